@@ -1,0 +1,34 @@
+// Whole batches of texts through the splitter: to ids, or to unit counts.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "model.h"
+#include "splitter.h"
+
+namespace kotok {
+
+// A string as CPython stores it: `size` code points of 1, 2 or 4 bytes each.
+struct RawText {
+  const void* data;
+  size_t size;
+  int char_bytes;
+};
+
+struct LoneSurrogate : std::runtime_error {
+  LoneSurrogate() : std::runtime_error("a text has a lone surrogate") {}
+};
+
+using UnitCounts = std::unordered_map<std::u32string, uint64_t>;
+
+std::vector<std::u32string> split(const Splitter& splitter, RawText text);
+
+std::vector<std::vector<TokenId>> encode_batch(const Splitter& splitter, const Model& model,
+                                               const std::vector<RawText>& texts, size_t threads);
+
+UnitCounts count_units(const Splitter& splitter, const std::vector<RawText>& texts, size_t threads);
+
+}  // namespace kotok

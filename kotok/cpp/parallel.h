@@ -1,0 +1,49 @@
+// Spreads a loop over threads that live only as long as the call, so a fork finds no pool broken.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace kotok {
+
+// Calls `work(worker, item)` for each item below `item_count`, with `worker` below `worker_count`.
+// The calling thread is worker 0. The first exception stops the loop and is thrown again here.
+template <typename Work>
+void parallel_for(size_t item_count, size_t worker_count, Work&& work) {
+  // Short turns even out the load; turns of one item would make neighbours share cache lines.
+  const size_t turn = std::clamp<size_t>(item_count / (worker_count * 64), 1, 64);
+  std::atomic<size_t> next_item{0};
+  std::exception_ptr failure;
+  std::mutex failure_lock;
+
+  const auto run = [&](size_t worker) {
+    try {
+      for (size_t first; (first = next_item.fetch_add(turn)) < item_count;) {
+        const size_t last = std::min(first + turn, item_count);
+        for (size_t item = first; item < last; ++item) work(worker, item);
+      }
+    } catch (...) {
+      next_item = item_count;
+      const std::lock_guard<std::mutex> guard(failure_lock);
+      if (!failure) failure = std::current_exception();
+    }
+  };
+
+  std::vector<std::thread> threads;
+  threads.reserve(worker_count - 1);
+  try {
+    for (size_t worker = 1; worker < worker_count; ++worker) threads.emplace_back(run, worker);
+  } catch (const std::system_error&) {
+    // Out of threads: those that started do all the work.
+  }
+  run(0);
+  for (std::thread& thread : threads) thread.join();
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace kotok

@@ -1,0 +1,1 @@
+"""The shipped tokenizers. README.md is their card."""

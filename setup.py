@@ -1,0 +1,38 @@
+"""Builds the native module. Metadata is in setup.cfg."""
+
+import os
+import sys
+from pathlib import Path
+
+from pybind11.setup_helpers import Pybind11Extension
+from setuptools import setup
+
+# Without a compiler the install goes on and the Python reference serves. Development builds set
+# KOTOK_STRICT_BUILD=1, so that a failed build or a warning stops the install.
+strict = os.environ.get("KOTOK_STRICT_BUILD") == "1"
+
+compile_args, link_args = [], []
+if sys.platform != "win32":
+    compile_args = ["-O3", "-pthread", "-Wall", "-Wextra"]
+    link_args = ["-pthread"]
+    if strict:
+        compile_args.append("-Werror")
+
+
+def cpp_files(pattern: str) -> list[str]:
+    return sorted(path.as_posix() for path in Path("kotok/cpp").glob(pattern))
+
+
+setup(
+    ext_modules=[
+        Pybind11Extension(
+            "kotok._native",
+            cpp_files("*.cpp"),
+            depends=cpp_files("*.h"),
+            cxx_std=17,
+            extra_compile_args=compile_args,
+            extra_link_args=link_args,
+            optional=not strict,
+        )
+    ]
+)
