@@ -1,0 +1,5 @@
+import sys
+
+from kotok.cli import main
+
+sys.exit(main())

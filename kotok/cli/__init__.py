@@ -1,0 +1,26 @@
+"""The `kotok` command."""
+
+import argparse
+from collections.abc import Sequence
+
+import kotok
+from kotok.cli import decode, encode, shipped, train
+from kotok.cli.console import OneLineParser, run_command
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = OneLineParser(prog="kotok", description="Morpheme-aware tokenizers for Korean.")
+    parser.add_argument("--version", action="version", version=f"kotok {kotok.__version__}")
+    parser.set_defaults(run=lambda _: parser.print_help())
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, module in {
+        "train": train,
+        "encode": encode,
+        "decode": decode,
+        "list": shipped,
+    }.items():
+        command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    arguments: argparse.Namespace = parser.parse_args(argv)
+    return run_command("kotok", lambda: arguments.run(arguments))

@@ -1,0 +1,69 @@
+"""How commands meet the terminal: results on standard output, one line for a mistake."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from typing import NoReturn
+
+from kotok.errors import KotokError, KotokWarning, describe
+
+_EXIT_INTERRUPTED = 130
+_EXIT_BROKEN_PIPE = 141
+
+
+class OneLineParser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message}; see `{self.prog} --help`\n")
+
+
+def run_command(program: str, command: Callable[[], object]) -> int:
+    """Run `command` and return its exit status."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", KotokWarning)
+        warnings.showwarning = lambda message, *_, **__: note(f"{program}: warning: {message}")
+        try:
+            command()
+        except KotokError as error:
+            note(f"{program}: error: {error}")
+            return 1
+        except BrokenPipeError:
+            return _EXIT_BROKEN_PIPE
+        except KeyboardInterrupt:
+            return _EXIT_INTERRUPTED
+    return 0
+
+
+def note(message: str) -> None:
+    # On a terminal, first wipe any progress bar from the line.
+    print("\r\x1b[K" * sys.stderr.isatty() + message, file=sys.stderr)
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    """Write UTF-8 whatever the locale, and flush, since the reader may be waiting for an answer."""
+    data = memoryview("".join([f"{line}\n" for line in lines]).encode())
+    try:
+        while data:  # an unbuffered stream (python -u) may take only a part
+            data = data[sys.stdout.buffer.write(data) :]
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Or Python would try again at exit, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise KotokError(
+            f"cannot write the output: {describe(error)}; free some space or send it elsewhere"
+        ) from None
+
+
+def write_table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> None:
+    """Write aligned columns: the first `text_columns` to the left, the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    write_lines(
+        "  ".join(
+            cell.ljust(width) if column < text_columns else cell.rjust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    )

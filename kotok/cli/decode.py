@@ -1,0 +1,66 @@
+import argparse
+import re
+import reprlib
+from collections.abc import Mapping
+
+from kotok.cli.console import write_lines
+from kotok.cli.fields import piece_fields
+from kotok.cli.options import add_filter_arguments, filter_input
+from kotok.corpus.blocks import source_name
+from kotok.errors import KotokError
+from kotok.loading import load
+
+SUMMARY = "turn each line of pieces or ids back into text"
+
+# The pieces of a text start with ▁, so a line of only numbers is ids.
+_ONLY_NUMBERS = re.compile(r"[-0-9\s,\[\]]*")
+_ID = re.compile(r"-?[0-9]{1,18}")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_filter_arguments(parser)
+    parser.add_argument(
+        "--ids", action="store_true", help="accept only ids (default: ids or pieces, as found)"
+    )
+    parser.add_argument("--keep-special", action="store_true", help="spell out special tokens")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    tokenizer = load(arguments.tokenizer)
+    id_by_field = {field: token_id for token_id, field in enumerate(piece_fields(tokenizer))}
+    line_number = 0
+    for lines in filter_input(arguments, "Decoding"):
+        texts = []
+        try:
+            for line in lines:
+                line_number += 1
+                if arguments.ids or _ONLY_NUMBERS.fullmatch(line):
+                    ids = _parse_ids(line)
+                else:
+                    ids = _parse_pieces(line, id_by_field)
+                texts.append(tokenizer.decode(ids, keep_special=arguments.keep_special))
+        except KotokError as error:
+            where = f"{source_name(arguments.file)}, line {line_number}"
+            raise KotokError(f"{where}: {error}") from None
+        finally:
+            write_lines(texts)
+
+
+def _parse_ids(line: str) -> list[int]:
+    fields = line.strip().removeprefix("[").removesuffix("]").replace(",", " ").split()
+    for field in fields:
+        if not _ID.fullmatch(field):
+            raise KotokError(
+                f"{reprlib.repr(field)} is not an id; give the output of `kotok encode --ids`"
+            )
+    return [int(field) for field in fields]
+
+
+def _parse_pieces(line: str, id_by_field: Mapping[str, int]) -> list[int]:
+    try:
+        return [id_by_field[field] for field in line.split()]
+    except KeyError as error:
+        raise KotokError(
+            f"{reprlib.repr(error.args[0])} is not a piece of this tokenizer; "
+            "give the output of `kotok encode` with the same -t"
+        ) from None

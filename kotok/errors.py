@@ -1,0 +1,39 @@
+"""What kotok raises and warns with."""
+
+import difflib
+import sys
+import warnings
+from collections.abc import Iterable
+from types import FrameType
+
+
+class KotokError(Exception):
+    """Base of every error that a user can cause. The message gives the cause and the cure."""
+
+    __module__ = "kotok"
+
+
+class KotokWarning(UserWarning):
+    """The work goes on, but not quite as asked."""
+
+    __module__ = "kotok"
+
+
+def warn(message: str) -> None:
+    """Warn from the line of the user's code that called into kotok."""
+    level = 1
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "kotok":
+        level += 1
+        frame = frame.f_back
+    warnings.warn(message, KotokWarning, stacklevel=level)
+
+
+def nearest(name: str, choices: Iterable[str]) -> list[str]:
+    """Return up to three of `choices` that look like `name`, the closest first."""
+    return difflib.get_close_matches(name.lower(), list(choices), n=3, cutoff=0.5)
+
+
+def describe(error: OSError) -> str:
+    """Return the system's reason without the error number and the path."""
+    return (error.strerror or str(error)).lower()

@@ -1,0 +1,63 @@
+import heapq
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from kotok.learners.alphabet import WHITE_SPACE_PIECES
+from kotok.learners.base import Learner
+from kotok.learners.sentencepiece_trainer import (
+    MAX_PIECE_CHARS,
+    count_rows,
+    longer_pieces,
+    train_sentencepiece,
+)
+from kotok.models import Unigram
+
+_MAX_SEEDS = 1_000_000
+_SCORE_DIGITS = 5
+
+
+class UnigramLearner(Learner):
+    """`unigram`: starts from all frequent substrings, and drops the least useful ones."""
+
+    name = "unigram"
+
+    def _learn(self, fragments: Mapping[str, int], alphabet: list[str], room: int) -> Unigram:
+        import tempfile
+
+        # Left alone, sentencepiece picks its seeds as if each unit occurred once, and so misses
+        # short, common morphemes such as ▁있.
+        with tempfile.TemporaryDirectory() as folder:
+            seeds = Path(folder, "seeds.tsv")
+            rows = count_rows(_frequent_substrings(fragments))
+            seeds.write_bytes("".join(f"{row}\n" for row in rows).encode())
+            learned = train_sentencepiece(
+                "unigram", fragments, room, seed_sentencepieces_file=seeds
+            )
+
+        lowest = min(learned.values(), default=-1.0)
+        # With one score for all white space, a run takes the fewest pieces.
+        scores = dict.fromkeys(WHITE_SPACE_PIECES, min(learned.get(" ", lowest), -1.0))
+        for piece in (*alphabet, *longer_pieces(learned, room)):
+            scores[piece] = learned.get(piece, lowest)
+        return Unigram(list(scores), [round(score, _SCORE_DIGITS) for score in scores.values()])
+
+
+def _frequent_substrings(fragments: Mapping[str, int]) -> dict[str, int]:
+    """Count substrings that occur at least twice; of too many, keep the most frequent."""
+    seeds: dict[str, int] = {}
+    min_count = 2
+    remaining = list(fragments.items())
+    for length in range(2, MAX_PIECE_CHARS + 1):
+        remaining = [item for item in remaining if len(item[0]) >= length]
+        counts: Counter[str] = Counter()
+        for text, count in remaining:
+            for start in range(len(text) - length + 1):
+                # A substring is no more frequent than its prefix, which spares most of the memory.
+                if length == 2 or text[start : start + length - 1] in seeds:
+                    counts[text[start : start + length]] += count
+        seeds.update(item for item in counts.items() if item[1] >= min_count)
+        if len(seeds) > _MAX_SEEDS:
+            min_count = heapq.nlargest(_MAX_SEEDS + 1, seeds.values())[-1] + 1
+            seeds = {text: count for text, count in seeds.items() if count >= min_count}
+    return seeds

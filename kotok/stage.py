@@ -1,0 +1,26 @@
+"""What all saved stages have in common."""
+
+from abc import ABC
+from collections.abc import Mapping
+from typing import Any, ClassVar, TypeVar
+
+StageT = TypeVar("StageT", bound="Stage")
+
+
+class Stage(ABC):
+    """A step of a pipeline that can be written to a tokenizer file and rebuilt from it."""
+
+    name: ClassVar[str]
+    """Its word in strategy names and in the file."""
+
+    def settings(self) -> dict[str, Any]:
+        """Return all that decides this stage's results, as JSON values."""
+        return {}
+
+    @classmethod
+    def from_settings(cls: type[StageT], settings: Mapping[str, Any]) -> StageT:
+        """Undo `settings`. Raises TypeError or ValueError if they make no sense."""
+        return cls(**settings)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"

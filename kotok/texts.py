@@ -1,0 +1,66 @@
+"""Checks and batching for the texts that callers hand in."""
+
+import os
+import re
+import reprlib
+from collections.abc import Iterable, Iterator
+
+from kotok.errors import KotokError
+
+# Enough to keep many threads busy, and little enough that Ctrl-C is seen within a second.
+BATCH_CHARS = 2_000_000
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def check_text(text: object, label: str = "the text") -> None:
+    """Raise if `text` cannot be encoded. Slow, so hot paths call it only to explain a failure."""
+    if not isinstance(text, str):
+        if isinstance(text, bytes | bytearray):
+            cure = "decode it first"
+        elif isinstance(text, list | tuple):
+            cure = "encode_batch takes a list of texts"
+        else:
+            cure = "drop missing values and convert the others with str()"
+        raise KotokError(
+            f"{label} is {reprlib.repr(text)} ({type(text).__name__}), not a str; {cure}"
+        ) from None
+    if found := SURROGATE.search(text):
+        raise KotokError(
+            f"{label} has a lone surrogate (U+{ord(found.group()):04X}) at position "
+            f"{found.start()}; decode its source with the right encoding, or replace it with "
+            "text.encode('utf-8', 'replace').decode()"
+        ) from None
+
+
+def check_batch(texts: list[str], first_index: int) -> None:
+    for index, text in enumerate(texts, first_index):
+        check_text(text, f"the text at index {index}")
+
+
+def batches(texts: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """Yield lists of about `BATCH_CHARS` characters, each with the index of its first text."""
+    first_index, chars = 0, 0
+    batch: list[str] = []
+    for text in texts:
+        batch.append(text)
+        if not isinstance(text, str):
+            check_batch(batch, first_index)
+        chars += len(text) + 1
+        if chars >= BATCH_CHARS:
+            yield first_index, batch
+            first_index += len(batch)
+            batch, chars = [], 0
+    if batch:
+        yield first_index, batch
+
+
+def thread_count(threads: int | None) -> int:
+    """Return how many threads to use; None means every core that this process may run on."""
+    if threads is None:
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+    if not isinstance(threads, int) or threads < 1:
+        raise KotokError(f"threads is {threads!r}; give 1 or more, or leave it out for all cores")
+    return min(threads, 1024)
