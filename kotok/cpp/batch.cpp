@@ -44,7 +44,7 @@ void widen(RawText text, char32_t* out) {
 }
 
 template <typename Visit>
-void for_each_unit(const Splitter& splitter, RawText text, Scratch& scratch, Visit&& visit) {
+void for_each_chunk(const Splitter& splitter, RawText text, Scratch& scratch, Visit&& visit) {
   if (text.size == 0) return;
   scratch.text.resize(text.size + 1);
   scratch.text[0] = U' ';  // the first word is treated like one after a space
@@ -54,7 +54,7 @@ void for_each_unit(const Splitter& splitter, RawText text, Scratch& scratch, Vis
     case 2: widen<uint16_t>(text, rest); break;
     default: widen<uint32_t>(text, rest);
   }
-  splitter.for_each_unit(scratch.text, scratch.splitter, visit);
+  splitter.for_each_chunk(scratch.text, scratch.splitter, visit);
 }
 
 size_t useful_workers(const std::vector<RawText>& texts, size_t threads) {
@@ -68,7 +68,9 @@ size_t useful_workers(const std::vector<RawText>& texts, size_t threads) {
 std::vector<std::u32string> split(const Splitter& splitter, RawText text) {
   Scratch& scratch = thread_scratch();
   std::vector<std::u32string> units;
-  for_each_unit(splitter, text, scratch, [&](Text unit) { units.emplace_back(unit); });
+  for_each_chunk(splitter, text, scratch, [&](const Units& found) {
+    for (const Text unit : found) units.emplace_back(unit);
+  });
   release_if_large(scratch);
   return units;
 }
@@ -79,8 +81,8 @@ std::vector<std::vector<TokenId>> encode_batch(const Splitter& splitter, const M
   parallel_for(texts.size(), useful_workers(texts, threads), [&](size_t, size_t index) {
     Scratch& scratch = thread_scratch();
     scratch.ids.clear();
-    for_each_unit(splitter, texts[index], scratch,
-                  [&](Text unit) { model.encode(unit, scratch.model, scratch.ids); });
+    for_each_chunk(splitter, texts[index], scratch,
+                  [&](const Units& units) { model.encode(units, scratch.model, scratch.ids); });
     results[index] = scratch.ids;
     release_if_large(scratch);
   });
@@ -92,8 +94,9 @@ UnitCounts count_units(const Splitter& splitter, const std::vector<RawText>& tex
   std::vector<UnitCounts> counts(useful_workers(texts, threads));
   parallel_for(texts.size(), counts.size(), [&](size_t worker, size_t index) {
     Scratch& scratch = thread_scratch();
-    for_each_unit(splitter, texts[index], scratch,
-                  [&](Text unit) { ++counts[worker][scratch.unit.assign(unit)]; });
+    for_each_chunk(splitter, texts[index], scratch, [&](const Units& units) {
+      for (const Text unit : units) ++counts[worker][scratch.unit.assign(unit)];
+    });
     release_if_large(scratch);
   });
   for (size_t worker = 1; worker < counts.size(); ++worker) {

@@ -9,22 +9,32 @@ Bpe::Bpe(const std::vector<std::u32string>& pieces, TokenId first_byte_id)
     : Model(pieces, first_byte_id) {
   for (uint32_t index = 0; index < pieces.size(); ++index) {
     const Text piece = pieces[index];
-    Vocabulary::Node left = vocabulary_.root();
     for (size_t cut = 1; cut < piece.size(); ++cut) {
-      left = vocabulary_.follow(left, piece[cut - 1]);
-      if (!vocabulary_.is_piece(left)) continue;
+      const uint32_t left = vocabulary_.find(piece.substr(0, cut));
+      if (left == kAbsent) continue;
       const uint32_t right = vocabulary_.find(piece.substr(cut));
       if (right != kAbsent) merges_.insert(left, right, index);
     }
   }
 }
 
-void Bpe::encode(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const {
-  if (const uint32_t whole = vocabulary_.find(unit); whole != kAbsent) {
-    vocabulary_.append(whole, unit[0], ids);
-    return;
+void Bpe::encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const {
+  uint64_t* hashes = room_for(scratch.unit_hashes, units.size());
+  for (size_t i = 0; i < units.size(); ++i) {
+    hashes[i] = Vocabulary::hash(units[i]);
+    vocabulary_.expect(hashes[i]);
   }
+  for (size_t i = 0; i < units.size(); ++i) {
+    const uint32_t whole = vocabulary_.find(units[i], hashes[i]);
+    if (whole != kAbsent || units[i].size() == 1) {
+      vocabulary_.append(whole, units[i][0], ids);
+    } else {
+      merge(units[i], scratch, ids);
+    }
+  }
+}
 
+void Bpe::merge(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const {
   const auto size = static_cast<uint32_t>(unit.size());
   auto& parts = scratch.parts;
   parts.resize(size);

@@ -4,48 +4,47 @@ namespace kotok {
 
 namespace {
 
-constexpr size_t kLexiconHeaderBytes = 10 * sizeof(uint32_t) + 32;
 constexpr size_t kClassNameBytes = 32;
 
-void require(bool condition, const char* problem) {
-  if (!condition) throw DamagedDictionary(problem);
+// Most nodes are one-syllable words, and the syllables with many entries are the common ones.
+// This guess packs the hot costs nearly as tightly as counts from a corpus do.
+std::vector<double> guess_right_id_usage(const Lexicon& words) {
+  std::vector<double> usage(0x10000);
+  const EntryRange all = words.all_entries();
+  for (uint32_t i = 0; i < all.count; ++i) usage[all[i].right_id] += 1;
+  for (char32_t syllable = 0xAC00; syllable <= 0xD7A3; ++syllable) {
+    const EntryRange entries = words.entries_at(words.follow(words.root(), syllable));
+    for (uint32_t i = 0; i < entries.count; ++i) {
+      usage[entries[i].right_id] += entries.count * entries.count;
+    }
+  }
+  return usage;
 }
 
 }  // namespace
 
-Lexicon::Lexicon(Bytes file) {
-  require(file.size() >= kLexiconHeaderBytes, "a .dic file has no header");
-  const uint32_t trie_bytes = read_item<uint32_t>(file.data(), 6);
-  const uint32_t entry_bytes = read_item<uint32_t>(file.data(), 7);
-  require(trie_bytes >= sizeof(Unit) &&
-              uint64_t{trie_bytes} + entry_bytes <= file.size() - kLexiconHeaderBytes,
-          "a .dic file is not as long as its header says");
-  units_ = file.data() + kLexiconHeaderBytes;
-  unit_count_ = trie_bytes / sizeof(Unit);
-  entries_ = units_ + trie_bytes;
-  entry_count_ = entry_bytes / sizeof(Entry);
-}
-
 Dictionary::Dictionary(Bytes sys_dic, Bytes unk_dic, Bytes matrix_bin, Bytes char_bin,
                        const std::map<uint16_t, int16_t>& space_penalties)
-    : words_(sys_dic), first_states_(0x10000), space_penalties_(0x10000) {
-  read_matrix(matrix_bin);
-  read_char_classes(char_bin, Lexicon(unk_dic));
+    : words_(sys_dic),
+      connections_(matrix_bin, guess_right_id_usage(words_)),
+      first_states_(0x10000),
+      space_penalties_(0x10000) {
+  const Lexicon unknown_words(unk_dic);
+  check_ids(words_.all_entries());
+  check_ids(unknown_words.all_entries());
+  read_char_classes(char_bin, unknown_words);
   for (char32_t c = 0; c < first_states_.size(); ++c) {
     first_states_[c] = words_.follow(words_.root(), c);
   }
   for (const auto& [pos_id, penalty] : space_penalties) space_penalties_[pos_id] = penalty;
 }
 
-void Dictionary::read_matrix(Bytes matrix_bin) {
-  constexpr size_t kHeaderBytes = 2 * sizeof(uint16_t);
-  require(matrix_bin.size() > kHeaderBytes, "matrix.bin is empty");
-  right_id_count_ = read_item<uint16_t>(matrix_bin.data(), 0);
-  left_id_count_ = read_item<uint16_t>(matrix_bin.data(), 1);
-  require(matrix_bin.size() - kHeaderBytes ==
-              uint64_t{right_id_count_} * left_id_count_ * sizeof(int16_t),
-          "matrix.bin is not as long as its header says");
-  connections_ = matrix_bin.data() + kHeaderBytes;
+void Dictionary::check_ids(EntryRange entries) const {
+  for (uint32_t i = 0; i < entries.count; ++i) {
+    require(entries[i].left_id < connections_.left_id_count() &&
+                entries[i].right_id < connections_.right_id_count(),
+            "an entry points past the connection matrix");
+  }
 }
 
 void Dictionary::read_char_classes(Bytes char_bin, const Lexicon& unknown_words) {

@@ -2,6 +2,15 @@
 
 #include <algorithm>
 
+#include "buffers.h"
+
+// GCC turns a short loop into vector instructions only if it has not unrolled it first.
+#if defined(__GNUC__) && !defined(__clang__)
+#define KOTOK_KEEP_AS_LOOP _Pragma("GCC unroll 1")
+#else
+#define KOTOK_KEEP_AS_LOOP
+#endif
+
 namespace kotok {
 
 namespace {
@@ -9,82 +18,71 @@ namespace {
 constexpr uint32_t kNoNode = UINT32_MAX;
 constexpr uint16_t kSentenceEdgeId = 0;
 constexpr size_t kMaxUnknownRun = 25;
-constexpr int64_t kCostUnit = int64_t{1} << 32;
 
-int64_t path_key(int32_t cost, uint32_t node) { return cost * kCostUnit + ~node; }
-int32_t cost_of(int64_t key) { return static_cast<int32_t>(key >> 32); }
-uint32_t node_of(int64_t key) { return ~static_cast<uint32_t>(key); }
+// Nodes are connected this many at a time: eight 16-bit costs fill a vector register.
+constexpr uint32_t kLanes = 8;
 
-template <typename T>
-void grow_to(std::vector<T>& items, size_t size) {
-  if (items.size() < size) items.resize(size);
+int64_t pack(int32_t cost, Connections::Column column) { return int64_t{cost} * 0x10000 + column; }
+int32_t cost_in(int64_t packed) { return static_cast<int32_t>(packed >> 16); }
+Connections::Column column_in(int64_t packed) { return static_cast<uint16_t>(packed); }
+
+size_t skip_spaces(Text chunk, size_t position) {
+  while (chunk[position] == U' ') ++position;
+  return position;
 }
 
 }  // namespace
 
 const std::vector<Morpheme>& Lattice::analyze(const Dictionary& dictionary, Text chunk) {
-  grow_to(best_path_by_left_id_, dictionary.left_id_count());
-  grow_to(predecessor_by_right_id_, dictionary.right_id_count());
-  grow_to(predecessor_keys_, dictionary.right_id_count());
-  grow_to(predecessor_right_ids_, dictionary.right_id_count());
-  nodes_.assign(1, Node{0, kNoNode, kNoNode, kSentenceEdgeId, {0, 0}});
-  last_node_ending_at_.assign(chunk.size() + 1, kNoNode);
-  last_node_ending_at_[0] = 0;
+  const Connections& connections = dictionary.connections();
+  const Connections::Column start_column = connections.column(kSentenceEdgeId);
+  words_.search(dictionary, chunk);
+  room_for(nodes_, 1)[0] = {0, kSentenceEdgeId, start_column, 0, 0, kNoNode};
+  node_count_ = 1;
+  endings_.assign(chunk.size() + 1, {INT64_MAX, kNoNode});
+  endings_[0] = {pack(0, start_column), 0};
 
   for (size_t position = 0; position < chunk.size(); ++position) {
-    if (last_node_ending_at_[position] == kNoNode) continue;
-    size_t start = position;
-    while (chunk[start] == U' ') ++start;
-    find_words(dictionary, chunk, start);
-    propose_unknown_words(dictionary, chunk, start);
-    gather_predecessors(position);
-    connect_candidates(dictionary, start, start > position);
+    if (endings_[position].newest == kNoNode) continue;
+    const uint32_t first = node_count_;
+    add_candidates(dictionary, chunk, position);
+    connect_nodes_from(connections, first, endings_[position]);
   }
 
-  gather_predecessors(chunk.size());
   path_.clear();
-  uint32_t node = node_of(best_path_into(dictionary, kSentenceEdgeId));
-  for (; node != 0; node = nodes_[node].previous) path_.push_back(nodes_[node].span);
+  uint16_t left_id = kSentenceEdgeId;
+  for (size_t position = chunk.size(); position > 0;) {
+    const Node& node = best_predecessor(connections, position, left_id);
+    position = node.position;
+    left_id = node.left_id;
+    path_.push_back({static_cast<uint16_t>(skip_spaces(chunk, position)), node.end});
+  }
   std::reverse(path_.begin(), path_.end());
   return path_;
 }
 
-// Of the nodes that end here with one right id, only the best can ever be chosen.
-void Lattice::gather_predecessors(size_t position) {
-  ++step_;
-  size_t count = 0;
-  for (uint32_t index = last_node_ending_at_[position]; index != kNoNode;) {
-    const Node& node = nodes_[index];
-    const PathKey key = path_key(node.cost, index);
-    auto& slot = predecessor_by_right_id_[node.right_id];
-    if (slot.step == step_) {
-      predecessor_keys_[slot.value] = std::min(predecessor_keys_[slot.value], key);
-    } else {
-      slot = {step_, count};
-      predecessor_keys_[count] = key;
-      predecessor_right_ids_[count++] = node.right_id;
-    }
-    index = node.next_with_same_end;
-  }
-  predecessor_count_ = count;
-}
+// The order of the nodes breaks ties: unknown words last to first, then words long to short.
+inline void Lattice::add_candidates(const Dictionary& dictionary, Text chunk, size_t position) {
+  const size_t start = skip_spaces(chunk, position);
+  const bool after_space = start > position;
 
-void Lattice::find_words(const Dictionary& dictionary, Text chunk, size_t start) {
-  candidates_.clear();
-  const Lexicon& words = dictionary.words();
-  Lexicon::State state = dictionary.first_state(chunk[start]);
-  for (size_t end = start + 1; state != Lexicon::kDeadEnd; ++end) {
-    const EntryRange entries = words.entries_at(state);
-    if (entries.count > 0) candidates_.push_back({entries, end});
-    if (end == chunk.size()) break;
-    state = words.follow(state, chunk[end]);
+  const WordFinder::Word* word = words_.longest_at(start);
+  const CharInfo first = dictionary.char_info(chunk[start]);
+  if (!word || first.always_proposes_unknown()) {
+    propose_unknown_words(dictionary, chunk, start);
+    if (!word && unknown_ends_.empty()) unknown_ends_.push_back(start + 1);
+    for (auto end = unknown_ends_.rbegin(); end != unknown_ends_.rend(); ++end) {
+      add_nodes(dictionary, dictionary.unknown_entries(first), position, *end, after_space);
+    }
+  }
+  for (; word; word = words_.next_shorter(*word)) {
+    add_nodes(dictionary, word->entries, position, word->end, after_space);
   }
 }
 
 void Lattice::propose_unknown_words(const Dictionary& dictionary, Text chunk, size_t start) {
   const CharInfo first = dictionary.char_info(chunk[start]);
-  if (!candidates_.empty() && !first.always_proposes_unknown()) return;
-  const EntryRange entries = dictionary.unknown_entries(first);
+  unknown_ends_.clear();
 
   size_t run_end = 0;
   if (first.groups()) {
@@ -96,45 +94,100 @@ void Lattice::propose_unknown_words(const Dictionary& dictionary, Text chunk, si
       if (!previous.shares_class_with(next)) break;
       previous = next;
     }
-    if (run_end - start <= kMaxUnknownRun) candidates_.push_back({entries, run_end});
+    if (run_end - start <= kMaxUnknownRun) unknown_ends_.push_back(run_end);
   }
 
   for (size_t end = start + 1; end <= start + first.unknown_length() && end != run_end; ++end) {
-    candidates_.push_back({entries, end});
+    unknown_ends_.push_back(end);
     if (end == chunk.size() || !first.shares_class_with(dictionary.char_info(chunk[end]))) break;
   }
-
-  if (candidates_.empty()) candidates_.push_back({entries, start + 1});
 }
 
-// Goes from the last found to the first, because the order of the nodes breaks ties.
-void Lattice::connect_candidates(const Dictionary& dictionary, size_t start, bool after_space) {
-  for (auto candidate = candidates_.rbegin(); candidate != candidates_.rend(); ++candidate) {
-    const Morpheme span{static_cast<uint16_t>(start), static_cast<uint16_t>(candidate->end)};
-    uint32_t& last_node = last_node_ending_at_[candidate->end];
-    for (uint32_t i = candidate->entries.count; i-- > 0;) {
-      const Entry entry = candidate->entries[i];
-      dictionary.check_ids(entry);
-      const PathKey best = best_path_into(dictionary, entry.left_id);
-      const int32_t penalty = after_space ? dictionary.space_penalty(entry) : 0;
-      nodes_.push_back(
-          {cost_of(best) + entry.cost + penalty, node_of(best), last_node, entry.right_id, span});
-      last_node = static_cast<uint32_t>(nodes_.size() - 1);
+inline void Lattice::add_nodes(const Dictionary& dictionary, EntryRange entries, size_t position,
+                               size_t end, bool after_space) {
+  Node* nodes = room_for(nodes_, node_count_ + entries.count + kLanes);
+  uint32_t index = node_count_;
+  uint32_t newest = endings_[end].newest;
+  for (uint32_t i = entries.count; i-- > 0; newest = index++) {
+    const Entry entry = entries[i];
+    Node& node = nodes[index];
+    node.cost = entry.cost + (after_space ? dictionary.space_penalty(entry) : 0);
+    node.left_id = entry.left_id;
+    node.column = dictionary.connections().column(entry.right_id);
+    node.position = static_cast<uint16_t>(position);
+    node.end = static_cast<uint16_t>(end);
+    node.older_with_same_end = newest;
+  }
+  node_count_ = index;
+  endings_[end].newest = newest;
+}
+
+// Leaves out the nodes whose best connection still costs more than the cheapest node's worst.
+// They cannot win, and the costs of the others then fit in 16 bits.
+inline size_t Lattice::gather_predecessors(const Connections& connections, Ending ending) {
+  const Node* nodes = nodes_.data();
+  Predecessor* predecessors = room_for(predecessors_, node_count_);
+  const int32_t limit = connections.dearest(column_in(ending.cheapest));
+  size_t count = 0;
+  for (uint32_t i = ending.newest; i != kNoNode; i = nodes[i].older_with_same_end) {
+    const Connections::Column column = nodes[i].column;
+    const int32_t extra_cost = nodes[i].cost - cost_in(ending.cheapest);
+    predecessors[count] = {column, static_cast<int16_t>(extra_cost)};
+    count += extra_cost + connections.cheapest(column) <= limit;
+  }
+  return count;
+}
+
+inline void Lattice::connect_nodes_from(const Connections& connections, uint32_t first,
+                                        Ending ending) {
+  const size_t predecessor_count = gather_predecessors(connections, ending);
+  const Predecessor* predecessors = predecessors_.data();
+  Node* nodes = nodes_.data() + first;
+  const uint32_t count = node_count_ - first;
+  // Spare lanes read a row that is in the cache anyway.
+  for (uint32_t lane = 0; lane < kLanes; ++lane) nodes[count + lane].left_id = nodes[0].left_id;
+
+  int16_t* best_costs = room_for(best_costs_, count + kLanes);
+  for (uint32_t done = 0; done < count; done += kLanes) {
+    const int16_t* rows[kLanes];
+    int16_t best[kLanes];
+    for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      rows[lane] = connections.row(nodes[done + lane].left_id);
+      best[lane] = INT16_MAX;
     }
+    for (size_t i = 0; i < predecessor_count; ++i) {
+      const Predecessor predecessor = predecessors[i];
+      int16_t costs[kLanes];
+      for (uint32_t lane = 0; lane < kLanes; ++lane) costs[lane] = rows[lane][predecessor.column];
+      KOTOK_KEEP_AS_LOOP
+      for (uint32_t lane = 0; lane < kLanes; ++lane) {
+        const auto cost = static_cast<int16_t>(costs[lane] + predecessor.extra_cost);
+        best[lane] = std::min(best[lane], cost);
+      }
+    }
+    std::copy_n(best, kLanes, best_costs + done);
+  }
+
+  for (uint32_t i = 0; i < count; ++i) {
+    Node& node = nodes[i];
+    node.cost += cost_in(ending.cheapest) + best_costs[i];
+    int64_t& cheapest = endings_[node.end].cheapest;
+    cheapest = std::min(cheapest, pack(node.cost, node.column));
   }
 }
 
-inline Lattice::PathKey Lattice::best_path_into(const Dictionary& dictionary, uint16_t left_id) {
-  auto& known = best_path_by_left_id_[left_id];
-  if (known.step == step_) return known.value;
-  const char* row = dictionary.connection_row(left_id);
-  PathKey best = INT64_MAX;
-  for (size_t i = 0; i < predecessor_count_; ++i) {
-    const int16_t connection = read_item<int16_t>(row, predecessor_right_ids_[i]);
-    best = std::min(best, predecessor_keys_[i] + connection * kCostUnit);
+// Among equally cheap predecessors, the newest wins.
+const Lattice::Node& Lattice::best_predecessor(const Connections& connections, size_t position,
+                                               uint16_t left_id) const {
+  const int16_t* row = connections.row(left_id);
+  int32_t best_cost = INT32_MAX;
+  uint32_t best = kNoNode;
+  for (uint32_t i = endings_[position].newest; i != kNoNode; i = nodes_[i].older_with_same_end) {
+    const int32_t cost = nodes_[i].cost + row[nodes_[i].column];
+    best = cost < best_cost ? i : best;
+    best_cost = std::min(best_cost, cost);
   }
-  known = {step_, best};
-  return best;
+  return nodes_[best];
 }
 
 }  // namespace kotok

@@ -1,4 +1,7 @@
 // The cheapest path through the morphemes of a chunk, exactly as MeCab-ko picks it.
+//
+// The forward pass finds only costs, which vector instructions do well. Which predecessor gave a
+// cost is worked out on the way back, for the few nodes of the best path.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +9,7 @@
 
 #include "dictionary.h"
 #include "text.h"
+#include "word_finder.h"
 
 namespace kotok {
 
@@ -25,45 +29,43 @@ class Lattice {
   const std::vector<Morpheme>& analyze(const Dictionary& dictionary, Text chunk);
 
  private:
-  // A path's cost in the high half and the complement of its last node's index in the low half.
-  // The least key is the cheapest path, and among equals the one connected last: MeCab's tie rule.
-  using PathKey = int64_t;
-
+  // One dictionary entry at one place.
   struct Node {
-    int32_t cost;  // of the best path that ends with this node
-    uint32_t previous;
-    uint32_t next_with_same_end;
-    uint16_t right_id;
-    Morpheme span;
+    int32_t cost;  // its own when added; that of the best path through it once connected
+    uint16_t left_id;
+    Connections::Column column;
+    uint16_t position;  // where the word before it ends
+    uint16_t end;
+    uint32_t older_with_same_end;
   };
 
-  struct Candidate {
-    EntryRange entries;
-    size_t end;
+  // The nodes that end at one position.
+  struct Ending {
+    int64_t cheapest;  // the cost in the high bits, and the column in the low 16
+    uint32_t newest;
   };
 
-  // A value that holds only while `step` is the lattice's current one, so it needs no clearing.
-  template <typename T>
-  struct PerStep {
-    uint64_t step = 0;
-    T value{};
+  struct Predecessor {
+    Connections::Column column;
+    int16_t extra_cost;  // over the cheapest one's
   };
 
-  void gather_predecessors(size_t position);
-  void find_words(const Dictionary& dictionary, Text chunk, size_t start);
+  void add_candidates(const Dictionary& dictionary, Text chunk, size_t position);
   void propose_unknown_words(const Dictionary& dictionary, Text chunk, size_t start);
-  void connect_candidates(const Dictionary& dictionary, size_t start, bool after_space);
-  PathKey best_path_into(const Dictionary& dictionary, uint16_t left_id);
+  void add_nodes(const Dictionary& dictionary, EntryRange entries, size_t position, size_t end,
+                 bool after_space);
+  size_t gather_predecessors(const Connections& connections, Ending ending);
+  void connect_nodes_from(const Connections& connections, uint32_t first, Ending ending);
+  const Node& best_predecessor(const Connections& connections, size_t position,
+                               uint16_t left_id) const;
 
+  WordFinder words_;
+  std::vector<size_t> unknown_ends_;
   std::vector<Node> nodes_;
-  std::vector<uint32_t> last_node_ending_at_;
-  std::vector<Candidate> candidates_;
-  std::vector<PathKey> predecessor_keys_;
-  std::vector<uint16_t> predecessor_right_ids_;
-  size_t predecessor_count_ = 0;
-  std::vector<PerStep<size_t>> predecessor_by_right_id_;
-  std::vector<PerStep<PathKey>> best_path_by_left_id_;
-  uint64_t step_ = 0;
+  uint32_t node_count_ = 0;
+  std::vector<Ending> endings_;
+  std::vector<Predecessor> predecessors_;
+  std::vector<int16_t> best_costs_;
   std::vector<Morpheme> path_;
 };
 

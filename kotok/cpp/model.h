@@ -1,4 +1,4 @@
-// The subword models: a unit in, ids out. Twins of models/bpe.py and models/unigram.py.
+// The subword models: units in, ids out. Twins of models/bpe.py and models/unigram.py.
 #pragma once
 
 #include <string>
@@ -20,6 +20,7 @@ class Model {
       uint32_t next;
     };
     std::vector<Part> parts;
+    std::vector<uint64_t> unit_hashes;
     std::vector<uint64_t> merge_queue;
     std::vector<double> scores;
   };
@@ -31,7 +32,7 @@ class Model {
   TokenId id_count() const { return vocabulary_.id_count(); }
 
   // Appends to `ids`. Safe from many threads if each brings its own `scratch`.
-  virtual void encode(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const = 0;
+  virtual void encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const = 0;
 
  protected:
   Vocabulary vocabulary_;
@@ -40,9 +41,11 @@ class Model {
 class Bpe final : public Model {
  public:
   Bpe(const std::vector<std::u32string>& pieces, TokenId first_byte_id);
-  void encode(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const override;
+  void encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const override;
 
  private:
+  void merge(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const;
+
   PairMap merges_;
 };
 
@@ -50,9 +53,14 @@ class Unigram final : public Model {
  public:
   Unigram(const std::vector<std::u32string>& pieces, std::vector<double> scores,
           double unknown_score, TokenId first_byte_id);
-  void encode(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const override;
+  void encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const override;
 
  private:
+  void segment(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const;
+
+  // A trie from (node, character) to node. A node below root_ spells the piece with that index.
+  PairMap trie_;
+  uint32_t root_;
   std::vector<double> scores_;
   double unknown_score_;
 };

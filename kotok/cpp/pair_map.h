@@ -8,6 +8,7 @@
 namespace kotok {
 
 constexpr uint32_t kAbsent = UINT32_MAX;
+constexpr uint64_t kHashMultiplier = 0x9E3779B97F4A7C15;
 
 class PairMap {
  public:
@@ -30,7 +31,7 @@ class PairMap {
 
   // The slot that holds the pair, or the free one where it belongs.
   size_t slot_index(uint32_t first, uint32_t second) const {
-    const uint64_t hash = (uint64_t{first} << 32 | second) * 0x9E3779B97F4A7C15;
+    const uint64_t hash = (uint64_t{first} << 32 | second) * kHashMultiplier;
     auto index = static_cast<size_t>(hash >> shift_);
     while (slots_[index].value != kAbsent &&
            (slots_[index].first != first || slots_[index].second != second)) {

@@ -31,7 +31,7 @@ size_t Splitter::split_next_chunk(Text text, size_t position, Scratch& scratch) 
 
 // Moves `position` past white space and returns where the next word's first unit starts: one
 // earlier, if a space stands right before the word. The rest of the gap becomes units of its own.
-size_t Splitter::split_gap(Text text, size_t& position, std::vector<Text>& units) const {
+size_t Splitter::split_gap(Text text, size_t& position, Units& units) const {
   size_t start = position;
   while (position < text.size() && is_white_space(text[position])) ++position;
   const bool folds = position > start && position < text.size() && text[position - 1] == U' ';

@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace kotok {
 
 using Text = std::u32string_view;
+using Units = std::vector<Text>;
 
 // The same set as WHITE_SPACE in pre_tokenizers/units.py.
 inline bool is_white_space(char32_t c) {

@@ -1,9 +1,10 @@
-// Pieces and their ids: a trie over code points, and byte fallback for what it lacks.
+// Pieces and their ids, and byte fallback for the characters that have no piece.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "buffers.h"
 #include "pair_map.h"
 #include "text.h"
 
@@ -13,25 +14,31 @@ using TokenId = uint32_t;
 
 class Vocabulary {
  public:
-  // A node below size() spells the piece with that index, so a match costs no second look-up.
-  using Node = uint32_t;
-
   // The 256 byte ids start at `first_byte_id`, and the ids of `pieces` follow them.
   Vocabulary(const std::vector<std::u32string>& pieces, TokenId first_byte_id);
 
-  uint32_t size() const { return piece_count_; }
-  TokenId id_count() const { return first_piece_id() + piece_count_; }
+  uint32_t size() const { return static_cast<uint32_t>(piece_starts_.size() - 1); }
+  TokenId id_count() const { return first_piece_id() + size(); }
 
-  Node root() const { return piece_count_; }
-  Node follow(Node node, char32_t c) const { return edges_.find(node, c); }
-  bool is_piece(Node node) const { return node < piece_count_; }
+  Text piece(uint32_t index) const {
+    return {characters_.data() + piece_starts_[index],
+            piece_starts_[index + 1] - piece_starts_[index]};
+  }
+
+  static uint64_t hash(Text text) {
+    uint64_t value = 0;
+    for (const char32_t c : text) value = (value + c + 1) * kHashMultiplier;
+    return value;
+  }
+
+  // Lets a later `find` with this hash go without waiting for memory.
+  void expect(uint64_t text_hash) const { prefetch(&slots_[first_slot(text_hash)]); }
 
   // The index of the piece that spells `text`, or kAbsent.
-  uint32_t find(Text text) const {
-    Node node = root();
-    for (size_t i = 0; i < text.size() && node != kAbsent; ++i) node = follow(node, text[i]);
-    return is_piece(node) ? node : kAbsent;
+  uint32_t find(Text text, uint64_t text_hash) const {
+    return slots_[slot_index(text, text_hash)].piece;
   }
+  uint32_t find(Text text) const { return find(text, hash(text)); }
 
   // Appends the id of `piece`, or if that is kAbsent, the bytes of the one character it stands for.
   void append(uint32_t piece, char32_t character, std::vector<TokenId>& ids) const {
@@ -43,10 +50,31 @@ class Vocabulary {
   }
 
  private:
-  TokenId first_piece_id() const { return first_byte_id_ + 256; }
+  struct Slot {
+    uint32_t low_hash = 0;
+    uint32_t piece = kAbsent;
+  };
 
-  PairMap edges_;
-  uint32_t piece_count_;
+  TokenId first_piece_id() const { return first_byte_id_ + 256; }
+  size_t first_slot(uint64_t text_hash) const { return static_cast<size_t>(text_hash >> shift_); }
+
+  // The slot that holds the piece, or the free one where it belongs.
+  size_t slot_index(Text text, uint64_t text_hash) const {
+    size_t index = first_slot(text_hash);
+    for (;; index = (index + 1) & (slots_.size() - 1)) {
+      const Slot slot = slots_[index];
+      if (slot.piece == kAbsent) return index;
+      if (slot.low_hash == static_cast<uint32_t>(text_hash) && piece(slot.piece) == text) {
+        return index;
+      }
+    }
+  }
+
+  // In the order of the ids, which for BPE keeps the frequent pieces together in the cache.
+  std::u32string characters_;
+  std::vector<uint32_t> piece_starts_;
+  std::vector<Slot> slots_;
+  int shift_ = 63;
   TokenId first_byte_id_;
 };
 

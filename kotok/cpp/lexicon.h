@@ -1,0 +1,94 @@
+// sys.dic or unk.dic: a double-array trie over UTF-8 bytes, then the entries. It is read in place,
+// so processes that map the same file share its memory.
+#pragma once
+
+#include <cstdint>
+
+#include "dictionary_file.h"
+#include "text.h"
+
+namespace kotok {
+
+struct Entry {
+  uint16_t left_id;
+  uint16_t right_id;
+  uint16_t pos_id;
+  int16_t cost;
+  uint32_t feature_offset;
+  uint32_t unused;
+};
+static_assert(sizeof(Entry) == 16);
+
+// The entries of one surface.
+struct EntryRange {
+  const char* first = nullptr;
+  uint32_t count = 0;
+
+  Entry operator[](uint32_t index) const { return read_item<Entry>(first, index); }
+};
+
+class Lexicon {
+ public:
+  // The base of a trie node.
+  using State = uint32_t;
+  static constexpr State kDeadEnd = UINT32_MAX;
+
+  explicit Lexicon(Bytes file) {
+    require(file.size() >= kHeaderBytes, "a .dic file has no header");
+    const auto trie_bytes = read_item<uint32_t>(file.data(), 6);
+    const auto entry_bytes = read_item<uint32_t>(file.data(), 7);
+    require(trie_bytes >= sizeof(Unit) &&
+                uint64_t{trie_bytes} + entry_bytes <= file.size() - kHeaderBytes,
+            "a .dic file is not as long as its header says");
+    units_ = file.data() + kHeaderBytes;
+    unit_count_ = trie_bytes / sizeof(Unit);
+    entries_ = units_ + trie_bytes;
+    entry_count_ = entry_bytes / sizeof(Entry);
+  }
+
+  EntryRange all_entries() const { return {entries_, static_cast<uint32_t>(entry_count_)}; }
+
+  State root() const { return static_cast<State>(read_item<Unit>(units_, 0).base); }
+
+  State follow(State state, char32_t c) const {
+    for_each_utf8_byte(c, [&](uint32_t byte) { state = follow_byte(state, byte); });
+    return state;
+  }
+
+  // This and entries_at mask instead of branching on what they read, as WordFinder needs.
+  State follow_byte(State state, uint32_t byte) const {
+    const uint64_t index = uint64_t{state} + byte + 1;
+    if (index >= unit_count_) return kDeadEnd;
+    const Unit unit = read_item<Unit>(units_, static_cast<size_t>(index));
+    return static_cast<State>(unit.base) | all_ones_if(unit.check != state);
+  }
+
+  // The entries of the surface that leads to `state`; none if it is only a prefix.
+  EntryRange entries_at(State state) const {
+    if (state >= unit_count_) return {};
+    const Unit unit = read_item<Unit>(units_, state);
+    const bool ends_word = (unit.check == state) & (unit.base < 0);
+    const uint32_t packed = ~static_cast<uint32_t>(unit.base) & all_ones_if(ends_word);
+    const size_t first = packed >> 8;
+    const uint32_t count = packed & 0xFF;
+    require(first + count <= entry_count_, "a word points past the entries");
+    return {entries_ + first * sizeof(Entry), count};
+  }
+
+ private:
+  static constexpr size_t kHeaderBytes = 10 * sizeof(uint32_t) + 32;
+
+  struct Unit {
+    int32_t base;
+    uint32_t check;
+  };
+
+  static uint32_t all_ones_if(bool condition) { return 0u - condition; }
+
+  const char* units_;
+  size_t unit_count_;
+  const char* entries_;
+  size_t entry_count_;
+};
+
+}  // namespace kotok
