@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from kotok.vocabulary import SPACE_MARK
 
-# Rarer characters are left to byte fallback.
-CHARACTER_COVERAGE = 0.9999
+# Rarer characters are left to byte fallback. 0.9999 spends 2,500 more ids, mostly on rare Hanja,
+# and makes held-out text 0.5% longer at 32k and 11% longer at 8k.
+CHARACTER_COVERAGE = 0.9995
 
 # Fixed, because cleaned corpora have no such runs to learn from. Doubled runs come before the
 # others so that BPE, which merges in this order, builds long runs from the longest pieces.

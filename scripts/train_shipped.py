@@ -1,0 +1,44 @@
+"""The recipe for the tokenizers in resources/. resources/README.md describes the corpus."""
+
+import sys
+from pathlib import Path
+
+import kotok
+from kotok.cli.console import OneLineParser, note, run_command
+
+SHIPPED = ("mecab+bpe-32k",)
+
+
+def main() -> int:
+    parser = OneLineParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder of training text")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path(__file__).resolve().parents[1] / "resources",
+        metavar="DIR",
+        help="default: resources/",
+    )
+    arguments = parser.parse_args()
+    return run_command(parser.prog, lambda: train_all(arguments.corpus, arguments.out))
+
+
+def train_all(corpus: Path, folder: Path) -> None:
+    for name in SHIPPED:
+        path = folder / f"{name}.json"
+        tokenizer = kotok.train(corpus, name)
+        if path.exists() and _pieces(kotok.load(path)) != _pieces(tokenizer):
+            raise kotok.KotokError(
+                f"{name} came out with other ids, and a shipped name keeps its ids; "
+                "check the corpus, or give --out another folder"
+            )
+        tokenizer.save(path)
+        note(f"Saved {path}")
+
+
+def _pieces(tokenizer: kotok.Tokenizer) -> list[str]:
+    return [tokenizer.id_to_piece(token_id) for token_id in range(tokenizer.vocab_size)]
+
+
+if __name__ == "__main__":
+    sys.exit(main())
