@@ -47,7 +47,9 @@ def _after(
     name: str, analyze: Callable[[str], str], model: sentencepiece.SentencePieceProcessor
 ) -> Contestant:
     def encode_batch(lines: list[str]) -> list[list[int]]:
-        return model.encode([analyze(line).rstrip() for line in lines], num_threads=1)
+        analyzed = [analyze(line).rstrip() for line in lines]
+        rows: list[list[int]] = model.encode(analyzed, num_threads=1)
+        return rows
 
     return Contestant(name, model.get_piece_size(), encode_batch, model.decode)
 

@@ -3,7 +3,7 @@
 import os
 import re
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from kotok.errors import KotokError
 
@@ -36,6 +36,14 @@ def check_text(text: object, label: str = "the text") -> None:
 def check_batch(texts: list[str], first_index: int) -> None:
     for index, text in enumerate(texts, first_index):
         check_text(text, f"the text at index {index}")
+
+
+def refuse_columns(texts: object) -> None:
+    """Iterating over a dict or a data frame gives its keys, which would pass for texts."""
+    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+        raise KotokError(
+            f"a {type(texts).__name__} is not a list of texts; pass the column that holds the text"
+        )
 
 
 def batches(texts: Iterable[str]) -> Iterator[tuple[int, list[str]]]:

@@ -11,7 +11,7 @@ from kotok.atomic_write import write_atomically
 from kotok.engines import best_engine
 from kotok.errors import KotokError
 from kotok.strategy import strategy_name
-from kotok.texts import batches, check_batch, check_text, thread_count
+from kotok.texts import batches, check_batch, check_text, refuse_columns, thread_count
 from kotok.vocabulary import Vocabulary
 
 # Saved with their ids and encoded again on loading, to catch whatever would change the ids.
@@ -80,6 +80,7 @@ class Tokenizer:
                 f"encode_batch takes a list of texts, not {reprlib.repr(texts)}; "
                 "use encode for one text"
             )
+        refuse_columns(texts)
         threads = thread_count(threads)
         before, after = self._special_ids(bos), self._special_ids(eos)
         rows: list[list[int]] = []

@@ -33,7 +33,7 @@ class Vocabulary:
         if token not in self.special_tokens:
             raise KotokError(
                 f"{token!r} is not a special token of this tokenizer; "
-                f"give one of {reprlib.repr(list(self.special_tokens))}"
+                f"give one of {list(self.special_tokens[:20])}"
             )
         return self.ids[token]
 

@@ -1,4 +1,5 @@
 import argparse
+import functools
 
 from kotok.cli.console import write_lines
 from kotok.cli.fields import piece_fields
@@ -18,12 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     tokenizer = load(arguments.tokenizer)
+    encode = functools.partial(
+        tokenizer.encode_batch, threads=arguments.threads, bos=arguments.bos, eos=arguments.eos
+    )
+    encode([])  # checks the options before any input is waited for
     if arguments.ids:
         fields = [str(token_id) for token_id in range(tokenizer.vocab_size)]
     else:
         fields = piece_fields(tokenizer)
     for lines in filter_input(arguments, "Encoding"):
-        rows = tokenizer.encode_batch(
-            lines, arguments.threads, bos=arguments.bos, eos=arguments.eos
-        )
-        write_lines(" ".join([fields[token_id] for token_id in ids]) for ids in rows)
+        write_lines(" ".join([fields[token_id] for token_id in ids]) for ids in encode(lines))

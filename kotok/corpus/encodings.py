@@ -20,6 +20,7 @@ _BY_MARK = {
     codecs.BOM_UTF8: "utf-8",
 }
 _SAMPLE_BYTES = 1 << 16
+_LINE_BEYOND_ASCII = rb"(?m)^[\x01-\x09\x0b-\x7f]*[\0\x80-\xff].*\n"
 _HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 _HANGUL_OR_ASCII = re.compile("[가-힣ㄱ-ㅣ\t\n\r -~]")
 
@@ -32,7 +33,9 @@ def decode_blocks(blocks: Iterator[bytes], name: str, encoding: str | None) -> I
     """Yield the text of `blocks`, without its byte order mark."""
     at_start = True
     if encoding is None:
-        for block in blocks:
+        # One byte of UTF-16 would pass for ASCII.
+        first = _read_until(rb"\n", b"", blocks)
+        for block in chain([first], blocks):
             if not block.isascii() or b"\0" in block:
                 break
             # ASCII reads the same in UTF-8 and CP949, so the choice can wait.
@@ -40,7 +43,7 @@ def decode_blocks(blocks: Iterator[bytes], name: str, encoding: str | None) -> I
             yield block.decode()
         else:
             return
-        sample = _extend_to_line_end(block, blocks)
+        sample = _read_until(_LINE_BEYOND_ASCII, block, blocks)
         encoding = _detect(sample)
         if encoding == "cp949":
             warn(f"{name} is not UTF-8, so it is read as CP949; name its encoding to be sure")
@@ -52,9 +55,9 @@ def decode_blocks(blocks: Iterator[bytes], name: str, encoding: str | None) -> I
             at_start = False
 
 
-def _extend_to_line_end(sample: bytes, blocks: Iterator[bytes]) -> bytes:
-    """Read on until the sample has a line that is not ASCII; a pipe may give a byte at a time."""
-    while len(sample) < _SAMPLE_BYTES and not re.search(rb"(?s)[\0\x80-\xff].*\n", sample):
+def _read_until(pattern: bytes, sample: bytes, blocks: Iterator[bytes]) -> bytes:
+    """Extend a short sample until it has `pattern`, since a pipe may give a byte at a time."""
+    while len(sample) < _SAMPLE_BYTES and not re.search(pattern, sample):
         if not (block := next(blocks, b"")):
             break
         sample += block

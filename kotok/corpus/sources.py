@@ -5,12 +5,13 @@ import reprlib
 from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from kotok.corpus.blocks import STANDARD_INPUT, total_bytes
 from kotok.corpus.lines import read_lines
 from kotok.errors import KotokError, describe, warn
 from kotok.progress import progress_bar
+from kotok.texts import refuse_columns
 
 Corpus = str | os.PathLike[str] | Iterable[os.PathLike[str]] | Iterable[str]
 
@@ -29,11 +30,7 @@ def read_corpus(
         raise KotokError(
             f"the corpus is {reprlib.repr(corpus)}; give a path, a list of Paths, or texts"
         )
-    if hasattr(corpus, "keys") and not hasattr(corpus, "tolist"):
-        raise KotokError(
-            f"the corpus is a {type(corpus).__name__}, which would give only its keys; "
-            "pass the column that holds the text"
-        )
+    refuse_columns(corpus)
     items: Iterator[Any] = iter(corpus)
     head = list(islice(items, 3))
     if head and isinstance(head[0], os.PathLike):
@@ -43,7 +40,7 @@ def read_corpus(
         with progress_bar("Analyzing", None, " texts", progress) as advance:
             for text in chain(head, items):
                 advance(1)
-                yield cast(str, text)
+                yield text
 
 
 def _refuse_file_names(texts: list[object]) -> None:
@@ -65,10 +62,10 @@ def corpus_files(paths: Iterable[object]) -> list[Path]:
 def _read_files(files: list[Path], encoding: str | None, progress: bool) -> Iterator[str]:
     with progress_bar("Analyzing", total_bytes(files), "B", progress) as advance:
         for file in files:
-            for number, lines in enumerate(read_lines(file, encoding, advance)):
-                if number == 0:
-                    _warn_of_columns(file, lines)
-                yield from lines
+            lines = chain.from_iterable(read_lines(file, encoding, advance))
+            head = list(islice(lines, 100))
+            _warn_of_columns(file, head)
+            yield from chain(head, lines)
 
 
 def _files_at(given: object) -> list[Path]:
@@ -119,7 +116,7 @@ def _refuse_table(file: Path) -> None:
 
 
 def _warn_of_columns(file: Path, lines: list[str]) -> None:
-    tab_counts = [line.count("\t") for line in lines[:100] if line.strip()]
+    tab_counts = [line.count("\t") for line in lines if line.strip()]
     if len(tab_counts) >= 3 and min(tab_counts) == max(tab_counts) and "\t" in lines[0].strip():
         warn(
             f"{file} looks like a tab-separated table, and all its columns are learned as text; "

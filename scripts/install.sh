@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Installs this checkout into .venv with the given extras, such as test,lint.
+# PYTHON picks the interpreter for a new .venv.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if ! .venv/bin/python -m pip --version >/dev/null 2>&1; then
+  python=${PYTHON:-python3}
+  if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
+    echo "kotok needs Python 3.10 or newer; name one, as in PYTHON=python3.12" >&2
+    exit 1
+  fi
+  "$python" -m venv .venv
+fi
+
+echo "Installing kotok into .venv (the native module takes a minute to build)" >&2
+.venv/bin/python -m pip install --quiet --disable-pip-version-check --editable ".${1:+[$1]}"

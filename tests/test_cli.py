@@ -1,0 +1,120 @@
+"""The command, run as a process."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from conftest import SAMPLE
+
+COMMAND = [sys.executable, "-m", "kotok"]
+SHIPPED = ["-t", "mecab+bpe-32k"]
+AWKWARD = "학교에서도  만났다 \n\n\t[CLS] ▁ <U+0009>\u3000🍜\r가\u2028\0\n12 34\n"
+
+
+def kotok(*arguments, stdin="", **options):
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    command = [*COMMAND, *map(str, arguments)]
+    result = subprocess.run(command, input=data, capture_output=True, timeout=60, **options)
+    return result.returncode, result.stdout.decode(), result.stderr.decode()
+
+
+def start(*arguments):
+    pipe = subprocess.PIPE
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], stdin=pipe, stdout=pipe, stderr=pipe)
+
+
+def test_list():
+    assert kotok("list") == (0, "mecab+bpe-32k\n", "")
+
+
+def test_encode_gives_a_line_for_each_line():
+    expected = "▁학교 에서 도\n\n▁가 <U+0009> 나\n"
+    assert kotok("encode", *SHIPPED, stdin="학교에서도\n\n가\t나") == (0, expected, "")
+
+
+def test_encode_ids_from_a_file(shipped, sample_lines):
+    _, output, _ = kotok("encode", *SHIPPED, SAMPLE, "--ids", "--eos", "[EOS]", "--threads", 2)
+    rows = [list(map(int, line.split())) for line in output.splitlines()]
+    assert rows == shipped.encode_batch(sample_lines, eos="[EOS]")
+
+
+@pytest.mark.parametrize("flags", [[], ["--ids"], ["--bos", "[CLS]"]])
+def test_decode_undoes_encode_in_any_locale(flags):
+    env = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    _, encoded, _ = kotok("encode", *SHIPPED, *flags, stdin=AWKWARD, env=env)
+    assert kotok("decode", *SHIPPED, stdin=encoded, env=env) == (0, AWKWARD, "")
+
+
+def test_decode_reads_a_printed_list(shipped):
+    ids = shipped.encode("비가 온다", eos="[EOS]")
+    assert kotok("decode", *SHIPPED, "--keep-special", stdin=str(ids))[1] == "비가 온다[EOS]\n"
+
+
+def test_train_from_a_file_or_a_pipe(small, saved_bytes, tmp_path):
+    output = tmp_path / "tok.json"
+    for source in (SAMPLE, "-"):
+        result = kotok(
+            "train", source, "-s", "mecab+bpe-700", "-o", output, stdin=SAMPLE.read_bytes()
+        )
+        assert result == (0, "", f"Saved 700 ids to {output}\n")
+        assert output.read_bytes() == saved_bytes(small)
+        output.unlink()
+
+
+def test_a_warning_is_one_line_on_standard_error(tmp_path):
+    status, output, errors = kotok(
+        "train",
+        SAMPLE,
+        "-q",
+        "-s",
+        "eojeol+bpe-8k",
+        "-o",
+        tmp_path / "t",
+        "--special-tokens",
+        "<s>",
+    )
+    assert (status, output, errors.count("\n")) == (0, "", 1)
+    assert errors.startswith("kotok: warning: the corpus is too small")
+    assert kotok("decode", "-t", tmp_path / "t", "--keep-special", stdin="0")[1] == "<s>\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "message"),
+    [
+        (["encode", "-t", "mecab+bpe-23k"], "", "nearest names: mecab+bpe-32k"),
+        (["encode", *SHIPPED, "missing.txt"], "", "cannot read missing.txt: no such file"),
+        (["encode", *SHIPPED, "--bos", "<s>"], "", "not a special token"),
+        (["encode"], "", "required: -t"),
+        (["decode", *SHIPPED], "\n99999\n", "standard input, line 2: id 99999 at position 0"),
+        (["decode", *SHIPPED], "학교에서도\n", "line 1: '학교에서도' is not a piece"),
+        (["decode", *SHIPPED, "--ids"], "▁가\n", "line 1: '▁가' is not an id"),
+        (["train", "-", "-s", "mecab+bpe-1k", "-o", "t.json"], "\n", "corpus is empty"),
+        (["train", "-", "-s", "mecab+bpe-1k", "-o", "no/t.json"], "", "there is no folder"),
+        (["train", ".", "-s", "mecab+bpe-1k", "-o", "in.txt"], "", "is part of the corpus"),
+    ],
+)
+def test_a_mistake_is_one_line_and_harms_nothing(arguments, stdin, message, tmp_path):
+    (tmp_path / "in.txt").write_text("corpus")
+    status, _, errors = kotok(*arguments, stdin=stdin, cwd=tmp_path)
+    assert status in (1, 2)
+    assert message in errors
+    assert errors.count("\n") == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["corpus"]
+
+
+def test_each_line_is_answered_while_the_pipe_stays_open():
+    with start("encode", *SHIPPED) as process:
+        for line, answer in [("a\n", "▁a\n"), ("학교에\n", "▁학교 에\n")]:
+            process.stdin.write(line.encode())
+            process.stdin.flush()
+            assert process.stdout.readline().decode() == answer
+
+
+def test_a_closed_pipe_ends_it_quietly(tmp_path):
+    (tmp_path / "long.txt").write_bytes(SAMPLE.read_bytes() * 500)
+    with start("encode", *SHIPPED, tmp_path / "long.txt") as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+        assert process.wait() == 141

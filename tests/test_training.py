@@ -1,0 +1,164 @@
+import pytest
+from conftest import SAMPLE, trained
+
+import kotok
+from kotok import KotokError, KotokWarning
+from kotok.learners import BpeLearner, UnigramLearner, unigram
+from kotok.normalizers import NFC
+from kotok.pre_tokenizers import Mecab
+
+
+def train_small(corpus, strategy="eojeol+bpe-1k", **options):
+    with pytest.warns(KotokWarning, match="too small"):
+        return kotok.train(corpus, strategy, **options)
+
+
+@pytest.mark.parametrize("strategy", ["mecab+bpe-700", "eojeol+bpe-700", "mecab+unigram-680"])
+def test_the_size_counts_all_ids(strategy):
+    assert trained(strategy).vocab_size == int(strategy.rpartition("-")[2])
+
+
+def test_every_way_to_give_a_corpus_gives_the_same_bytes(small, sample_lines, saved_bytes):
+    with SAMPLE.open(encoding="utf-8") as lines_with_ends:
+        for corpus in (str(SAMPLE), [SAMPLE], sample_lines, iter(sample_lines), lines_with_ends):
+            assert saved_bytes(kotok.train(corpus, "mecab+bpe-700")) == saved_bytes(small)
+
+
+def test_a_pipeline_gives_what_its_name_gives(small, saved_bytes):
+    pipeline = kotok.Pipeline(NFC(), Mecab(), BpeLearner(700))
+    assert saved_bytes(pipeline.train(SAMPLE)) == saved_bytes(small)
+
+
+@pytest.mark.parametrize("strategy", ["mecab+bpe-700", "mecab+unigram-680"])
+def test_threads_and_batches_do_not_change_the_bytes(
+    strategy, sample_lines, saved_bytes, monkeypatch
+):
+    expected = saved_bytes(kotok.train(sample_lines * 100, strategy, threads=1))
+    monkeypatch.setattr("kotok.texts.BATCH_CHARS", 30_000)
+    assert saved_bytes(kotok.train(sample_lines * 100, strategy, threads=5)) == expected
+
+
+def test_bpe_learns_the_most_frequent_pair_first():
+    model = BpeLearner(1000).learn({" 책방": 3, " 책": 1}, [])
+    assert model.pieces[22:26] == ("책", "방", " 책", " 책방")
+
+
+def test_mecab_keeps_a_frequent_particle_apart_and_eojeol_does_not():
+    corpus = ["학교에서 만났다"] * 50
+    assert train_small(corpus, "mecab+bpe-1k").tokenize("학교에서") == ["▁학교", "에서"]
+    assert train_small(corpus, "eojeol+bpe-1k").tokenize("학교에서") == ["▁학교에서"]
+
+
+def test_unigram_learns_a_frequent_unit_that_is_part_of_no_other():
+    model = UnigramLearner(1000).learn({" 있": 500, " 사과": 2, " 사과나무": 2}, [])
+    assert model.segment(" 있") == [" 있"]
+
+
+def test_unigram_seeds_are_weighted_by_count_and_capped(monkeypatch):
+    fragments = {"abc": 5, "bcd": 2, "xy": 1}
+    expected = {"ab": 5, "bc": 7, "cd": 2, "abc": 5, "bcd": 2}
+    assert unigram._frequent_substrings(fragments) == expected
+    monkeypatch.setattr(unigram, "_MAX_SEEDS", 3)
+    assert unigram._frequent_substrings(fragments) == {"ab": 5, "bc": 7, "abc": 5}
+
+
+def test_unigram_takes_whole_runs_of_white_space():
+    assert trained("mecab+unigram-680").tokenize("가" + " " * 8)[-1] == "▁" * 8
+
+
+def test_an_unseen_syllable_round_trips():
+    tok = train_small(["가나다"])
+    assert tok.tokenize("가뷁나") == ["▁가", "<0xEB>", "<0xB7>", "<0x81>", "나"]
+    assert tok.decode(tok.encode("가뷁나")) == "가뷁나"
+
+
+@pytest.mark.parametrize("model", ["bpe", "unigram"])
+@pytest.mark.parametrize("text", ["ㅋ" * 50_000, "▅", "\0", "가"], ids=["long", "▅", "nul", "one"])
+def test_corpora_that_trip_sentencepiece(model, text):
+    tok = train_small([text], f"eojeol+{model}-1k")
+    assert tok.decode(tok.encode(text)) == text
+
+
+@pytest.mark.parametrize("model", ["bpe", "unigram"])
+def test_special_tokens_that_the_corpus_spells_stay_special(model):
+    specials = ["<s>", "학교", "가"]
+    tok = train_small(["<s> 학교 대학교 가"] * 9, f"eojeol+{model}-1k", special_tokens=specials)
+    assert [tok.piece_to_id(token) for token in specials] == [0, 1, 2]
+    ids = tok.encode("<s> 학교 대학교 가")
+    assert min(ids) >= 3
+    assert tok.decode(ids) == "<s> 학교 대학교 가"
+
+
+def test_there_may_be_no_special_tokens():
+    assert train_small(["가나"], special_tokens=[]).id_to_piece(0) == "<0x00>"
+
+
+def test_a_small_corpus_gives_a_smaller_vocabulary_and_a_warning():
+    with pytest.warns(KotokWarning, match="too small for 32,000 ids.*add text") as caught:
+        tok = kotok.train(SAMPLE, "mecab+bpe-32k")
+    assert 700 < tok.vocab_size < 32_000
+    assert f"has {tok.vocab_size:,};" in str(caught[0].message)
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("model", ["bpe", "unigram"])
+def test_a_size_below_the_alphabet_names_the_smallest_that_works(model):
+    # 7 special tokens, 256 bytes, 22 white space pieces and 3 syllables
+    with pytest.raises(KotokError, match=r"alphabet of 3 characters.* at least 288$"):
+        kotok.train(["가나다"], f"eojeol+{model}-287")
+    assert kotok.train(["가나다"], f"eojeol+{model}-288").vocab_size == 288
+
+
+@pytest.mark.parametrize(
+    ("corpus", "message"),
+    [
+        ([], "corpus is empty"),
+        (["", " \n"], "corpus is empty"),
+        ("학교에 간다", "no file or folder.*texts go in a list"),
+        ([str(SAMPLE)], "wrap each name in pathlib.Path"),
+        ([SAMPLE, "가"], "mixes paths"),
+        (["가", None], "index 1 is None"),
+        (["가", "나\udc80"], "index 1 has a lone surrogate .* position 1"),
+        ({"text": ["가"]}, "pass the column"),
+        (None, "give a path"),
+    ],
+)
+def test_a_bad_corpus_gets_cause_and_cure(corpus, message):
+    with pytest.raises(KotokError, match=message):
+        kotok.train(corpus, "mecab+bpe-1k")
+
+
+@pytest.mark.parametrize(
+    ("strategy", "message"),
+    [
+        ("mecab+bpe", "does not end in a size"),
+        ("mecab-32k", "needs one pre-tokenizer .* and one model"),
+        ("nfc+mecab-32k", "needs one pre-tokenizer .* and one model"),
+        ("mekab+bpe-32k", "unknown pre-tokenizer 'mekab' .did you mean 'mecab'"),
+        ("mecab+xyz-32k", "unknown model 'xyz'; choose from: bpe, unigram"),
+        ("upper+mecab+bpe-32k", "unknown normalizer 'upper'"),
+        ("mecab+bpe-0", "vocabulary size is 0"),
+        ("mecab+bpe-999999k", "up to 10,000,000"),
+    ],
+)
+def test_a_bad_strategy_gets_cause_and_cure(strategy, message):
+    with pytest.raises(KotokError, match=message):
+        kotok.train(SAMPLE, strategy)
+
+
+@pytest.mark.parametrize(
+    "tokens", ["<s>", {"<s>", "</s>"}, ["a", "a"], [""], ["a b"], ["<0x41>"], ["▁a"], [None]]
+)
+def test_bad_special_tokens_are_refused(tokens):
+    with pytest.raises(KotokError, match=r"special.token"):
+        kotok.train(SAMPLE, "mecab+bpe-700", special_tokens=tokens)
+
+
+def test_a_pipeline_refuses_a_stage_that_it_could_not_save():
+    class Changed(Mecab):
+        def cuts(self, chunk):
+            return [1]
+
+    for stage in ("mecab", Mecab, Changed()):
+        with pytest.raises(KotokError, match=r"instance of kotok\.pre_tokenizers\.Mecab"):
+            kotok.Pipeline(NFC(), stage, BpeLearner(700))
