@@ -54,12 +54,11 @@ def test_unigram_learns_a_frequent_unit_that_is_part_of_no_other():
     assert model.segment(" 있") == [" 있"]
 
 
-def test_unigram_seeds_are_weighted_by_count_and_capped(monkeypatch):
+def test_unigram_seeds_are_weighted_by_count_and_capped():
     fragments = {"abc": 5, "bcd": 2, "xy": 1}
     expected = {"ab": 5, "bc": 7, "cd": 2, "abc": 5, "bcd": 2}
-    assert unigram._frequent_substrings(fragments) == expected
-    monkeypatch.setattr(unigram, "_MAX_SEEDS", 3)
-    assert unigram._frequent_substrings(fragments) == {"ab": 5, "bc": 7, "abc": 5}
+    assert unigram._frequent_substrings(fragments, 5) == expected
+    assert unigram._frequent_substrings(fragments, 3) == {"ab": 5, "bc": 7, "abc": 5}
 
 
 def test_unigram_takes_whole_runs_of_white_space():

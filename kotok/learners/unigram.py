@@ -13,7 +13,10 @@ from kotok.learners.sentencepiece_trainer import (
 )
 from kotok.models import Unigram
 
-_MAX_SEEDS = 1_000_000
+# More seeds than this make training slower, and held-out text no shorter.
+_SEEDS_PER_PIECE = 8
+_MIN_SEEDS = 100_000
+
 _SCORE_DIGITS = 5
 
 
@@ -29,7 +32,8 @@ class UnigramLearner(Learner):
         # short, common morphemes such as ▁있.
         with tempfile.TemporaryDirectory() as folder:
             seeds = Path(folder, "seeds.tsv")
-            rows = count_rows(_frequent_substrings(fragments))
+            limit = max(_MIN_SEEDS, _SEEDS_PER_PIECE * room)
+            rows = count_rows(_frequent_substrings(fragments, limit))
             seeds.write_bytes("".join(f"{row}\n" for row in rows).encode())
             learned = train_sentencepiece(
                 "unigram", fragments, room, seed_sentencepieces_file=seeds
@@ -43,8 +47,8 @@ class UnigramLearner(Learner):
         return Unigram(list(scores), [round(score, _SCORE_DIGITS) for score in scores.values()])
 
 
-def _frequent_substrings(fragments: Mapping[str, int]) -> dict[str, int]:
-    """Count substrings that occur at least twice; of too many, keep the most frequent."""
+def _frequent_substrings(fragments: Mapping[str, int], limit: int) -> dict[str, int]:
+    """Count substrings that occur at least twice; of more than `limit`, keep the most frequent."""
     seeds: dict[str, int] = {}
     min_count = 2
     remaining = list(fragments.items())
@@ -57,7 +61,7 @@ def _frequent_substrings(fragments: Mapping[str, int]) -> dict[str, int]:
                 if length == 2 or text[start : start + length - 1] in seeds:
                     counts[text[start : start + length]] += count
         seeds.update(item for item in counts.items() if item[1] >= min_count)
-        if len(seeds) > _MAX_SEEDS:
-            min_count = heapq.nlargest(_MAX_SEEDS + 1, seeds.values())[-1] + 1
+        if len(seeds) > limit:
+            min_count = heapq.nlargest(limit + 1, seeds.values())[-1] + 1
             seeds = {text: count for text, count in seeds.items() if count >= min_count}
     return seeds
