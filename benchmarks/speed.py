@@ -16,8 +16,10 @@ from sample_corpus import nonblank_lines, sample_train_and_test
 import kotok
 from kotok.cli.console import OneLineParser, note, run_command, write_lines, write_table
 
-# Many short turns, so that a slow moment of the machine hits every contestant alike.
-_ROUNDS = 10
+# Many turns, so that a slow moment of the machine hits every contestant alike; but none so short
+# that it only measures refilling the caches.
+_MAX_ROUNDS = 10
+_MIN_ROUND_CHARS = 20_000
 _PEER_TRAINING_LINES = 100_000
 _START_UPS = 5
 
@@ -43,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
         train = train[:: max(1, len(train) // _PEER_TRAINING_LINES)]
     else:
         train, test = sample_train_and_test()
-        tests = [("konlpy", test)]
+        tests = [("konlpy", train + test)]
 
     ours = Contestant(
         "kotok",
@@ -71,9 +73,10 @@ def run(arguments: argparse.Namespace) -> None:
 def race(contestants: list[Contestant], lines: list[str]) -> tuple[float, list[float]]:
     """Return the megabytes that were timed, and each contestant's seconds for them."""
     unique = list(dict.fromkeys(lines))
-    if len(unique) <= _ROUNDS:
-        raise kotok.KotokError(f"a test text has {len(unique)} distinct lines; give a longer one")
-    checked, *timed = (unique[start :: _ROUNDS + 1] for start in range(_ROUNDS + 1))
+    rounds = min(_MAX_ROUNDS, sum(map(len, unique)) // _MIN_ROUND_CHARS + 1)
+    if len(unique) <= rounds:
+        raise kotok.KotokError(f"a test text has {len(unique)} distinct lines; give it more")
+    checked, *timed = (unique[start :: rounds + 1] for start in range(rounds + 1))
     for contestant in contestants:
         check_output(contestant, checked)
 
