@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
@@ -31,6 +32,33 @@ def test_workers_give_the_same_ids_after_threads_have_run(shipped, sample_lines,
     expected = shipped.encode_batch(sample_lines * 50, threads=2)
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
         assert pool.submit(shipped.encode_batch, sample_lines * 50, 2).result(60) == expected
+
+
+def test_other_threads_run_while_a_batch_is_encoded(shipped, sample_lines):
+    batch, interval = sample_lines * 1000, sys.getswitchinterval()
+    # With no forced switches, this thread gets the GIL back only if encoding lets it go.
+    sys.setswitchinterval(1000)
+    try:
+        worker = threading.Thread(target=shipped.encode_batch, args=(batch, 1))
+        worker.start()
+        assert worker.is_alive()
+        worker.join()
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_encodes():
+    program = """
+        import threading, time, kotok
+        tok = kotok.load("mecab+bpe-32k")
+        def encode_for_ever():
+            while True:
+                tok.encode("학교에서 만났다. " * 40)
+        threading.Thread(target=encode_for_ever, daemon=True).start()
+        time.sleep(0.1)
+    """
+    result = python(textwrap.dedent(program))
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_encoding_loads_no_trainer_and_writes_nothing(tmp_path):

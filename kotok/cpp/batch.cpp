@@ -58,9 +58,8 @@ void for_each_chunk(const Splitter& splitter, RawText text, Scratch& scratch, Vi
 }
 
 size_t useful_workers(const std::vector<RawText>& texts, size_t threads) {
-  size_t chars = 0;
-  for (const RawText& text : texts) chars += text.size;
-  return std::max<size_t>(1, std::min({threads, texts.size(), chars / kMinCharsPerThread}));
+  const size_t shares = total_chars(texts) / kMinCharsPerThread;
+  return std::max<size_t>(1, std::min({threads, texts.size(), shares}));
 }
 
 }  // namespace

@@ -18,6 +18,12 @@ struct RawText {
   int char_bytes;
 };
 
+inline size_t total_chars(const std::vector<RawText>& texts) {
+  size_t chars = 0;
+  for (const RawText& text : texts) chars += text.size;
+  return chars;
+}
+
 struct LoneSurrogate : std::runtime_error {
   LoneSurrogate() : std::runtime_error("a text has a lone surrogate") {}
 };

@@ -73,7 +73,9 @@ void Bpe::merge(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const {
     offer(left);
   }
 
-  for (uint32_t i = 0; i < size; i = parts[i].next) vocabulary_.append(parts[i].piece, unit[i], ids);
+  for (uint32_t i = 0; i < size; i = parts[i].next) {
+    vocabulary_.append(parts[i].piece, unit[i], ids);
+  }
 }
 
 }  // namespace kotok

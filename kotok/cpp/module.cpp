@@ -3,7 +3,10 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <chrono>
+#include <exception>
 #include <memory>
+#include <thread>
 
 #include "batch.h"
 
@@ -28,6 +31,33 @@ std::vector<RawText> raw_texts(const py::tuple& texts) {
   std::vector<RawText> result;
   result.reserve(texts.size());
   for (const py::handle text : texts) result.push_back(raw_text(text));
+  return result;
+}
+
+// Runs `work` on `texts`, and lets other Python threads run meanwhile.
+template <typename Work>
+auto without_gil(const py::tuple& texts, Work&& work) {
+  const std::vector<RawText> raw = raw_texts(texts);
+  // Beside a busy thread, getting the GIL back takes 5 ms: hundreds of times a sentence's work.
+  constexpr size_t kMinCharsToRelease = 256;
+  if (total_chars(raw) < kMinCharsToRelease) return work(raw);
+
+  decltype(work(raw)) result;
+  std::exception_ptr failure;
+  PyThreadState* state = PyEval_SaveThread();
+  try {
+    result = work(raw);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  try {
+    PyEval_RestoreThread(state);
+  } catch (...) {
+    // Python is exiting, and ends this daemon thread by unwinding it. Unwinding further would
+    // abort the process, as it does with pybind11's guard, so the thread waits for the end here.
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+  if (failure) std::rethrow_exception(failure);
   return result;
 }
 
@@ -81,12 +111,8 @@ py::list split_text(const Splitter& splitter, const py::str& text) {
 }
 
 py::dict count_texts(const Splitter& splitter, const py::tuple& texts, size_t threads) {
-  const std::vector<RawText> raw = raw_texts(texts);
-  UnitCounts counts;
-  {
-    const py::gil_scoped_release unlocked;
-    counts = count_units(splitter, raw, threads);
-  }
+  const UnitCounts counts =
+      without_gil(texts, [&](const auto& raw) { return count_units(splitter, raw, threads); });
   py::dict result;
   for (const auto& [unit, count] : counts) result[to_str(unit)] = count;
   return result;
@@ -100,12 +126,8 @@ class Encoder {
   }
 
   py::list encode(const py::tuple& texts, size_t threads) const {
-    const std::vector<RawText> raw = raw_texts(texts);
-    std::vector<std::vector<TokenId>> rows;
-    {
-      const py::gil_scoped_release unlocked;
-      rows = encode_batch(splitter_, *model_, raw, threads);
-    }
+    const auto rows = without_gil(
+        texts, [&](const auto& raw) { return encode_batch(splitter_, *model_, raw, threads); });
     py::list result;
     for (const std::vector<TokenId>& ids : rows) result.append(to_list(ids));
     return result;
