@@ -23,7 +23,7 @@ def load(name_or_path: str | os.PathLike[str]) -> Tokenizer:
     try:
         with open(path, "rb") as file:
             data = file.read(_MAX_FILE_BYTES + 1)
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):  # ValueError: no file can have that name
         raise _not_found(source, list(shipped)) from None
     except OSError as error:
         raise KotokError(

@@ -2,7 +2,7 @@
 
 import operator
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -91,8 +91,8 @@ def _as_list(ids: Any) -> Sequence[int]:
 
 
 def checked_special_tokens(tokens: Iterable[str]) -> tuple[str, ...]:
-    # A set has no fixed order, so training would not repeat.
-    if isinstance(tokens, str | set | frozenset) or not isinstance(tokens, Iterable):
+    # A set has no fixed order, so training would not repeat; a dict would give its keys.
+    if isinstance(tokens, str | set | frozenset | Mapping) or not isinstance(tokens, Iterable):
         raise KotokError(
             f"special_tokens is {reprlib.repr(tokens)}; give a list, such as ['<s>', '</s>']"
         )

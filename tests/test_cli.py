@@ -92,6 +92,7 @@ def test_a_warning_is_one_line_on_standard_error(tmp_path):
         (["train", "-", "-s", "mecab+bpe-1k", "-o", "t.json"], "\n", "corpus is empty"),
         (["train", "-", "-s", "mecab+bpe-1k", "-o", "no/t.json"], "", "there is no folder"),
         (["train", ".", "-s", "mecab+bpe-1k", "-o", "in.txt"], "", "is part of the corpus"),
+        (["train", "-s", "mecab+bpe-1k", "-o", "in.txt", SAMPLE], "", "named like the corpus"),
     ],
 )
 def test_a_mistake_is_one_line_and_harms_nothing(arguments, stdin, message, tmp_path):

@@ -69,9 +69,10 @@ def test_a_guess_of_cp949_is_announced(tmp_path):
         (TEXT.encode() + "가".encode()[:2], "line 5: .* not valid utf-8"),
         (TEXT.encode() + "가나\n".encode("cp949"), "line 5: .* not valid utf-8"),
         (TEXT.encode("cp949") * 2 + b"\xff\xff\n", "line 9: .* not valid cp949"),
+        ("café 🍜\n".encode() + b"bad \xff\n", "line 2: .* not valid utf-8"),
         (TEXT.encode("utf-16") + b"\x00", "line 5: .* not valid utf-16"),
     ],
-    ids=["stray byte", "cut short", "mixed", "cp949", "utf-16"],
+    ids=["stray byte", "cut short", "mixed", "cp949", "no hangul", "utf-16"],
 )
 def test_bad_bytes_are_reported_with_their_line(read, data, message):
     with pytest.raises(KotokError, match=f"in.txt, {message}.*--encoding"):

@@ -20,6 +20,10 @@ class OneLineParser(argparse.ArgumentParser):
 
 def run_command(program: str, command: Callable[[], object]) -> int:
     """Run `command` and return its exit status."""
+    # A stream that the shell closed (2>&-) is None.
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     with warnings.catch_warnings():
         warnings.simplefilter("always", KotokWarning)
         warnings.showwarning = lambda message, *_, **__: note(f"{program}: warning: {message}")

@@ -5,7 +5,6 @@ from pathlib import Path
 from kotok.atomic_write import check_writable
 from kotok.cli.console import note
 from kotok.cli.options import add_reading_options, add_threads_option
-from kotok.corpus.sources import corpus_files
 from kotok.errors import KotokError
 from kotok.pipeline import train
 from kotok.vocabulary import DEFAULT_SPECIAL_TOKENS
@@ -41,13 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     check_writable(arguments.output)
-    files = corpus_files(arguments.corpus)
-    if os.path.isfile(arguments.output) and any(
-        os.path.isfile(file) and file.samefile(arguments.output) for file in files
-    ):
-        raise KotokError(f"{arguments.output} is part of the corpus; give -o another file")
+    _protect_corpus(arguments.corpus, Path(arguments.output))
     tokenizer = train(
-        files,
+        arguments.corpus,
         arguments.strategy,
         special_tokens=arguments.special_tokens,
         encoding=arguments.encoding,
@@ -57,3 +52,15 @@ def run(arguments: argparse.Namespace) -> None:
     tokenizer.save(arguments.output)
     if not arguments.quiet:
         note(f"Saved {tokenizer.vocab_size:,} ids to {arguments.output}")
+
+
+def _protect_corpus(corpus: list[Path], output: Path) -> None:
+    if not os.path.isfile(output):
+        return
+    if any(output.resolve().is_relative_to(path.resolve()) for path in corpus):
+        raise KotokError(f"{output} is part of the corpus; give -o a file outside it")
+    # `-o *.txt`, with the output's name forgotten, makes the first corpus file the output.
+    if output.suffix and any(path.suffix == output.suffix for path in corpus):
+        raise KotokError(
+            f"{output} exists and is named like the corpus; give -o another file, such as tok.json"
+        )

@@ -72,13 +72,11 @@ def _detect(sample: bytes) -> str:
         share, encoding = max((_familiar_share(sample, name), name) for name in _BY_MARK.values())
         if share > 0.6:
             return encoding
-    if _decodes(sample, "utf-8"):
-        return "utf-8"
     as_utf8 = sample.decode("utf-8", "replace")
     # Damaged UTF-8 must be reported as that, not read as CP949 nonsense.
     if len(_HANGUL.findall(as_utf8)) >= as_utf8.count("\ufffd"):
         return "utf-8"
-    return "cp949"
+    return max("utf-8", "cp949", key=lambda encoding: _valid_bytes(sample, encoding))
 
 
 def _familiar_share(sample: bytes, encoding: str) -> float:
@@ -86,18 +84,18 @@ def _familiar_share(sample: bytes, encoding: str) -> float:
     return len(_HANGUL_OR_ASCII.findall(text)) / len(text)
 
 
-def _decodes(sample: bytes, encoding: str) -> bool:
+def _valid_bytes(sample: bytes, encoding: str) -> int:
     try:
         codecs.getincrementaldecoder(encoding)().decode(sample)
-    except UnicodeDecodeError:
-        return False
-    return True
+    except UnicodeDecodeError as error:
+        return error.start
+    return len(sample)
 
 
 def _decode(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
     try:
         "".encode(encoding)
-    except LookupError:
+    except (LookupError, TypeError, ValueError):
         raise KotokError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or cp949") from None
     # Files called EUC-KR often use the further syllables of CP949, which contains it.
     if codecs.lookup(encoding).name == "euc_kr":

@@ -35,6 +35,7 @@ def _split_lines(texts: Iterator[str]) -> Iterator[list[str]]:
         if lines:
             lines[0] = "".join([*unfinished, lines[0]])
             unfinished.clear()
+            # All of them: text mode on Windows can double the CR of a CRLF.
             yield [line.rstrip("\r") for line in lines]
         unfinished.append(rest)
     if last := "".join(unfinished):

@@ -34,7 +34,7 @@ def read_corpus(
     items: Iterator[Any] = iter(corpus)
     head = list(islice(items, 3))
     if head and isinstance(head[0], os.PathLike):
-        yield from _read_files(corpus_files(chain(head, items)), encoding, progress)
+        yield from _read_files(_corpus_files(chain(head, items)), encoding, progress)
     else:
         _refuse_file_names(head)
         with progress_bar("Analyzing", None, " texts", progress) as advance:
@@ -44,14 +44,20 @@ def read_corpus(
 
 
 def _refuse_file_names(texts: list[object]) -> None:
-    if texts and all(isinstance(text, str) and os.path.isfile(text) for text in texts):
+    # A text may be "." or happen to name a folder, so one match is enough only if it is like a.txt.
+    paths = [
+        text
+        for text in texts
+        if isinstance(text, str) and any(map(str.isalnum, text)) and os.path.exists(text)
+    ]
+    if paths and (len(paths) == len(texts) or any(Path(path).suffix for path in paths)):
         raise KotokError(
-            f"the corpus lists file names, such as {texts[0]!r}, but a str in a list is a text; "
+            f"the corpus lists file names, such as {paths[0]!r}, but a str in a list is a text; "
             "wrap each name in pathlib.Path"
         )
 
 
-def corpus_files(paths: Iterable[object]) -> list[Path]:
+def _corpus_files(paths: Iterable[object]) -> list[Path]:
     """Expand folders and check all paths now, so that a typo does not show an hour later."""
     files = [file for path in paths for file in _files_at(path)]
     for file in files:
