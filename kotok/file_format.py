@@ -2,6 +2,7 @@
 
 import json
 import reprlib
+import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -46,6 +47,7 @@ def dump(parts: Parts, samples: Samples) -> bytes:
         **_FIXED_FIELDS,
         "special_tokens": parts.special_tokens,
         "training": parts.training,
+        "checksum": _checksum(parts.model),
         "samples": samples,
         "model": {"type": parts.model.name, **parts.model.settings()},
     }
@@ -61,7 +63,9 @@ def parse(data: bytes) -> tuple[Parts, Samples]:
     if version < 1:
         raise ValueError(f"there is no format version {version}")
     for key, known in _FIXED_FIELDS.items():
-        if (value := _take(document, key, type(known))) != known:
+        if key not in document:
+            raise ValueError(f"{key!r} is missing")
+        if (value := document.pop(key)) != known:
             raise _from_newer_kotok(f"this kotok does not support {key}={reprlib.repr(value)}")
 
     parts = Parts(
@@ -71,11 +75,18 @@ def parse(data: bytes) -> tuple[Parts, Samples]:
         checked_special_tokens(_take(document, "special_tokens", list)),
         _take(document, "training", dict),
     )
+    if _take(document, "checksum", str) != _checksum(parts.model):
+        raise ValueError("its pieces do not match their checksum")
     samples = _take(document, "samples", dict)
     # A field that is ignored could be one that changes the ids.
     if document:
         raise _from_newer_kotok(f"this kotok does not know the fields {reprlib.repr([*document])}")
     return parts, samples
+
+
+def _checksum(model: models.Model) -> str:
+    joined = "\0".join(model.pieces)
+    return f"crc32:{zlib.crc32(joined.encode()):08x}"
 
 
 def _read_json(data: bytes) -> dict[str, Any]:
@@ -111,7 +122,9 @@ def _take_stage(document: dict[str, Any], key: str, stages: Mapping[str, type[St
     try:
         return stages[name].from_settings(settings)
     except TypeError:
-        raise ValueError(f"the settings of its {key} are not those of {name!r}") from None
+        raise _from_newer_kotok(
+            f"this kotok has no {key} {name!r} with the settings {reprlib.repr([*settings])}"
+        ) from None
 
 
 def _from_newer_kotok(problem: str) -> KotokError:

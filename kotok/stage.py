@@ -19,7 +19,7 @@ class Stage(ABC):
 
     @classmethod
     def from_settings(cls: type[StageT], settings: Mapping[str, Any]) -> StageT:
-        """Undo `settings`. Raises TypeError or ValueError if they make no sense."""
+        """Undo `settings`. Raises TypeError if their names differ, and ValueError for a bad one."""
         return cls(**settings)
 
     def __repr__(self) -> str:

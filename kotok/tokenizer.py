@@ -17,7 +17,7 @@ from kotok.vocabulary import Vocabulary
 # Saved with their ids and encoded again on loading, to catch whatever would change the ids.
 _SAMPLE_TEXTS = (
     "학교에서도 친구를 만날 수 있었다.",
-    "아버지가방에들어가신다  2024년\tGPT-4는 뷁🍜\n",
+    "아버지가방에들어가신다  2024년\tGPT-4는 뷁🍜 \u1100\u1161\n",
 )
 
 
@@ -25,6 +25,8 @@ class Tokenizer:
     """Made by `kotok.load` and `kotok.train`. It never changes, so threads can share one."""
 
     def __init__(self, parts: file_format.Parts) -> None:
+        if not isinstance(parts, file_format.Parts):
+            raise KotokError("a Tokenizer is not made directly; use kotok.load or kotok.train")
         self._parts = parts
         self._normalizer = parts.normalizer
         self._vocabulary = Vocabulary(parts.special_tokens, parts.model.pieces)

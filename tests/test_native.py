@@ -48,8 +48,9 @@ def test_units_equal_the_reference_on_shuffled_korean(sample_lines):
         "학교에서 만났다. " * 600,
         "가" + " " * 70_000 + "나는",
         "🍜" * 2049,
+        "\uffff" * 30 + "散瞳",
     ],
-    ids=["hangul", "latin", "sentences", "gap", "emoji"],
+    ids=["hangul", "latin", "sentences", "gap", "emoji", "past the table"],
 )
 def test_long_text_equals_the_reference(text):
     assert native.splitter(Mecab()).split(text) == split_units(text, Mecab())

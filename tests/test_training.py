@@ -49,6 +49,12 @@ def test_mecab_keeps_a_frequent_particle_apart_and_eojeol_does_not():
     assert train_small(corpus, "eojeol+bpe-1k").tokenize("학교에서") == ["▁학교에서"]
 
 
+def test_large_vocabularies_keep_rare_everyday_hangul():
+    counts = {"가": 1_000_000, "봬": 1, "ㅢ": 1, "뷁": 1, "漢": 1}
+    assert BpeLearner(8_000).learn(counts, []).pieces[22:] == ("가",)
+    assert BpeLearner(16_000).learn(counts, []).pieces[22:] == ("가", "ㅢ", "봬")
+
+
 def test_unigram_learns_a_frequent_unit_that_is_part_of_no_other():
     model = UnigramLearner(1000).learn({" 있": 500, " 사과": 2, " 사과나무": 2}, [])
     assert model.segment(" 있") == [" 있"]
@@ -115,6 +121,8 @@ def test_a_size_below_the_alphabet_names_the_smallest_that_works(model):
         (["", " \n"], "corpus is empty"),
         ("학교에 간다", "no file or folder.*texts go in a list"),
         ([str(SAMPLE)], "wrap each name in pathlib.Path"),
+        ([str(SAMPLE.parent)], "wrap each name"),
+        ([str(SAMPLE), "typo.txt"], "wrap each name"),
         ([SAMPLE, "가"], "mixes paths"),
         (["가", None], "index 1 is None"),
         (["가", "나\udc80"], "index 1 has a lone surrogate .* position 1"),
@@ -146,7 +154,18 @@ def test_a_bad_strategy_gets_cause_and_cure(strategy, message):
 
 
 @pytest.mark.parametrize(
-    "tokens", ["<s>", {"<s>", "</s>"}, ["a", "a"], [""], ["a b"], ["<0x41>"], ["▁a"], [None]]
+    "tokens",
+    [
+        "<s>",
+        {"<s>", "</s>"},
+        {"pad_token": "<pad>"},
+        ["a", "a"],
+        [""],
+        ["a b"],
+        ["<0x41>"],
+        ["▁a"],
+        [None],
+    ],
 )
 def test_bad_special_tokens_are_refused(tokens):
     with pytest.raises(KotokError, match=r"special.token"):

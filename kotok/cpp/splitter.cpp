@@ -60,7 +60,7 @@ void Splitter::mark_cuts(Text chunk, Scratch& scratch) const {
   if (!dictionary_) return;
   scratch.chunk.resize(chunk.size());
   std::transform(chunk.begin(), chunk.end(), scratch.chunk.begin(), [](char32_t c) {
-    return is_white_space(c) ? U' ' : c == U'\0' ? U'\1' : c;
+    return is_white_space(c) ? U' ' : c == 0 || c == 0xFFFF ? U'\1' : c;
   });
   for (const Morpheme& morpheme : scratch.lattice.analyze(*dictionary_, scratch.chunk)) {
     scratch.cut_before[morpheme.start] = true;

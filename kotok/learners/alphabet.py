@@ -7,8 +7,12 @@ from collections.abc import Mapping, Sequence
 from kotok.vocabulary import SPACE_MARK
 
 # Rarer characters are left to byte fallback. 0.9999 spends 2,500 more ids, mostly on rare Hanja,
-# and makes held-out text 0.5% longer at 32k and 11% longer at 8k.
+# and makes held-out text 11% longer at 8k.
 CHARACTER_COVERAGE = 0.9995
+
+# From this size on, everyday Hangul gets pieces however rare it is in the corpus (봬요). Below
+# it, the few hundred ids do more good as longer pieces.
+_FULL_HANGUL_SIZE = 16_000
 
 # Fixed, because cleaned corpora have no such runs to learn from. Doubled runs come before the
 # others so that BPE, which merges in this order, builds long runs from the longest pieces.
@@ -26,7 +30,9 @@ _ALWAYS_BYTES = (SPACE_MARK, "▅", "\0")
 _MAX_FRAGMENT_CHARS = 64
 
 
-def choose_alphabet(unit_counts: Mapping[str, int], special_tokens: Sequence[str]) -> list[str]:
+def choose_alphabet(
+    unit_counts: Mapping[str, int], special_tokens: Sequence[str], vocab_size: int
+) -> list[str]:
     """Return the characters that get a piece of their own, the most frequent first."""
     char_counts: Counter[str] = Counter()
     for unit, count in unit_counts.items():
@@ -38,11 +44,15 @@ def choose_alphabet(unit_counts: Mapping[str, int], special_tokens: Sequence[str
     alphabet = []
     uncovered = char_counts.total() * CHARACTER_COVERAGE
     for char, count in sorted(char_counts.items(), key=lambda item: (-item[1], item[0])):
-        if uncovered <= 0:
-            break
-        alphabet.append(char)
+        if uncovered > 0 or (vocab_size >= _FULL_HANGUL_SIZE and _is_everyday_hangul(char)):
+            alphabet.append(char)
         uncovered -= count
     return alphabet
+
+
+def _is_everyday_hangul(char: str) -> bool:
+    """A modern jamo as it is typed, or one of the 2,350 syllables of KS X 1001."""
+    return "ㄱ" <= char <= "ㅣ" or ("가" <= char <= "힣" and len(char.encode("euc-kr")) == 2)
 
 
 def learnable_fragments(

@@ -39,7 +39,7 @@ class Learner(ABC):
 
         A unit has no white space but the U+0020 that it may start with.
         """
-        alphabet = choose_alphabet(unit_counts, special_tokens)
+        alphabet = choose_alphabet(unit_counts, special_tokens, self.vocab_size)
         fixed_ids = len(special_tokens) + len(BYTE_PIECES) + len(WHITE_SPACE_PIECES)
         smallest = fixed_ids + len(alphabet)
         if self.vocab_size < smallest:

@@ -14,7 +14,11 @@ class Unigram(Model):
 
     def __init__(self, pieces: Sequence[str], scores: Sequence[float]) -> None:
         super().__init__(pieces)
-        if len(scores) != len(pieces) or not all(abs(score) < _MAX_SCORE for score in scores):
+        if not (
+            isinstance(scores, list | tuple)
+            and len(scores) == len(pieces)
+            and all(isinstance(score, int | float) and abs(score) < _MAX_SCORE for score in scores)
+        ):
             raise ValueError("each piece needs one finite score")
         self.scores = tuple(map(float, scores))
         self.unknown_score = min(self.scores) - _UNKNOWN_PENALTY

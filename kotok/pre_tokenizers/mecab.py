@@ -23,7 +23,7 @@ class Mecab(PreTokenizer):
     def from_settings(cls, settings: Mapping[str, Any]) -> "Mecab":
         stage = cls()
         if settings.keys() != stage.settings().keys():
-            raise ValueError(f"the mecab stage has the settings {sorted(settings)}")
+            raise TypeError("other settings")
         if settings["fingerprint"] != mecab_dictionary.FINGERPRINT:
             raise KotokError(
                 f"it was trained with the dictionary {settings['dictionary']!r} "

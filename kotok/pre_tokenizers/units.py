@@ -22,8 +22,8 @@ _INK = f"[^{WHITE_SPACE}]"
 # An eojeol, with the space that is folded into it.
 WORD = re.compile(f" ?{_INK}+")
 
-# MeCab stops at NUL. U+0001 is in the same character class, and in no word either.
-_FOR_ANALYZER = str.maketrans({"\0": "\1"} | dict.fromkeys(WHITE_SPACE, " "))
+# MeCab stops at NUL, and reads past its table of characters for U+FFFF. U+0001 is in no word.
+_FOR_ANALYZER = str.maketrans({"\0": "\1", "\uffff": "\1"} | dict.fromkeys(WHITE_SPACE, " "))
 
 
 def split_units(
