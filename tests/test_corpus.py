@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import sys
 import warnings
 from pathlib import Path
 
@@ -90,9 +91,16 @@ def test_compressed_files(tmp_path, module):
     data = module.compress(TEXT.encode("utf-16"))
     path.write_bytes(data)
     assert list(read_corpus(path)) == LINES
-    path.write_bytes(data[:-12])
-    with pytest.raises(KotokError, match="cut short or damaged"):
-        list(read_corpus(path))
+    for broken in (data[:-12], data[:20] + bytes(20) + data[40:]):
+        path.write_bytes(broken)
+        with pytest.raises(KotokError, match="cut short or damaged"):
+            list(read_corpus(path))
+
+
+def test_plain_text_needs_no_compression_library(read, monkeypatch):
+    for name in ("bz2", "lzma"):
+        monkeypatch.setitem(sys.modules, name, None)
+    assert read(TEXT.encode()) == LINES
 
 
 def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):

@@ -42,8 +42,6 @@ def total_bytes(paths: Iterable[Path]) -> int | None:
 
 def read_blocks(path: Path, advance: Advance) -> Iterator[bytes]:
     """Yield the content of `path`, never waiting for more than a pipe has to give."""
-    import lzma
-
     name = source_name(path)
     try:
         with _open(path) as stored, _unpacked(stored) as content:
@@ -57,7 +55,7 @@ def read_blocks(path: Path, advance: Advance) -> Iterator[bytes]:
                 advance(position - reported)
                 reported = position
                 block = content.read1(_BLOCK_BYTES)
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error) as error:
         if isinstance(error, OSError) and error.errno:
             problem = f"{describe(error)}; give the path of a readable text file"
         else:
@@ -71,19 +69,30 @@ def _open(path: Path) -> contextlib.AbstractContextManager[io.BufferedReader]:
     return open(path, "rb")
 
 
-def _unpacked(stored: io.BufferedReader) -> contextlib.AbstractContextManager[io.BufferedIOBase]:
-    import bz2
-    import gzip
-    import lzma
-
+@contextlib.contextmanager
+def _unpacked(stored: io.BufferedReader) -> Iterator[io.BufferedIOBase]:
+    # Imported on need: some Pythons are built without bz2 or lzma, and must still read plain text.
     head = stored.peek(10)
     if head.startswith(b"\x1f\x8b\x08"):
-        return gzip.GzipFile(fileobj=stored)
-    if head.startswith(b"\xfd7zXZ\0"):
-        return lzma.LZMAFile(stored)
-    if re.match(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", head):
-        return bz2.BZ2File(stored)
-    return contextlib.nullcontext(stored)
+        import gzip
+
+        with gzip.GzipFile(fileobj=stored) as gz_content:
+            yield gz_content
+    elif re.match(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", head):
+        import bz2
+
+        with bz2.BZ2File(stored) as bz2_content:
+            yield bz2_content
+    elif head.startswith(b"\xfd7zXZ\0"):
+        import lzma
+
+        try:
+            with lzma.LZMAFile(stored) as xz_content:
+                yield xz_content
+        except lzma.LZMAError as error:
+            raise OSError(str(error)) from None
+    else:
+        yield stored
 
 
 def _refuse_other_formats(name: str, head: bytes) -> None:
