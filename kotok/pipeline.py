@@ -12,7 +12,7 @@ from kotok.file_format import Parts
 from kotok.pre_tokenizers.units import WHITE_SPACE
 from kotok.progress import stopwatch
 from kotok.strategy import parse_strategy
-from kotok.texts import batches, check_batch, thread_count
+from kotok.texts import map_batches, thread_count
 from kotok.tokenizer import Tokenizer
 from kotok.vocabulary import DEFAULT_SPECIAL_TOKENS, checked_special_tokens
 
@@ -71,12 +71,8 @@ class Pipeline:
     def _count_units(self, texts: Iterable[str], threads: int) -> Counter[str]:
         splitter = best_engine().splitter(self.pre_tokenizer)
         counts: Counter[str] = Counter()
-        for first_index, batch in batches(texts):
-            try:
-                counts.update(splitter.count(tuple(map(self.normalizer.normalize, batch)), threads))
-            except UnicodeError:
-                check_batch(batch, first_index)
-                raise
+        for counted in map_batches(splitter.count, texts, self.normalizer.normalize, threads):
+            counts.update(counted)
         # White space has fixed pieces, so blank lines and line ends do not change the result.
         for unit in [unit for unit in counts if unit[-1] in WHITE_SPACE]:
             del counts[unit]

@@ -3,7 +3,8 @@
 import os
 import re
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TypeVar
 
 from kotok.errors import KotokError
 
@@ -11,6 +12,8 @@ from kotok.errors import KotokError
 BATCH_CHARS = 2_000_000
 
 SURROGATE = re.compile("[\ud800-\udfff]")
+
+T = TypeVar("T")
 
 
 def check_text(text: object, label: str = "the text") -> None:
@@ -33,7 +36,7 @@ def check_text(text: object, label: str = "the text") -> None:
         ) from None
 
 
-def check_batch(texts: list[str], first_index: int) -> None:
+def _check_batch(texts: list[str], first_index: int) -> None:
     for index, text in enumerate(texts, first_index):
         check_text(text, f"the text at index {index}")
 
@@ -46,14 +49,29 @@ def refuse_columns(texts: object) -> None:
         )
 
 
-def batches(texts: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+def map_batches(
+    work: Callable[[tuple[str, ...], int], T],
+    texts: Iterable[str],
+    normalize: Callable[[str], str],
+    threads: int,
+) -> Iterator[T]:
+    """Yield what an engine's `work` gives for each normalized batch. A bad text is named."""
+    for first_index, batch in _batches(texts):
+        try:
+            yield work(tuple(map(normalize, batch)), threads)
+        except UnicodeError:
+            _check_batch(batch, first_index)
+            raise
+
+
+def _batches(texts: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     """Yield lists of about `BATCH_CHARS` characters, each with the index of its first text."""
     first_index, chars = 0, 0
     batch: list[str] = []
     for text in texts:
         batch.append(text)
         if not isinstance(text, str):
-            check_batch(batch, first_index)
+            _check_batch(batch, first_index)
         chars += len(text) + 1
         if chars >= BATCH_CHARS:
             yield first_index, batch

@@ -11,7 +11,7 @@ from kotok.atomic_write import write_atomically
 from kotok.engines import best_engine
 from kotok.errors import KotokError
 from kotok.strategy import strategy_name
-from kotok.texts import batches, check_batch, check_text, refuse_columns, thread_count
+from kotok.texts import check_text, map_batches, refuse_columns, thread_count
 from kotok.vocabulary import Vocabulary
 
 # Saved with their ids and encoded again on loading, to catch whatever would change the ids.
@@ -86,12 +86,10 @@ class Tokenizer:
         threads = thread_count(threads)
         before, after = self._special_ids(bos), self._special_ids(eos)
         rows: list[list[int]] = []
-        for first_index, batch in batches(texts):
-            try:
-                rows += self._encoder.encode(tuple(map(self._normalizer.normalize, batch)), threads)
-            except UnicodeError:
-                check_batch(batch, first_index)
-                raise
+        for encoded in map_batches(
+            self._encoder.encode, texts, self._normalizer.normalize, threads
+        ):
+            rows += encoded
         return [before + ids + after for ids in rows] if before or after else rows
 
     def align(self, text: str, *, bos: str | None = None, eos: str | None = None) -> Encoding:

@@ -19,7 +19,6 @@ class Vocabulary:
         self.special_tokens = tuple(special_tokens)
         self.model_pieces = model_pieces
         self.first_byte_id = len(special_tokens)
-        self.first_piece_id = self.first_byte_id + len(BYTE_PIECES)
         shown = (piece.replace(" ", SPACE_MARK) for piece in model_pieces)
         self.pieces = (*special_tokens, *BYTE_PIECES, *shown)
         self.ids = dict(zip(self.pieces, range(len(self.pieces)), strict=True))

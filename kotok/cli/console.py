@@ -61,12 +61,12 @@ def write_lines(lines: Iterable[str]) -> None:
         ) from None
 
 
-def write_table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> None:
-    """Write aligned columns: the first `text_columns` to the left, the others to the right."""
+def write_table(rows: Sequence[Sequence[str]]) -> None:
+    """Write aligned columns: the first to the left, the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     write_lines(
         "  ".join(
-            cell.ljust(width) if column < text_columns else cell.rjust(width)
+            cell.ljust(width) if column == 0 else cell.rjust(width)
             for column, (cell, width) in enumerate(zip(row, widths, strict=True))
         ).rstrip()
         for row in rows

@@ -81,7 +81,7 @@ std::vector<std::vector<TokenId>> encode_batch(const Splitter& splitter, const M
     Scratch& scratch = thread_scratch();
     scratch.ids.clear();
     for_each_chunk(splitter, texts[index], scratch,
-                  [&](const Units& units) { model.encode(units, scratch.model, scratch.ids); });
+                   [&](const Units& units) { model.encode(units, scratch.model, scratch.ids); });
     results[index] = scratch.ids;
     release_if_large(scratch);
   });

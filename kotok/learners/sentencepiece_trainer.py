@@ -6,7 +6,7 @@ from typing import Any
 
 from kotok.vocabulary import SPACE_MARK
 
-MAX_PIECE_CHARS = 16
+MAX_LEARNED_CHARS = 16
 
 # Unigram's result depends on the thread count, so it must not follow the machine.
 _THREADS = 4
@@ -34,7 +34,7 @@ def train_sentencepiece(
         model_type=model_type,
         vocab_size=1 + len(set("".join(fragments))) + room,  # 1 for its <unk>
         hard_vocab_limit=False,
-        max_sentencepiece_length=MAX_PIECE_CHARS,
+        max_sentencepiece_length=MAX_LEARNED_CHARS,
         character_coverage=1.0,
         normalization_rule_name="identity",
         remove_extra_whitespaces=False,

@@ -6,7 +6,7 @@ from pathlib import Path
 from kotok.learners.alphabet import WHITE_SPACE_PIECES
 from kotok.learners.base import Learner
 from kotok.learners.sentencepiece_trainer import (
-    MAX_PIECE_CHARS,
+    MAX_LEARNED_CHARS,
     count_rows,
     longer_pieces,
     train_sentencepiece,
@@ -52,7 +52,7 @@ def _frequent_substrings(fragments: Mapping[str, int], limit: int) -> dict[str, 
     seeds: dict[str, int] = {}
     min_count = 2
     remaining = list(fragments.items())
-    for length in range(2, MAX_PIECE_CHARS + 1):
+    for length in range(2, MAX_LEARNED_CHARS + 1):
         remaining = [item for item in remaining if len(item[0]) >= length]
         counts: Counter[str] = Counter()
         for text, count in remaining:
