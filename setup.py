@@ -1,11 +1,11 @@
-"""Builds the native module. Metadata is in setup.cfg."""
+"""Finds the packages and builds the native module. Metadata is in setup.cfg."""
 
 import os
 import sys
 from pathlib import Path
 
 from pybind11.setup_helpers import Pybind11Extension
-from setuptools import setup
+from setuptools import find_packages, setup
 
 # Without a compiler the install goes on and the Python reference serves. Development builds set
 # KOTOK_STRICT_BUILD=1, so that a failed build or a warning stops the install.
@@ -24,6 +24,7 @@ def cpp_files(pattern: str) -> list[str]:
 
 
 setup(
+    packages=[*find_packages(include=["kotok", "kotok.*"]), "kotok.resources"],
     ext_modules=[
         Pybind11Extension(
             "kotok._native",
@@ -34,5 +35,5 @@ setup(
             extra_link_args=link_args,
             optional=not strict,
         )
-    ]
+    ],
 )
