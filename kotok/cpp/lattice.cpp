@@ -37,7 +37,7 @@ const std::vector<Morpheme>& Lattice::analyze(const Dictionary& dictionary, Text
   const Connections& connections = dictionary.connections();
   const Connections::Column start_column = connections.column(kSentenceEdgeId);
   words_.search(dictionary, chunk);
-  room_for(nodes_, 1)[0] = {0, kSentenceEdgeId, start_column, 0, 0, kNoNode};
+  room_for(nodes_, 1)[0] = {0, kSentenceEdgeId, start_column, 0, 0, 0, kNoNode};
   node_count_ = 1;
   endings_.assign(chunk.size() + 1, {INT64_MAX, kNoNode});
   endings_[0] = {pack(0, start_column), 0};
@@ -58,7 +58,7 @@ const std::vector<Morpheme>& Lattice::analyze(const Dictionary& dictionary, Text
     const Node& node = best_predecessor(connections, position, left_id);
     position = node.position;
     left_id = node.left_id;
-    path_.push_back({static_cast<uint16_t>(skip_spaces(chunk, position)), node.end,
+    path_.push_back({static_cast<uint16_t>(skip_spaces(chunk, position)), node.end, node.pos_id,
                      static_cast<uint32_t>(&node - nodes_.data())});
   }
   std::reverse(path_.begin(), path_.end());
@@ -134,6 +134,7 @@ inline void Lattice::add_nodes(const Dictionary& dictionary, EntryRange entries,
     node.column = dictionary.connections().column(entry.right_id);
     node.position = static_cast<uint16_t>(position);
     node.end = static_cast<uint16_t>(end);
+    node.pos_id = entry.pos_id;
     node.older_with_same_end = newest;
   }
   node_count_ = index;

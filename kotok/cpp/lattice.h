@@ -16,6 +16,7 @@ namespace kotok {
 struct Morpheme {
   uint16_t start;
   uint16_t end;
+  uint16_t pos_id;  // of its dictionary entry
   uint32_t node;
 };
 
@@ -40,6 +41,7 @@ class Lattice {
     Connections::Column column;
     uint16_t position;  // where the word before it ends
     uint16_t end;
+    uint16_t pos_id;
     uint32_t older_with_same_end;
   };
 
