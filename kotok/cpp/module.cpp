@@ -1,4 +1,4 @@
-// The Python face of the native module: the only file that includes a Python header.
+// The Python face of the native module. Only it and the *_binding files include a Python header.
 // Types are in _native.pyi. Checks of users' input and their messages are in Python.
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "batch.h"
+#include "dictionary_binding.h"
 
 namespace py = pybind11;
 
@@ -81,27 +82,6 @@ Pieces to_pieces(const py::tuple& strings) {
   for (const py::handle string : strings) pieces.push_back(from_str(string));
   return pieces;
 }
-
-// Keeps the mapped files open for as long as the dictionary reads them.
-class MappedDictionary {
- public:
-  MappedDictionary(const py::buffer& sys_dic, const py::buffer& unk_dic,
-                   const py::buffer& matrix_bin, const py::buffer& char_bin,
-                   const std::map<uint16_t, int16_t>& space_penalties)
-      : dictionary_(hold(sys_dic), hold(unk_dic), hold(matrix_bin), hold(char_bin),
-                    space_penalties) {}
-
-  const Dictionary& get() const { return dictionary_; }
-
- private:
-  Bytes hold(const py::buffer& file) {
-    const py::buffer_info& view = views_.emplace_back(file.request());
-    return {static_cast<const char*>(view.ptr), static_cast<size_t>(view.size * view.itemsize)};
-  }
-
-  std::vector<py::buffer_info> views_;
-  Dictionary dictionary_;
-};
 
 py::list tag_chunk(const MappedDictionary& mapped, const py::str& chunk) {
   py::list result;
@@ -195,13 +175,9 @@ std::unique_ptr<Segmenter> make_unigram(const py::tuple& pieces, std::vector<dou
 PYBIND11_MODULE(_native, module) {
   using namespace kotok;
 
-  py::register_exception<DamagedDictionary>(module, "DamagedDictionary");
   py::register_exception<LoneSurrogate>(module, "LoneSurrogate", PyExc_UnicodeError);
 
-  py::class_<MappedDictionary, std::shared_ptr<MappedDictionary>>(module, "Dictionary")
-      .def(py::init<const py::buffer&, const py::buffer&, const py::buffer&, const py::buffer&,
-                    const std::map<uint16_t, int16_t>&>())
-      .def("tag", &tag_chunk);
+  bind_dictionary(module).def("tag", &tag_chunk);
 
   py::class_<Splitter>(module, "Splitter")
       .def(py::init(&make_splitter))
