@@ -69,7 +69,9 @@ def run(arguments: argparse.Namespace) -> None:
         lines = list(read_corpus(path))
         samples = nouns_to_hide(lines, arguments.hide)
         analyzer = ForgetfulMecab([noun for sample in samples for noun in sample])
-        splitter = _native.Splitter(analyzer.dictionary, {}, CHUNK_CHARS, True, False)
+        splitter = _native.Splitter(
+            _native.Units.MORPHEMES, analyzer.dictionary, {}, CHUNK_CHARS, True
+        )
         tokenizer = OwnTokenizer(shipped._parts, splitter)
         found, before = (
             {term.word for term in propose_terms(lines, *stages, _MIN_COUNT, sys.maxsize)}

@@ -2,6 +2,7 @@
 
 import json
 import reprlib
+import struct
 import zlib
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -12,12 +13,14 @@ from kotok.chunks import CHUNK_CHARS
 from kotok.errors import KotokError
 from kotok.layout import SPACE_MARKS, Layout, checked_special_tokens
 from kotok.normalizers.chain import Chain
+from kotok.pre_tokenizers.characters import Standalone
 from kotok.stage import StageT, describe
 from kotok.user_words.entries import TAGS, UserWords, as_saved
 
 FORMAT = "kotok"
 VERSION = 1
 START_BYTES = 64
+PIECE_COUNTS = "piece_counts"
 
 # Choices that decide the ids and have one value in this kotok. Any other value is refused.
 _FIXED_FIELDS: dict[str, Any] = {"chunk_chars": CHUNK_CHARS}
@@ -33,7 +36,7 @@ class Parts(NamedTuple):
     model: models.Model
     layout: Layout
     training: dict[str, Any]
-    """How the model was learned: a record for people, with no effect on the ids."""
+    """How the model was learned: a record for people, and the piece counts for `standalone`."""
     user_words: UserWords = MappingProxyType({})
 
 
@@ -79,16 +82,18 @@ def parse(data: bytes) -> tuple[Parts, Samples]:
     chain = document.pop("normalizer", None)
     if not (chain and isinstance(chain, list)):
         chain = [chain]
+    cutters = pre_tokenizers.BY_NAME | {Standalone.name: Standalone}
     parts = Parts(
         Chain([_rebuild(stage, "normalizer", normalizers.BY_NAME) for stage in chain]),
-        _rebuild(document.pop("pre_tokenizer", None), "pre_tokenizer", pre_tokenizers.BY_NAME),
+        _rebuild(document.pop("pre_tokenizer", None), "pre_tokenizer", cutters),
         _rebuild(document.pop("model", None), "model", models.BY_NAME),
         _take_layout(document),
         _take(document, "training", dict),
         _take_user_words(document),
     )
+    _check_piece_counts(parts)
     if _take(document, "checksum", str) != _checksum(parts):
-        raise ValueError("its pieces or words do not match their checksum")
+        raise ValueError("its pieces, words or numbers do not match their checksum")
     samples = _take(document, "samples", dict)
     # A field that is ignored could be one that changes the ids.
     if document:
@@ -103,7 +108,23 @@ def starts_like_ours(data: bytes) -> bool:
 
 def _checksum(parts: Parts) -> str:
     joined = "\0".join([*parts.model.pieces, *as_saved(parts.user_words)])
-    return f"crc32:{zlib.crc32(joined.encode()):08x}"
+    scores = parts.model.scores if isinstance(parts.model, models.Unigram) else ()
+    numbers = (*scores, *parts.training.get(PIECE_COUNTS, ()))
+    data = joined.encode() + struct.pack(f"<{len(numbers)}d", *numbers)
+    return f"crc32:{zlib.crc32(data):08x}"
+
+
+def _check_piece_counts(parts: Parts) -> None:
+    if PIECE_COUNTS not in parts.training:
+        return
+    counts = parts.training[PIECE_COUNTS]
+    if not (
+        isinstance(counts, list)
+        and len(counts) <= len(parts.model.pieces)
+        and set(map(type, counts)) <= {int}
+        and 0 <= min(counts, default=0) <= max(counts, default=0) < 1 << 128
+    ):
+        raise ValueError("each piece needs one count")
 
 
 def _read_json(data: bytes) -> dict[str, Any]:

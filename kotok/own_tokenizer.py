@@ -5,8 +5,10 @@ import reprlib
 from collections.abc import Sequence
 from typing import Any
 
-from kotok import alignment, engines, file_format, registry, sampling
+from kotok import alignment, engines, file_format, registry, sampling, standalone
+from kotok.agreement import Agreement, agreement
 from kotok.atomic_write import write_atomically
+from kotok.corpus import Source, read_corpus
 from kotok.engines.reference import PythonSegmenter
 from kotok.errors import KotokError, warn
 from kotok.models import Bpe, ByteBpe, Unigram, WholeUnits, WordPiece
@@ -26,6 +28,8 @@ _MAX_NBEST = 10_000
 
 
 class OwnTokenizer(Tokenizer):
+    _parent: Tokenizer | None = None
+
     def __init__(self, parts: file_format.Parts, splitter: engines.Splitter | None = None) -> None:
         """`splitter` is that of another tokenizer with the same units, to share its work."""
         normalizer, pre_tokenizer, model, layout, _, words = self._parts = parts
@@ -86,7 +90,24 @@ class OwnTokenizer(Tokenizer):
         check_whole_number("the new size", vocab_size, least, self.vocab_size)
         smaller = model._first(vocab_size - fixed_ids)
         training = {**self._parts.training, "shrunk_to": vocab_size}
-        return OwnTokenizer(self._parts._replace(model=smaller, training=training))
+        parts = self._parts._replace(model=smaller, training=training)
+        return OwnTokenizer(standalone.with_piece_counts(parts, {}, self._parts))
+
+    def standalone(self) -> "OwnTokenizer":
+        if not standalone.needs_analyzer(self._parts):
+            return self
+        form = OwnTokenizer(standalone.standalone_parts(self._parts, self._name))
+        form._parent = self
+        return form
+
+    def agreement(self, texts: Source, other: Tokenizer | None = None) -> Agreement:
+        other = self._parent if other is None else other
+        if not (isinstance(other, Tokenizer) and other._pieces == self._pieces):
+            raise KotokError(
+                f"{self._name} can be compared only with a tokenizer that has the same ids; give "
+                "its parent or its standalone form as `other`, or use `kotok compare`"
+            )
+        return agreement(self.align, other.align, read_corpus(texts))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(path, self._to_bytes())
@@ -114,11 +135,7 @@ class OwnTokenizer(Tokenizer):
             owners = alignment.spelling_owners(normalized, "".join(units), spellings)
             extents = [(owners[first], owners[last]) for first, last in extents]
         offsets = [(spans[first][0], spans[last][1]) for first, last in extents]
-        word_ids = [words[last] for _, last in extents]
-        if self._parts.user_words:  # one with a space belongs to its first eojeol
-            for at, (first, last) in enumerate(extents):
-                if " " in normalized[first : last + 1].strip():
-                    word_ids[at] = words[first]
+        word_ids = [words[_first_ink(normalized, *extent)] for extent in extents]
         return ids, offsets, word_ids
 
     def _decode(self, ids: list[int], keep_special: bool) -> str:
@@ -133,6 +150,11 @@ class OwnTokenizer(Tokenizer):
 
     def _to_bytes(self) -> bytes:
         return file_format.dump(self._parts, {text: self.encode(text) for text in _SAMPLE_TEXTS})
+
+
+def _first_ink(text: str, first: int, last: int) -> int:
+    """Skip a folded space. A token that spans eojeols belongs to the first of them."""
+    return first + (text[first] == " " and first < last and not text[first + 1].isspace())
 
 
 def from_bytes(data: bytes, source: str, user_stages: Sequence[type] = ()) -> OwnTokenizer:

@@ -19,6 +19,7 @@ from kotok.normalizers.chain import Chain
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.pre_tokenizers.morphemes import MorphemeCutter
 from kotok.progress import stopwatch
+from kotok.standalone import with_piece_counts
 from kotok.texts import check_flag
 from kotok.tokenizer import Tokenizer
 from kotok.user_words.entries import GivenWords, UserWords, checked_words
@@ -135,10 +136,9 @@ class Pipeline:
                 model, units, learner.vocab_size - layout.fixed_ids, layout.fixed_ids
             )
         training = {**learner.settings(), **record}
+        parts = Parts(self._chain, self.pre_tokenizer, model, layout, training, words)
         try:
-            tokenizer = OwnTokenizer(
-                Parts(self._chain, self.pre_tokenizer, model, layout, training, words)
-            )
+            tokenizer = OwnTokenizer(with_piece_counts(parts, learnable.counts))
         except ValueError as error:
             raise KotokError(
                 f"{learner!r} made a model in which {error}; see Constraints"

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from kotok import learners, models, normalizers, pre_tokenizers
 from kotok.errors import KotokError
+from kotok.pre_tokenizers.characters import Standalone
 from kotok.stage import Stage
 
 T = TypeVar("T", bound=type)
@@ -20,7 +21,7 @@ _TABLES: dict[type, dict[str, Any]] = {
     models.Model: models.BY_NAME,
 }
 _BUILT_IN = {stage for table in _TABLES.values() for stage in table.values()}
-_BUILT_IN.add(learners.WholeUnitLearner)
+_BUILT_IN |= {learners.WholeUnitLearner, Standalone}
 _BUILT_IN_NAMES = {stage.name for stage in _BUILT_IN} | {"jamo-content"}
 
 # A learner goes by the name of the model that it makes.

@@ -11,7 +11,7 @@ from kotok.chunks import CHUNK_CHARS, FOLDED_WORD, WHITE_SPACE, WORD, chunks
 from kotok.errors import KotokError
 from kotok.normalizers.decomposers import Decomposer
 from kotok.pre_tokenizers import PreTokenizer
-from kotok.pre_tokenizers.characters import EveryCharacter
+from kotok.pre_tokenizers.characters import EveryCharacter, Standalone
 from kotok.pre_tokenizers.morphemes import MorphemeCutter
 
 
@@ -27,6 +27,10 @@ class UnitRules:
         return isinstance(self.pre_tokenizer, EveryCharacter)
 
     @property
+    def keeps_text_whole(self) -> bool:
+        return isinstance(self.pre_tokenizer, Standalone)
+
+    @property
     def needs_tags(self) -> bool:
         return self.decomposer is not None and self.decomposer.content_only
 
@@ -37,7 +41,8 @@ class UnitRules:
         text.encode()  # raises on a lone surrogate
         text = " " * self.folds_spaces + text
         cuts, grammatical = self._cuts(text)
-        spans = list(pairwise([*self._unit_starts(text, cuts), len(text)]))
+        starts = [0] if self.keeps_text_whole else self._unit_starts(text, cuts)
+        spans = list(pairwise([*starts, len(text)]))
         units = [text[start:end] for start, end in spans]
         if self.decomposer:
             apart, whole = self.decomposer.spellings(), hangul.escapes()

@@ -87,6 +87,12 @@ def check_word_ids_count_eojeols(tok, text, encoding):
     for word_id, token_id in zip(encoding.word_ids, encoding.ids, strict=True):
         words.setdefault(word_id, []).append(token_id)
     assert tok.decode(words.pop(None, [])).strip(" \ufffd").strip() == "" or not tok.lossless
+    # A token that spans eojeols belongs to the first, so the others may have no token of their own.
+    if any(b" " in bytes_of(tok, piece).strip() for piece in encoding.pieces):
+        for word_id, (start, end) in zip(encoding.word_ids, encoding.offsets, strict=True):
+            if ink := text[start:end].lstrip():
+                assert word_id == len(text[: end - len(ink) + 1].split()) - 1
+        return
     assert list(words) == list(range(len(text.split())))
     if tok.lossless:
         assert [tok.decode(ids) for ids in words.values()] == tok.normalize(text).split()

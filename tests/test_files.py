@@ -87,7 +87,7 @@ def test_a_broken_file_gets_cause_and_cure(small, saved_bytes, tmp_path, content
         (lambda file: file["model"].update(type="future"), "no model 'future'; upgrade"),
         (lambda file: file["normalizer"].update(option=1), r"settings \['option'\]; upgrade"),
         (lambda file: file["pre_tokenizer"].update(option=1), "settings .*; upgrade"),
-        (lambda file: file["model"]["pieces"].pop(), "do not match their checksum"),
+        (lambda file: file["model"]["pieces"].reverse(), "do not match their checksum"),
         (
             lambda file: file["pre_tokenizer"].update(fingerprint="x"),
             "dictionary.*ids would differ",

@@ -62,10 +62,10 @@ def test_bpe_keeps_a_unit_that_is_a_piece():
     assert model.segment("abca") == ["a", "b", "c", "a"]
 
 
-def test_unigram_takes_the_best_sum_and_the_longer_first_piece_in_a_tie():
+def test_unigram_takes_the_best_sum_and_the_longer_last_piece_in_a_tie():
     model = Unigram(["a", "b", "c", "ab", "bc", "aa"], [-1, -1, -5, -1.5, -2, -2])
     assert model.segment("abc") == ["a", "bc"]
-    assert model.segment("aaa") == ["aa", "a"]
+    assert model.segment("aaa") == ["a", "aa"]
     assert model.segment("axb") == ["a", "x", "b"]
 
 

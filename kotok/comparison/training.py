@@ -9,11 +9,13 @@ from kotok.comparison.texts import Texts
 from kotok.comparison.unit_counts import TrainingCounts
 from kotok.errors import KotokError
 from kotok.extras import installed_release
+from kotok.file_format import Parts
 from kotok.foreign.hugging_face import HuggingFaceTokenizer
 from kotok.layout import DEFAULT_SPECIAL_TOKENS, Layout, make_layout
 from kotok.learners import Learner
 from kotok.own_tokenizer import OwnTokenizer, from_bytes
 from kotok.pipeline import Pipeline
+from kotok.standalone import with_piece_counts
 from kotok.store import Store
 from kotok.strategy import parse_strategy
 from kotok.tokenizer import Tokenizer
@@ -46,15 +48,15 @@ class Trainer:
 
     def _learn(self, cell: Cell, pipeline: Pipeline) -> bytes:
         layout = make_layout(DEFAULT_SPECIAL_TOKENS, 0, cell.spaces, cell.byte_fallback)
-        if smaller := self._cut_from_the_last(cell, pipeline.learner):
-            return smaller._to_bytes()
         counts = self._counts.of(pipeline._analysis(None, layout), layout)
+        if smaller := self._cut_from_the_last(cell, pipeline.learner):
+            return OwnTokenizer(with_piece_counts(smaller, counts.counts))._to_bytes()
         self._tell(f"Training {cell.name}")
         tokenizer = pipeline._learn(counts, layout, self._progress, {}, [])
         self._last = (cell.family, pipeline.learner, tokenizer)
         return tokenizer._to_bytes()
 
-    def _cut_from_the_last(self, cell: Cell, learner: Learner) -> OwnTokenizer | None:
+    def _cut_from_the_last(self, cell: Cell, learner: Learner) -> Parts | None:
         if not (
             self._last and self._last[0] == cell.family and learner._is_start_of(self._last[1])
         ):
@@ -65,7 +67,7 @@ class Trainer:
         if not parts.model._fewest_pieces() <= pieces <= len(parts.model.pieces):
             return None
         training = {**parts.training, **learner.settings()}
-        return OwnTokenizer(parts._replace(model=parts.model._first(pieces), training=training))
+        return parts._replace(model=parts.model._first(pieces), training=training)
 
 
 def by_analysis(cells: Sequence[Cell]) -> list[Cell]:

@@ -91,9 +91,9 @@ py::list tag_chunk(const MappedDictionary& mapped, const py::str& chunk) {
   return result;
 }
 
-Splitter make_splitter(const std::shared_ptr<MappedDictionary>& mapped, const py::dict& spellings,
-                       size_t chunk_chars, bool folds_spaces, bool cuts_every_character) {
-  Splitter::Rules rules{nullptr, nullptr, chunk_chars, folds_spaces, cuts_every_character};
+Splitter make_splitter(Splitter::Kind kind, const std::shared_ptr<MappedDictionary>& mapped,
+                       const py::dict& spellings, size_t chunk_chars, bool folds_spaces) {
+  Splitter::Rules rules{kind, nullptr, nullptr, chunk_chars, folds_spaces};
   if (mapped) rules.dictionary = std::shared_ptr<const Dictionary>(mapped, &mapped->get());
   std::map<char32_t, std::u32string> table;
   for (const auto& [code, spelling] : spellings) table[code.cast<uint32_t>()] = from_str(spelling);
@@ -178,6 +178,12 @@ PYBIND11_MODULE(_native, module) {
   py::register_exception<LoneSurrogate>(module, "LoneSurrogate", PyExc_UnicodeError);
 
   bind_dictionary(module).def("tag", &tag_chunk);
+
+  py::enum_<Splitter::Kind>(module, "Units")
+      .value("MORPHEMES", Splitter::Kind::kMorphemes)
+      .value("EOJEOLS", Splitter::Kind::kEojeols)
+      .value("CHARACTERS", Splitter::Kind::kCharacters)
+      .value("WHOLE_TEXT", Splitter::Kind::kWholeText);
 
   py::class_<Splitter>(module, "Splitter")
       .def(py::init(&make_splitter))

@@ -45,6 +45,10 @@ Splitter::Splitter(Rules rules) : rules_(std::move(rules)) {
 }
 
 size_t Splitter::split_next_chunk(Text text, size_t position, Scratch& scratch) const {
+  if (rules_.kind == Kind::kWholeText) {
+    scratch.units.push_back(text);
+    return text.size();
+  }
   size_t unit_start = split_gap(text, position, scratch.units);
   if (position == text.size()) return position;
 
@@ -107,7 +111,7 @@ const Units& Splitter::finish_units(Scratch& scratch) const {
   const auto spell = [&](char32_t c, std::u32string& out) { rules_.spellings->append(c, out); };
   const Units& units =
       rules_.spellings ? scratch.spelled.rewrite(scratch.units, spell) : scratch.units;
-  if (!rules_.cuts_every_character) return units;
+  if (rules_.kind != Kind::kCharacters) return units;
 
   scratch.characters.clear();
   for (const Text unit : units) {

@@ -24,12 +24,15 @@ class Splitter {
     Units characters;
   };
 
+  // What the units are.
+  enum class Kind { kMorphemes, kEojeols, kCharacters, kWholeText };
+
   struct Rules {
-    std::shared_ptr<const Dictionary> dictionary;  // without one, eojeols stay whole
+    Kind kind;
+    std::shared_ptr<const Dictionary> dictionary;  // only for the kinds that analyze
     std::shared_ptr<const Spellings> spellings;    // optional
     size_t chunk_chars;
     bool folds_spaces;
-    bool cuts_every_character;
   };
 
   explicit Splitter(Rules rules);

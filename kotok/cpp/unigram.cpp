@@ -32,28 +32,30 @@ void Unigram::encode(const Units& units, Scratch& scratch, std::vector<TokenId>&
   for (const Text unit : units) segment(unit, scratch, ids);
 }
 
-// Viterbi from the right, so that the best path can be read off from the left. Scores are only
-// added, in the reference's order, so the sums agree to the last bit.
+// Scores are only added, in the reference's order, so the sums agree to the last bit.
 void Unigram::segment(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const {
   const auto size = static_cast<uint32_t>(unit.size());
-  auto& first_parts = scratch.parts;
+  auto& last_parts = scratch.parts;  // by where they end
   auto& best_scores = scratch.scores;
-  first_parts.resize(size);
-  best_scores.resize(size + 1);
-  best_scores[size] = 0;
+  last_parts.resize(size + 1);
+  best_scores.assign(size + 1, kNoScore);
+  best_scores[0] = 0;
 
-  for (uint32_t start = size; start-- > 0;) {
-    best_scores[start] = kNoScore;
+  for (uint32_t start = 0; start < size; ++start) {
     for_each_step(unit, start, [&](uint32_t piece, double score, uint32_t end) {
-      if (score + best_scores[end] >= best_scores[start]) {  // the longer piece wins a tie
-        best_scores[start] = score + best_scores[end];
-        first_parts[start] = {piece, 0, end};
+      if (best_scores[start] + score > best_scores[end]) {  // the longer piece wins a tie
+        best_scores[end] = best_scores[start] + score;
+        last_parts[end].piece = piece;
+        last_parts[end].previous = start;
       }
     });
   }
 
-  for (uint32_t i = 0; i < size; i = first_parts[i].next) {
-    vocabulary_.append(first_parts[i].piece, unit[i], ids);
+  for (uint32_t end = size; end > 0; end = last_parts[end].previous) {
+    last_parts[last_parts[end].previous].next = end;
+  }
+  for (uint32_t start = 0; start < size; start = last_parts[start].next) {
+    vocabulary_.append(last_parts[last_parts[start].next].piece, unit[start], ids);
   }
 }
 

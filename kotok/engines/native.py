@@ -5,21 +5,29 @@ from kotok.analyzers.mecab import native_dictionary
 from kotok.layout import Layout
 from kotok.models import Bpe, ByteBpe, Model, Unigram, WholeUnits, WordPiece
 from kotok.pre_tokenizers import Byte, Eojeol, Mecab, Syllable
+from kotok.pre_tokenizers.characters import Standalone
 from kotok.units import UnitRules
 
 _FROM_PIECES = {Bpe: _native.bpe, WordPiece: _native.wordpiece, WholeUnits: _native.whole_units}
+_UNITS = {
+    Mecab: _native.Units.MORPHEMES,
+    Eojeol: _native.Units.EOJEOLS,
+    Syllable: _native.Units.CHARACTERS,
+    Byte: _native.Units.CHARACTERS,
+    Standalone: _native.Units.WHOLE_TEXT,
+}
 
 
 def splitter(rules: UnitRules) -> _native.Splitter | None:
-    kind = type(rules.pre_tokenizer)
-    if kind not in (Mecab, Eojeol, Syllable, Byte) or rules.needs_tags:
+    stage = rules.pre_tokenizer
+    if type(stage) not in _UNITS or rules.needs_tags:
         return None
     return _native.Splitter(
-        native_dictionary() if kind is Mecab else None,
+        _UNITS[type(stage)],
+        native_dictionary() if stage.needs_analyzer else None,
         rules.decomposer.spellings() if rules.decomposer else {},
         rules.chunk_chars,
         rules.folds_spaces,
-        rules.cuts_every_character,
     )
 
 

@@ -12,12 +12,11 @@ from kotok.learners.sentencepiece_trainer import (
 )
 from kotok.learners.subwords import SubwordLearner
 from kotok.models import Unigram
+from kotok.models.unigram import on_grid
 
 # More seeds than this make training slower, and held-out text no shorter.
 _SEEDS_PER_PIECE = 8
 _MIN_SEEDS = 100_000
-
-_SCORE_DIGITS = 5
 
 
 class UnigramLearner(SubwordLearner):
@@ -53,7 +52,7 @@ class UnigramLearner(SubwordLearner):
         longer = without_rare(longer_pieces(learned, room), fragments, self.min_count)
         for piece in (*alphabet, *longer):
             scores[piece] = learned.get(piece, lowest)
-        return Unigram(list(scores), [round(score, _SCORE_DIGITS) for score in scores.values()])
+        return Unigram(list(scores), list(map(on_grid, scores.values())))
 
 
 def _frequent_substrings(

@@ -7,14 +7,20 @@ from kotok.models.base import Model
 
 _UNKNOWN_PENALTY = 10.0
 _MAX_SCORE = 1e9
-_WHOLE_MARGIN = 0.01
+_WHOLE_MARGIN = 0.02
 
-# A score, and the parts as a linked list, so that paths share their tails.
+# Sums of such scores are exact even in 32 bits, so other libraries break ties just as kotok does.
+_STEPS_PER_UNIT = 128
+
+# A score, and the parts as a linked list, the last first, so that paths share their heads.
 _Path = tuple[float, tuple[str, Any] | None]
 
 
 class Unigram(Model):
-    """Picks the pieces with the highest sum of scores; in a tie, the longer first piece."""
+    """Picks the pieces with the highest sum of scores; in a tie, the longer last piece.
+
+    That is the rule of sentencepiece and tokenizers, so an export gives the same ids.
+    """
 
     name = "unigram"
 
@@ -44,13 +50,13 @@ class Unigram(Model):
             floor = (
                 self.unknown_score + _UNKNOWN_PENALTY if scores[unit] == -math.inf else scores[unit]
             )
-            scores[unit] = max(floor, round(split + _WHOLE_MARGIN, 5))
+            scores[unit] = max(floor, on_grid(split + _WHOLE_MARGIN))
         return Unigram(list(scores), list(scores.values()))
 
     def nbest(self, units: Sequence[str], count: int) -> list[list[str]]:
         """Return up to `count` ways to segment all of `units`, the best first."""
         joined: list[tuple[float, Any]] = [(0.0, None)]
-        for unit in reversed(units):
+        for unit in units:
             options = [
                 (path[0] + score, (_parts(path), rest))
                 for rank, path in enumerate(self._best_paths(unit, count), 1)
@@ -96,16 +102,23 @@ class Unigram(Model):
         ]
 
     def _best_paths(self, unit: str, count: int) -> list[_Path]:
-        # From the right: best[start] holds the best ways to segment unit[start:].
-        best: dict[int, list[_Path]] = {len(unit): [(0.0, None)]}
-        for start in reversed(range(len(unit))):
-            options: list[_Path] = [
-                (score + rest_score, (unit[start:end], rest))
-                for score, end in reversed(self._steps(unit, start))
-                for rest_score, rest in best[end]
-            ]
-            best[start] = heapq.nlargest(count, options, key=lambda option: option[0])
-        return best[0]
+        # The ways to segment unit[:end], for the ends that are still ahead.
+        arriving: dict[int, list[_Path]] = {0: [(0.0, None)]}
+
+        def best(end: int) -> list[_Path]:
+            return heapq.nlargest(count, arriving.pop(end), key=lambda path: path[0])
+
+        for start in range(len(unit)):
+            paths = best(start)
+            for score, end in self._steps(unit, start):
+                arriving.setdefault(end, []).extend(
+                    (so_far + score, (unit[start:end], before)) for so_far, before in paths
+                )
+        return best(len(unit))
+
+
+def on_grid(score: float) -> float:
+    return round(score * _STEPS_PER_UNIT) / _STEPS_PER_UNIT
 
 
 def _parts(path: tuple[float, Any]) -> list[Any]:
@@ -114,7 +127,7 @@ def _parts(path: tuple[float, Any]) -> list[Any]:
     while link:
         part, link = link
         parts.append(part)
-    return parts
+    return parts[::-1]
 
 
 def _best_split_score(unit: str, scores: Mapping[str, float], unknown_score: float) -> float:

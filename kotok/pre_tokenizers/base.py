@@ -10,6 +10,9 @@ LibraryStageT = TypeVar("LibraryStageT", bound="LibraryPreTokenizer")
 
 
 class PreTokenizer(Stage):
+    needs_analyzer: ClassVar[bool] = True
+    """False for plain rules, which a tokenizer's standalone form keeps."""
+
     @abstractmethod
     def cuts(self, chunk: str) -> Iterable[int]:
         """Return the positions in `chunk` where a unit starts, in any order.

@@ -9,6 +9,17 @@ class Eojeol(PreTokenizer):
     """`eojeol`: cuts at white space only, as plain BPE does."""
 
     name = "eojeol"
+    needs_analyzer = False
+
+    def cuts(self, chunk: str) -> Iterable[int]:
+        return ()
+
+
+class Standalone(PreTokenizer):
+    """Of a standalone form: as in sentencepiece, the whole text is one unit."""
+
+    name = "standalone"
+    needs_analyzer = False
 
     def cuts(self, chunk: str) -> Iterable[int]:
         return ()
@@ -16,6 +27,8 @@ class Eojeol(PreTokenizer):
 
 class EveryCharacter(PreTokenizer):
     """These also cut between the jamo that a normalizer makes of one syllable."""
+
+    needs_analyzer = False
 
     def cuts(self, chunk: str) -> Iterable[int]:
         return range(len(chunk))

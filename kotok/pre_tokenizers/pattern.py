@@ -17,6 +17,7 @@ class Regex(PreTokenizer):
     """
 
     name = "regex"
+    needs_analyzer = False
 
     def __init__(self, pattern: str | None = None, *, digits: int | None = None) -> None:
         import regex
