@@ -51,13 +51,14 @@ def _fragments(
     return split_scripts(learnable_fragments(counts, alphabet, constraints), constraints)
 
 
-def _merged(model: Model, fragments: Mapping[str, int], room: int, max_chars: int) -> list[str]:
-    rows: Counter[tuple[str, ...]] = Counter()
+def learn_merges(
+    rows: Mapping[tuple[str, ...], int], asked: int, max_tokens: int
+) -> list[tuple[str, ...]]:
+    """Run BPE on rows of tokens, and return up to `asked` runs that it joins, the first first."""
+    rows = {parts: number for parts, number in rows.items() if len(parts) > 1}
     uses: Counter[str] = Counter()
-    for text, number in fragments.items():
-        if " " not in text[1:] and len(parts := model.segment(text)) > 1:
-            rows[tuple(parts)] += number
-            uses.update(dict.fromkeys(parts, number))
+    for parts, number in rows.items():
+        uses.update(dict.fromkeys(parts, number))
     tokens = [token for token, _ in by_frequency(uses)]
     letter_of = dict(zip(tokens, map(chr, _STAND_INS), strict=False))
     token_of = {letter: token for token, letter in letter_of.items()}
@@ -66,10 +67,17 @@ def _merged(model: Model, fragments: Mapping[str, int], room: int, max_chars: in
         for parts, number in rows.items()
         if all(map(letter_of.__contains__, parts))
     }
+    learned = longer_pieces(train_sentencepiece("bpe", spelled, asked, max_tokens, True), asked)
+    return [tuple(map(token_of.__getitem__, piece)) for piece in learned]
+
+
+def _merged(model: Model, fragments: Mapping[str, int], room: int, max_chars: int) -> list[str]:
+    rows: Counter[tuple[str, ...]] = Counter()
+    for text, number in fragments.items():
+        if " " not in text[1:]:
+            rows[tuple(model.segment(text))] += number
     # Some merges spell a piece that exists, or one that is too long.
-    asked = 2 * room + 100
-    learned = longer_pieces(train_sentencepiece("bpe", spelled, asked, max_chars, True), asked)
-    pieces = ("".join(map(token_of.__getitem__, piece)) for piece in learned)
+    pieces = map("".join, learn_merges(rows, 2 * room + 100, max_chars))
     return model._lacking([piece for piece in pieces if len(piece) <= max_chars])[:room]
 
 
