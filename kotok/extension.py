@@ -1,16 +1,16 @@
-"""Adapts a tokenizer to a domain, with every old id keeping its meaning."""
+"""Adapts a tokenizer to a domain or to Korean, with every old id keeping its meaning."""
 
 import os
 
 from kotok.corpus import Reader, Source
 from kotok.counting.analysis import Analysis
 from kotok.counting.learnable import learnable_counts
-from kotok.counting.resources import checked_resources
+from kotok.counting.resources import Resources, checked_resources
 from kotok.counting.run import count_corpus
 from kotok.errors import KotokError, warn
 from kotok.learners.base import MAX_VOCAB_SIZE
 from kotok.learners.continuation import continued
-from kotok.loading import load
+from kotok.llm.given import GivenTokenizer, as_tokenizer, warn_of_lone_file
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.pipeline import constraints_for, growth_for
 from kotok.pre_tokenizers import Byte
@@ -22,7 +22,7 @@ from kotok.user_words.pieces import word_units
 
 
 def extend(
-    base: Tokenizer | str | os.PathLike[str],
+    base: GivenTokenizer,
     corpus: Source,
     add: int,
     *,
@@ -38,17 +38,38 @@ def extend(
 ) -> Tokenizer:
     """Return `base` with `add` more ids after its own, for user words and then for the corpus.
 
-    `base` is a tokenizer that kotok trained, or its name or path. The options are as in `train`.
+    `base` is a tokenizer that kotok trained or a Hugging Face BPE, or its name or path. The latter
+    gains tokens for Hangul only, and is saved as a folder. The options are as in `train`.
     """
-    tokenizer = base if isinstance(base, Tokenizer) else load(base)
-    if not isinstance(tokenizer, OwnTokenizer):
-        raise KotokError(f"{tokenizer._name} is another library's; give one that kotok trained")
-    normalizer, pre_tokenizer, model, layout, training, old_words = parts = tokenizer._parts
-    if isinstance(pre_tokenizer, Byte):
-        raise KotokError("byte makes each byte a token, so it has nothing to learn; use bbpe")
     check_whole_number("add", add, 1, MAX_VOCAB_SIZE)
     check_flag("split_user_words", split_user_words)
     resources = checked_resources(threads, memory, checkpoint, ray, progress)
+    tokenizer = as_tokenizer(base, "base")
+    arguments = Reader(corpus, column, encoding), add, user_words, split_user_words, resources
+    extended: Tokenizer
+    if isinstance(tokenizer, OwnTokenizer):
+        extended = _extend_own(tokenizer, *arguments)
+    else:
+        from kotok.llm.extension import extend_hugging_face
+
+        warn_of_lone_file(base)
+        extended = extend_hugging_face(tokenizer, *arguments)
+    if (added := extended.vocab_size - tokenizer.vocab_size) < add:
+        warn(f"the corpus has only {added:,} new pieces to give; add text, or ask for fewer")
+    return extended
+
+
+def _extend_own(
+    tokenizer: OwnTokenizer,
+    reader: Reader,
+    add: int,
+    user_words: GivenWords | None,
+    split_user_words: bool,
+    resources: Resources,
+) -> OwnTokenizer:
+    normalizer, pre_tokenizer, model, layout, training, old_words = parts = tokenizer._parts
+    if isinstance(pre_tokenizer, Byte):
+        raise KotokError("byte makes each byte a token, so it has nothing to learn; use bbpe")
     constraints = constraints_for(normalizer, pre_tokenizer, layout)
 
     new_words = checked_words(user_words, normalizer.normalize, constraints.reserved_spellings)
@@ -62,10 +83,10 @@ def extend(
         )
 
     analysis = Analysis(normalizer, pre_tokenizer, words)
-    table = count_corpus(Reader(corpus, column, encoding), analysis, resources)
+    table = count_corpus(reader, analysis, resources)
     growth = growth_for(normalizer, model.name)
     counts, record = learnable_counts(table, analysis, layout, resources.memory, growth, new_words)
-    with stopwatch(f"Learning from {len(counts):,} distinct units", progress):
+    with stopwatch(f"Learning from {len(counts):,} distinct units", resources.progress):
         model = continued(model._with_whole(units), counts, room, constraints)
 
     earlier = training.get("extended")
@@ -74,7 +95,4 @@ def extend(
         {"from": tokenizer.vocab_size, **record},
     ]
     training = {**training, "extended": steps}
-    extended = OwnTokenizer(parts._replace(model=model, training=training, user_words=words))
-    if (added := extended.vocab_size - tokenizer.vocab_size) < add:
-        warn(f"the corpus has only {added:,} new pieces to give; add text, or ask for fewer")
-    return extended
+    return OwnTokenizer(parts._replace(model=model, training=training, user_words=words))

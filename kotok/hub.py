@@ -16,6 +16,7 @@ _TOKENIZER_FILES = [
     "tokenizer*",
     "special_tokens_map.json",
     "added_tokens.json",
+    "chat_template.*",
     "vocab.*",
     "merges.txt",
     "*.model",

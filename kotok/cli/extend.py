@@ -1,17 +1,27 @@
 import argparse
 import os
+from pathlib import Path
 
 from kotok.cli.console import note
+from kotok.cli.corpus_options import protect_inputs
 from kotok.cli.training_options import add_training_arguments, call_with
 from kotok.errors import KotokError
 from kotok.extension import extend
+from kotok.hub import load_or_download
+from kotok.llm.given import warn_of_lone_file
+from kotok.own_tokenizer import OwnTokenizer
 from kotok.strategy import parse_size
 
-SUMMARY = "add a domain's pieces to a tokenizer; every old id keeps its meaning"
+SUMMARY = "add a domain's pieces, or Korean to an LLM's tokenizer; every old id keeps its meaning"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("base", metavar="BASE", help="a name from `kotok list`, or a kotok file")
+    parser.add_argument(
+        "base",
+        metavar="BASE",
+        help="a name from `kotok list` or a kotok file; or a Hugging Face folder, tokenizer.json "
+        "or Hub name, for which -o names a folder",
+    )
     parser.add_argument(
         "--add", required=True, metavar="N", help="how many new ids, such as 500 or 4k"
     )
@@ -19,12 +29,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    paths = arguments.base, arguments.output
-    if all(map(os.path.isfile, paths)) and os.path.samefile(*paths):
-        raise KotokError(f"{arguments.output} is the base, which models may need; give -o another")
-    tokenizer = call_with(
-        arguments, extend, "base", "split_user_words", add=parse_size(arguments.add.lower())
-    )
-    tokenizer.save(arguments.output)
+    add, output = parse_size(arguments.add.lower()), arguments.output
+    _protect_base(Path(arguments.base), Path(output))
+    base = load_or_download(arguments.base)
+    if not isinstance(base, OwnTokenizer):
+        from kotok.llm.extended import check_folder
+
+        warn_of_lone_file(arguments.base)
+        check_folder(output)
+        protect_inputs([*arguments.corpus, *arguments.user_words], Path(output))
+        arguments.output = os.devnull  # `call_with` would check it as a file
+    tokenizer = call_with(arguments, extend, "split_user_words", base=base, add=add)
+    tokenizer.save(output)
     if not arguments.quiet:
-        note(f"Saved {tokenizer.vocab_size:,} ids to {arguments.output}")
+        new = tokenizer.vocab_size - base.vocab_size
+        note(f"Saved {tokenizer.vocab_size:,} ids to {output}, {new:,} of them new")
+
+
+def _protect_base(base: Path, output: Path) -> None:
+    places = [base, base.parent] if base.name == "tokenizer.json" else [base]
+    if os.path.exists(base) and os.path.exists(output) and any(map(output.samefile, places)):
+        raise KotokError(f"{output} is the base, which models may need; give -o another")

@@ -48,7 +48,7 @@ class ForeignTokenizer(Tokenizer):
     def shrink(self, vocab_size: int) -> NoReturn:
         self._refuse("shrink")
 
-    def save(self, path: str | os.PathLike[str]) -> NoReturn:
+    def save(self, path: str | os.PathLike[str]) -> None:
         raise KotokError(f"{self._name} has no kotok file to save; copy its own files instead")
 
     @abstractmethod

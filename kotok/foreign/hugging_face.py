@@ -2,12 +2,14 @@
 
 import importlib.util
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from kotok.errors import KotokError, warn
 from kotok.extras import require
 from kotok.foreign.base import ForeignTokenizer
+from kotok.foreign.hugging_face_files import read_files
 from kotok.models.byte_bpe import spell
 from kotok.normalizers.base import Span
 
@@ -18,13 +20,17 @@ _MAX_ID = 20_000_000
 
 # In a byte-level piece, a printable byte stands for itself, and the others follow from U+0100 on.
 _UNPRINTABLE = [byte for byte in range(256) if byte == 0x20 or not chr(byte).isprintable()]
-_BYTE_OF_LETTER = {byte: byte for byte in range(256) if byte not in _UNPRINTABLE}
-_BYTE_OF_LETTER |= dict(enumerate(_UNPRINTABLE, 0x100))
+BYTE_OF_LETTER = {byte: byte for byte in range(256) if byte not in _UNPRINTABLE}
+BYTE_OF_LETTER |= dict(enumerate(_UNPRINTABLE, 0x100))
 
 
 class HuggingFaceTokenizer(ForeignTokenizer):
-    def __init__(self, definition: str, name: str) -> None:
-        self._arguments = (definition, name)
+    def __init__(
+        self, definition: str, name: str, files: Mapping[str, bytes] | None = None
+    ) -> None:
+        """`files` are those of its folder, if it came from one."""
+        self._definition, self._source = definition, name
+        self._files = dict(files or {})
         library = require("tokenizers", "a Hugging Face tokenizer")
         try:
             backend = self._backend = library.Tokenizer.from_str(definition)
@@ -46,12 +52,13 @@ class HuggingFaceTokenizer(ForeignTokenizer):
             [piece_by_id.get(token_id) for token_id in range(max(piece_by_id) + 1)],
             [token.content for _, token in added if token.special],
         )
+        self._added_ids = frozenset(token_id for token_id, _ in added)
         model = json.loads(definition)["model"]
         self._unknown_id = self._ids.get(model.get("unk_token"), model.get("unk_id"))
         self._falls_back_to_bytes = bool(model.get("byte_fallback"))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return HuggingFaceTokenizer, self._arguments
+        return type(self), (self._definition, self._source, self._files)
 
     def _encode_checked(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
         # The library runs either on one thread or on all.
@@ -78,8 +85,8 @@ class HuggingFaceTokenizer(ForeignTokenizer):
         if type(self._backend.decoder).__name__ != "ByteLevel":
             return pieces
         return [
-            spell(piece.translate(_BYTE_OF_LETTER).encode("latin-1")).replace(" ", "▁")
-            if _BYTE_OF_LETTER.keys() >= set(map(ord, piece))
+            spell(piece.translate(BYTE_OF_LETTER).encode("latin-1")).replace(" ", "▁")
+            if BYTE_OF_LETTER.keys() >= set(map(ord, piece))
             else piece
             for piece in pieces
         ]
@@ -120,4 +127,12 @@ def from_model_folder(folder: Path) -> HuggingFaceTokenizer:
     # With no vocabulary file, transformers makes a tokenizer of only the special tokens.
     if len(loaded) <= len(loaded.all_special_tokens) + 1:
         raise KotokError("it has no vocabulary; download all of its tokenizer files")
-    return HuggingFaceTokenizer(loaded.backend_tokenizer.to_str(), folder.absolute().name)
+    definition = loaded.backend_tokenizer.to_str()
+    return HuggingFaceTokenizer(definition, _name_of(folder), read_files(folder, loaded))
+
+
+def _name_of(folder: Path) -> str:
+    """The Hub's cache names a folder by its commit, as in models--OWNER--NAME/snapshots/COMMIT."""
+    path = folder.absolute()
+    is_cached = path.parent.name == "snapshots" and path.parent.parent.name.startswith("models--")
+    return path.parent.parent.name.rpartition("--")[2] if is_cached else path.name

@@ -1,0 +1,1 @@
+"""Teaches Korean to the Hugging Face tokenizer of a model that exists, and resizes that model."""
