@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from kotok.corpus import Corpus
 from kotok.corpus.formats import FORMATS
-from kotok.corpus.paths import STANDARD_INPUT, corpus_files, folder_holding
+from kotok.corpus.paths import STANDARD_INPUT, corpus_files, corpus_folders, folder_holding
 from kotok.errors import KotokError
 from kotok.file_format import START_BYTES, starts_like_ours
 
@@ -56,19 +56,21 @@ def format_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in ("column", "format", "encoding", "skip_bad")}
 
 
-def corpus_from(arguments: argparse.Namespace) -> Corpus:
+def corpus_from(arguments: argparse.Namespace, join: str | None = None) -> Corpus:
     files = corpus_files(arguments.corpus)
     weights = _by_file(files, "--weight", arguments.weight, int)
     samples = _by_file(files, "--sample", arguments.sample, float)
     parts: list[Any] = arguments.corpus
     if weights or samples:
         parts = [Corpus(x, weight=weights.get(x, 1), sample=samples.get(x, 1.0)) for x in files]
-    return Corpus(parts, dedup=arguments.dedup, **format_options(arguments))
+    corpus = Corpus(parts, join=join, dedup=arguments.dedup, **format_options(arguments))
+    corpus._folders = corpus_folders(arguments.corpus)
+    return corpus
 
 
 def protect_inputs(inputs: list[Path], output: Path) -> None:
     if not os.path.isfile(output):
-        if folder := folder_holding(output, inputs):
+        if folder := folder_holding(output, corpus_folders(inputs)):
             raise KotokError(
                 f"{output} is in {folder}, so the next run would read it as part of the corpus; "
                 "give -o a file outside it"

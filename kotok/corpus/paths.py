@@ -18,6 +18,12 @@ def corpus_files(paths: Iterable[os.PathLike[str]]) -> list[Path]:
     return [file for path in paths for file in _files_at(Path(path))]
 
 
+def corpus_folders(paths: Iterable[os.PathLike[str]]) -> list[Path]:
+    """Return the folders that are read whole: those named, and those that a pattern matches."""
+    found = ([path] if os.path.exists(path) else _matches(Path(path)) for path in paths)
+    return [Path(match) for matches in found for match in matches if os.path.isdir(match)]
+
+
 def folder_holding(output: Path, inputs: Iterable[Path]) -> Path | None:
     """Return the folder among `inputs` from which a later run would read `output`, if any."""
     folders = filter(Path.is_dir, inputs)
@@ -51,13 +57,16 @@ def _files_at(path: Path) -> list[Path]:
         if files := list(_files_below(path, frozenset())):
             return files
         raise KotokError(f"the folder {path} has no files; give a folder of text files")
-    matches = sorted(map(Path, glob.glob(os.path.expanduser(path), recursive=True)))
-    if files := [file for match in matches for file in _matched_files(match)]:
+    if files := [file for match in _matches(path) for file in _matched_files(match)]:
         return list(dict.fromkeys(files))  # ** matches a folder and its files
     shown = str(path) if len(str(path)) < 200 else reprlib.repr(str(path))
     raise KotokError(
         f"there is no file or folder {shown!r}; check the path (in Python, texts go in a list)"
     )
+
+
+def _matches(pattern: Path) -> list[Path]:
+    return sorted(map(Path, glob.glob(os.path.expanduser(pattern), recursive=True)))
 
 
 def _matched_files(match: Path) -> Iterable[Path]:

@@ -9,11 +9,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kotok.corpus.batches import Batch
 from kotok.corpus.documents import BadDocument, Document, open_documents
 from kotok.corpus.encodings import checked_encoding
 from kotok.corpus.formats import FORMATS, document_texts
+from kotok.corpus.joining import JOINS, joined
 from kotok.corpus.objects import as_items, item_texts
-from kotok.corpus.paths import corpus_files, total_bytes
+from kotok.corpus.paths import corpus_files, corpus_folders, folder_holding, total_bytes
 from kotok.corpus.selection import SeenTexts, is_in_sample, text_hash
 from kotok.corpus.tally import SKIPPED, Reading, Tally
 from kotok.errors import KotokError, unknown_choice, warn
@@ -38,6 +40,7 @@ class Corpus:
         format: `"text"`, `"table"` or `"json"`, if that should not be detected.
         encoding: Of the files. By default UTF-8, UTF-16, UTF-32 and CP949 are told apart.
         skip_bad: Whether to skip and count undecodable lines and broken rows, and not stop.
+        join: `"paragraph"` makes one text of the lines between blank ones, `"file"` of each file.
         weight: How many times each text counts in training.
         sample: The share of the texts to keep.
         dedup: Whether to drop a text that came before, here or in another such corpus.
@@ -49,18 +52,23 @@ class Corpus:
     format: str | None = None
     encoding: str | None = None
     skip_bad: bool = False
+    join: str | None = None
     weight: int = 1
     sample: float = 1.0
     dedup: bool = False
 
     def __post_init__(self) -> None:
         self._tally = Tally()
+        self._folders: list[Path] = []
+        """Where the files of `source` came from, if they were listed for it."""
         given = self.column if isinstance(self.column, list | tuple) else [self.column]
         if not all(isinstance(one, str | int | None) and one != "" for one in given):
             raise KotokError(f"column is {reprlib.repr(self.column)}; give a name or a number")
         self._columns = [str(one) for one in given if one is not None]
         if self.format not in (None, *FORMATS):
             raise KotokError(unknown_choice("format", self.format, FORMATS))
+        if self.join not in (None, *JOINS):
+            raise KotokError(unknown_choice("join", self.join, JOINS))
         if self.encoding is not None:
             checked_encoding(self.encoding)
         check_flag("skip_bad", self.skip_bad)
@@ -80,11 +88,6 @@ class Corpus:
         return f"<kotok.Corpus {reprlib.repr(self.source)}>"
 
 
-class Batch(NamedTuple):
-    weight: int
-    texts: list[str]
-
-
 class _Part(NamedTuple):
     corpus: Corpus
     files: list[Path]
@@ -97,8 +100,20 @@ class Reader:
     def __init__(self, source: Source, column: Any = None, encoding: str | None = None) -> None:
         """`column` and `encoding` are for the corpora that name none."""
         self.tally = Tally()
-        self.folders: list[Path] = []
+        self._folders: list[Path] = []
         self._parts = list(self._parts_of(Corpus(source, column=column, encoding=encoding)))
+
+    @property
+    def files(self) -> list[Path]:
+        return [file for part in self._parts for file in part.files]
+
+    def refuse_within(self, output: Path, what: str) -> None:
+        """Raise if a later run would read what is written to the folder `output`."""
+        if folder := folder_holding(output, self._folders):
+            raise KotokError(
+                f"{output} is in {folder}, so the next run would read it as text; "
+                f"give {what} a folder outside it"
+            )
 
     def batches(
         self,
@@ -114,8 +129,7 @@ class Reader:
         """
         tally = self.tally
         has_items = any(part.items for part in self._parts)
-        files = (file for part in self._parts for file in part.files)
-        total, unit = (None, " texts") if has_items else (total_bytes(files), "B")
+        total, unit = (None, " texts") if has_items else (total_bytes(self.files), "B")
         with contextlib.ExitStack() as stack:
             advance = stack.enter_context(progress_bar(label or "", total, unit, bool(label)))
             dedups = any(part.corpus.dedup for part in self._parts)
@@ -143,9 +157,10 @@ class Reader:
         for item in chain(head, items):
             if isinstance(item, Corpus):
                 item._tally = self.tally
+                self._folders += item._folders
                 yield from self._parts_of(_within(corpus, item))
             elif isinstance(item, os.PathLike):
-                self.folders += [Path(item)] * os.path.isdir(item)
+                self._folders += corpus_folders([item])
                 yield _Part(corpus, corpus_files([item]), None)
             else:
                 raise KotokError(
@@ -166,11 +181,11 @@ class Reader:
         def on_bad(error: BadDocument) -> None:
             reading.fault("unreadable files, or their ends", str(error))
 
-        for texts in (
-            item_texts(part.items, corpus._columns, corpus.format, reading) if part.items else ()
-        ):
-            advance(len(texts))
-            yield texts
+        if part.items:
+            items = item_texts(part.items, corpus._columns, corpus.format, reading)
+            for texts in joined(items, corpus.join, "the corpus"):
+                advance(len(texts))
+                yield texts
         for file in part.files:
             for document in open_documents(file, lambda n: counts_texts or advance(n), on_bad):
                 if corpus.format != "text" and document.stream.peek(64).startswith(COUNTS_START):
@@ -181,7 +196,8 @@ class Reader:
                     continue
                 self.tally.files += 1
                 try:
-                    yield from document_texts(document, corpus._columns, corpus.format, reading)
+                    read = document_texts(document, corpus._columns, corpus.format, reading)
+                    yield from joined(read, corpus.join, document.name)
                 except BadDocument as error:
                     on_bad(error)
 
@@ -213,6 +229,7 @@ def _within(outer: Corpus, inner: Corpus) -> Corpus:
         format=inner.format or outer.format,
         encoding=inner.encoding or outer.encoding,
         skip_bad=inner.skip_bad or outer.skip_bad,
+        join=inner.join or outer.join,
         weight=inner.weight * outer.weight,
         sample=inner.sample * outer.sample,
         dedup=inner.dedup or outer.dedup,

@@ -3,14 +3,13 @@
 import contextlib
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from itertools import chain, islice
 
 from kotok import engines
 from kotok.corpus import Reader
+from kotok.corpus.batches import even_batches
 from kotok.corpus.documents import Document
-from kotok.corpus.paths import folder_holding
-from kotok.corpus.reader import Batch
 from kotok.counting import budget
 from kotok.counting.analysis import Analysis
 from kotok.counting.counts_file import read_counts
@@ -37,7 +36,8 @@ def count_corpus(reader: Reader, analysis: Analysis, resources: Resources) -> Co
         resources, stage.name, len(analysis.words), in_processes=not is_native
     )
     table = CountTable(table_bytes)
-    _check_checkpoint(reader, resources)
+    if resources.checkpoint:
+        reader.refuse_within(resources.checkpoint, "the checkpoint")
     store, key = Store(resources.checkpoint), digest(analysis.description)
 
     def add_saved(document: Document, weight: int) -> None:
@@ -46,7 +46,7 @@ def count_corpus(reader: Reader, analysis: Analysis, resources: Resources) -> Co
     with contextlib.ExitStack() as stack:
         label = "Analyzing" if resources.progress else None
         read = stack.enter_context(contextlib.closing(reader.batches(label, on_counts=add_saved)))
-        batches = _even(read, _NATIVE_BATCH_CHARS if is_native else _PYTHON_BATCH_CHARS)
+        batches = even_batches(read, _NATIVE_BATCH_CHARS if is_native else _PYTHON_BATCH_CHARS)
         submit: Submit[Counts]
         if resources.ray:
             from kotok.workers.ray_cluster import ray_workers
@@ -78,21 +78,6 @@ def count_corpus(reader: Reader, analysis: Analysis, resources: Resources) -> Co
     return table
 
 
-def _even(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
-    """Where these end depends only on the texts, so a second run meets the same ones."""
-    current, room = Batch(1, []), size
-    for weight, texts in batches:
-        for text in texts:
-            if room <= 0 or weight != current.weight:
-                if current.texts:
-                    yield current
-                current, room = Batch(weight, []), size
-            current.texts.append(text)
-            room -= len(text) + 1
-    if current.texts:
-        yield current
-
-
 def _weighted(wait: Callable[[], Counts], weight: int) -> Callable[[], tuple[Counts, int]]:
     return lambda: (wait(), weight)
 
@@ -106,11 +91,3 @@ def _remembering(submit: Submit[Counts], store: Store, analysis: str) -> Submit[
         return lambda: dict(store.json(key, wait))
 
     return submit_if_new
-
-
-def _check_checkpoint(reader: Reader, resources: Resources) -> None:
-    if resources.checkpoint and (folder := folder_holding(resources.checkpoint, reader.folders)):
-        raise KotokError(
-            f"{resources.checkpoint} is in {folder}, so the next run would read it as text; "
-            "give the checkpoint a folder outside it"
-        )
