@@ -4,12 +4,16 @@ import os
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kotok.alignment import Encoding
 from kotok.errors import KotokError
 from kotok.ids import checked_id, checked_ids
 from kotok.texts import check_text, map_batches, refuse_columns, thread_count
+
+if TYPE_CHECKING:
+    from kotok.model_input.batch import ModelInput
+    from kotok.streaming.stream import DecodeStream
 
 
 class Tokenizer(ABC):
@@ -108,9 +112,66 @@ class Tokenizer(ABC):
             [None] * len(before) + word_ids + [None] * len(after),
         )
 
+    def model_input(
+        self,
+        texts: Iterable[str],
+        pairs: Iterable[str] | None = None,
+        *,
+        template: str | None = None,
+        max_length: int | None = None,
+        truncation: str = "longest",
+        truncation_side: str = "right",
+        overlap: int | None = None,
+        padding: str = "longest",
+        padding_side: str = "right",
+        pad_token: str | None = None,
+        offsets: bool = False,
+        threads: int | None = None,
+    ) -> "ModelInput":
+        """Return padded NumPy arrays for a model, with a row for each text or pair.
+
+        Args:
+            texts: A list of texts.
+            pairs: A second text for each of them.
+            template: Such as `"[CLS] $A [SEP] $B:1 [SEP]:1"`. By default no token is added.
+            max_length: Longer rows are cut. The template's tokens count, and always stay.
+            truncation: Which text of a pair is cut: `"longest"`, `"first"` or `"second"`.
+            truncation_side: Which end of it goes: `"right"` or `"left"`.
+            overlap: Drop nothing, but go on in further rows, each of which repeats this many
+                tokens of the one before. transformers calls it `stride`.
+            padding: To the `"longest"` row, or to `"max_length"`.
+            padding_side: `"right"` or `"left"`.
+            pad_token: By default the tokenizer's pad token, or else its end of text.
+            offsets: Whether to keep the tokens' places in the texts, which labels need.
+            threads: None means all cores. Offsets are found on one.
+        """
+        from kotok.model_input.building import build
+
+        return build(
+            self,
+            texts,
+            pairs,
+            template=template,
+            max_length=max_length,
+            truncation=truncation,
+            truncation_side=truncation_side,
+            overlap=overlap,
+            padding=padding,
+            padding_side=padding_side,
+            pad_token=pad_token,
+            offsets=offsets,
+            threads=threads,
+        )
+
     def decode(self, ids: Iterable[int], *, keep_special: bool = False) -> str:
         """Return the text of `ids`. Bytes that make no whole character become U+FFFD."""
         return self._decode(checked_ids(ids, self.vocab_size), keep_special)
+
+    def decode_stream(self, *, keep_special: bool = False) -> "DecodeStream":
+        """Return a decoder for ids that arrive one by one. It never shows half a syllable."""
+        from kotok.streaming.stream import DecodeStream
+
+        return DecodeStream(self, keep_special)
 
     def id_to_piece(self, token_id: int) -> str:
         """Return the piece with this id, spelled as `tokenize` shows it."""

@@ -1,0 +1,1 @@
+"""Texts to padded arrays, and character spans to token labels and back."""

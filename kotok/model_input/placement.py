@@ -1,0 +1,45 @@
+"""Where a text's tokens are: in its characters, and in the padded rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.int64]
+
+
+class AlignedText(NamedTuple):
+    """A whole text, before truncation."""
+
+    text: str
+    ids: list[int]
+    offsets: list[tuple[int, int]]
+    word_ids: list[int | None]
+
+
+class Placement(NamedTuple):
+    """The part of a text that one row holds."""
+
+    row: int
+    example: int
+    tokens: range
+    first_column: int
+
+    @property
+    def columns(self) -> slice:
+        return slice(self.first_column, self.first_column + len(self.tokens))
+
+    def column(self, token: int) -> int:
+        return self.first_column + token - self.tokens.start
+
+    def holds(self, tokens: range) -> bool:
+        return self.tokens.start <= tokens.start and tokens.stop <= self.tokens.stop
+
+
+class Side(NamedTuple):
+    """All first texts of a batch, or all second ones."""
+
+    texts: list[AlignedText]
+    placements: list[list[Placement]]
+    """For each text."""
+    shape: tuple[int, ...]

@@ -1,0 +1,1 @@
+"""Decoding ids as they arrive, with no half of a syllable shown."""
