@@ -4,7 +4,19 @@ import argparse
 from collections.abc import Sequence
 
 import kotok
-from kotok.cli import compare, count, decode, encode, explain, extend, fetch, shipped, terms, train
+from kotok.cli import (
+    compare,
+    count,
+    decode,
+    encode,
+    explain,
+    extend,
+    fetch,
+    pack,
+    shipped,
+    terms,
+    train,
+)
 from kotok.cli.console import OneLineParser, run_command
 
 
@@ -20,6 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         "count": count,
         "encode": encode,
         "decode": decode,
+        "pack": pack,
         "explain": explain,
         "compare": compare,
         "fetch": fetch,

@@ -1,0 +1,1 @@
+"""A corpus to shards of ids, and training windows over them."""
