@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> None:
         samples = nouns_to_hide(lines, arguments.hide)
         analyzer = ForgetfulMecab([noun for sample in samples for noun in sample])
         splitter = _native.Splitter(
-            _native.Units.MORPHEMES, analyzer.dictionary, {}, CHUNK_CHARS, True
+            _native.Units.MORPHEMES, analyzer.dictionary, {}, CHUNK_CHARS, True, False
         )
         tokenizer = OwnTokenizer(shipped._parts, splitter)
         found, before = (

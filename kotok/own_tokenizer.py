@@ -11,8 +11,9 @@ from kotok.atomic_write import write_atomically
 from kotok.corpus import Source, read_corpus
 from kotok.engines.reference import PythonSegmenter
 from kotok.errors import KotokError, warn
-from kotok.models import Bpe, ByteBpe, Unigram, WholeUnits, WordPiece
+from kotok.models import Bpe, ByteBpe, FewestTokens, Unigram, WholeUnits, WordPiece
 from kotok.pre_tokenizers import Kiwi
+from kotok.pre_tokenizers.phrases import PhraseCutter
 from kotok.strategy import strategy_name
 from kotok.texts import check_text, check_whole_number
 from kotok.tokenizer import Tokenizer
@@ -40,8 +41,7 @@ class OwnTokenizer(Tokenizer):
         self._unknown_id = layout.unknown_id
         self._falls_back_to_bytes = layout.byte_fallback and not isinstance(model, ByteBpe)
         self._name = strategy_name(normalizer, pre_tokenizer, model, self.vocab_size)
-        rules = UnitRules(pre_tokenizer, normalizer.decomposer, layout.folds)
-        self._splitter = splitter or engines.splitter(rules, words)
+        self._splitter = splitter or engines.splitter(unit_rules(parts), words)
         self._segmenter = engines.segmenter(model, layout)
         self._encode_normalized = engines.joined(self._splitter, self._segmenter)
 
@@ -81,7 +81,7 @@ class OwnTokenizer(Tokenizer):
 
     def shrink(self, vocab_size: int) -> "OwnTokenizer":
         model, fixed_ids = self._parts.model, self._parts.layout.fixed_ids
-        if type(model) not in (Bpe, ByteBpe, WordPiece, WholeUnits):
+        if type(model) not in (Bpe, ByteBpe, FewestTokens, WordPiece, WholeUnits):
             raise KotokError(
                 f"the pieces of {self._name} are not in order of merit, so it cannot be cut; train "
                 "the smaller size, or use one of: bpe, bbpe, wordpiece, whole units"
@@ -150,6 +150,12 @@ class OwnTokenizer(Tokenizer):
 
     def _to_bytes(self) -> bytes:
         return file_format.dump(self._parts, {text: self.encode(text) for text in _SAMPLE_TEXTS})
+
+
+def unit_rules(parts: file_format.Parts) -> UnitRules:
+    stage, folds = parts.pre_tokenizer, parts.layout.folds
+    spans = folds and isinstance(stage, PhraseCutter) and isinstance(parts.model, FewestTokens)
+    return UnitRules(stage, parts.normalizer.decomposer, folds, spans_spaces=spans)
 
 
 def _first_ink(text: str, first: int, last: int) -> int:

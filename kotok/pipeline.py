@@ -18,6 +18,7 @@ from kotok.normalizers import Normalizer
 from kotok.normalizers.chain import Chain
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.pre_tokenizers.morphemes import MorphemeCutter
+from kotok.pre_tokenizers.phrases import PhraseCutter
 from kotok.progress import stopwatch
 from kotok.standalone import with_piece_counts
 from kotok.texts import check_flag
@@ -46,12 +47,11 @@ class Pipeline:
         self.learner = learner
         self._chain = Chain(stages)
         decomposer = self._chain.decomposer
-        if decomposer and decomposer.content_only and not isinstance(pre_tokenizer, MorphemeCutter):
-            table = pre_tokenizers.BY_NAME
-            choices = [name for name in table if issubclass(table[name], MorphemeCutter)]
+        if decomposer and decomposer.content_only and not _tags_units(type(pre_tokenizer)):
+            choices = [name for name, stage in pre_tokenizers.BY_NAME.items() if _tags_units(stage)]
             raise KotokError(
                 f"the normalizer jamo-content needs parts of speech, which {pre_tokenizer.name} "
-                f"does not know; use jamo, or choose from: {', '.join(choices)}"
+                f"does not give; use jamo, or choose from: {', '.join(choices)}"
             )
 
     def __repr__(self) -> str:
@@ -90,13 +90,18 @@ class Pipeline:
             )
         table = count_corpus(Reader(corpus, column, encoding), analysis, resources)
         growth = growth_for(self._chain, self.learner.name)
-        counts = learnable_counts(table, analysis, layout, resources.memory, growth, words)
+        spans = self._spans_spaces(layout)
+        counts = learnable_counts(table, analysis, layout, resources.memory, growth, words, spans)
         return self._learn(counts, layout, progress, words, units)
 
     def _analysis(self, user_words: GivenWords | None, layout: Layout) -> Analysis:
         reserved = learners.Constraints(layout).reserved_spellings
         words = checked_words(user_words, self._chain.normalize, reserved)
         return Analysis(self._chain, self.pre_tokenizer, words)
+
+    def _spans_spaces(self, layout: Layout) -> bool:
+        is_bpe = type(self.learner) is learners.BpeLearner
+        return is_bpe and layout.folds and isinstance(self.pre_tokenizer, PhraseCutter)
 
     def _check_layout(self, layout: Layout) -> None:
         is_byte = isinstance(self.pre_tokenizer, pre_tokenizers.Byte)
@@ -128,8 +133,10 @@ class Pipeline:
         if units:  # their parts need no pieces
             whole = set(units)
             counts = {unit: count for unit, count in counts.items() if unit not in whole}
+        spans = self._spans_spaces(layout)
+        constraints = constraints_for(self._chain, self.pre_tokenizer, layout, spans)
         with stopwatch(f"Learning from {len(counts):,} distinct units", progress):
-            model = learner.learn(counts, constraints_for(self._chain, self.pre_tokenizer, layout))
+            model = learner.learn(counts, constraints)
         registry.check_stage(model, models.Model)
         if units:
             model = with_words(
@@ -160,13 +167,21 @@ class Pipeline:
         )
 
 
+def _tags_units(stage: type[pre_tokenizers.PreTokenizer]) -> bool:
+    return issubclass(stage, MorphemeCutter) and not issubclass(stage, PhraseCutter)
+
+
 def constraints_for(
-    normalizer: Chain, pre_tokenizer: pre_tokenizers.PreTokenizer, layout: Layout
+    normalizer: Chain,
+    pre_tokenizer: pre_tokenizers.PreTokenizer,
+    layout: Layout,
+    spans_spaces: bool = False,
 ) -> learners.Constraints:
     return learners.Constraints(
         layout,
         decomposed=normalizer.decomposer is not None,
-        mix_scripts=isinstance(pre_tokenizer, pre_tokenizers.Regex),
+        mix_scripts=isinstance(pre_tokenizer, pre_tokenizers.Regex | PhraseCutter),
+        spans_spaces=spans_spaces,
         from_corpus=True,
     )
 

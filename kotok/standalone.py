@@ -1,19 +1,18 @@
 """A tokenizer's standalone form: its pieces, chosen by how often it used them in training."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from itertools import chain
 
 from kotok import engines
 from kotok.errors import KotokError
 from kotok.file_format import PIECE_COUNTS, Parts
 from kotok.models import ByteBpe, Unigram
-from kotok.models.unigram import on_grid
+from kotok.models.unigram import log_shares
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.user_words.pieces import word_units
 
-# What a piece counts for that training never used.
-_UNUSED = 0.5
+_BATCH = 100_000
 
 
 def needs_analyzer(parts: Parts) -> bool:
@@ -40,11 +39,6 @@ def standalone_parts(parts: Parts, name: str) -> Parts:
     return Parts(normalizer, Standalone(), scored._with_whole(whole), layout, {"parent": name})
 
 
-def log_shares(counts: Sequence[int]) -> list[float]:
-    total = sum(counts) + 1
-    return [on_grid(math.log((count or _UNUSED) / total)) for count in counts]
-
-
 def with_piece_counts(
     parts: Parts, unit_counts: Mapping[str, int], base: Parts | None = None
 ) -> Parts:
@@ -59,7 +53,12 @@ def with_piece_counts(
     dropped = zip(base.model.pieces[size:], earlier[size:], strict=False) if base else ()
     segmenter = engines.segmenter(model, layout)
     uses = [0] * layout.fixed_ids + [*earlier[:size]] + [0] * (size - len(earlier))
+    alike = defaultdict(list)
     for unit, count in chain(unit_counts.items(), dropped):
-        for token_id in segmenter.encode((unit,)):
-            uses[token_id] += count
+        alike[count].append(unit)
+    for count, units in alike.items():
+        for start in range(0, len(units), _BATCH):
+            ids = segmenter.encode(tuple(units[start : start + _BATCH]))
+            for token_id, times in Counter(ids).items():
+                uses[token_id] += count * times
     return parts._replace(training={**parts.training, PIECE_COUNTS: uses[layout.fixed_ids :]})

@@ -21,6 +21,8 @@ class UnitRules:
     decomposer: Decomposer | None = None
     folds_spaces: bool = True
     chunk_chars: int = CHUNK_CHARS
+    spans_spaces: bool = False
+    """Whether a single space is a cut only where the pre-tokenizer says so."""
 
     @property
     def cuts_every_character(self) -> bool:
@@ -86,7 +88,9 @@ class UnitRules:
         gap_start = 0
         for word in (FOLDED_WORD if self.folds_spaces else WORD).finditer(text):
             starts += range(gap_start, word.start(), self.chunk_chars)
-            starts.append(word.start())
+            after_one_space = 0 < gap_start == word.start() and word[0][0] == " "
+            if not (self.spans_spaces and after_one_space) or word.start() + 1 in cuts:
+                starts.append(word.start())
             gap_start = word.end()
         starts += range(gap_start, len(text), self.chunk_chars)
         return sorted(starts)

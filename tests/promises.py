@@ -7,11 +7,15 @@ from itertools import accumulate, groupby
 from kotok import hangul
 from kotok.analyzers.mecab import ReferenceMecabAnalyzer
 from kotok.engines.reference import PythonSegmenter
-from kotok.pre_tokenizers import Mecab
-from kotok.units import UnitRules
+from kotok.own_tokenizer import unit_rules
+from kotok.pre_tokenizers import Mecab, MecabNouns
 
 
 class ReferenceMecab(Mecab):
+    analyzer = ReferenceMecabAnalyzer()
+
+
+class ReferenceNouns(MecabNouns):
     analyzer = ReferenceMecabAnalyzer()
 
 
@@ -31,9 +35,9 @@ def bytes_of(tok, piece):
 
 
 def reference_units(tok, text):
-    normalizer, stage, _, layout, *_ = tok._parts
-    twin = ReferenceMecab() if type(stage) is Mecab else stage
-    return UnitRules(twin, normalizer.decomposer, layout.folds).split(tok.normalize(text))
+    stage = tok._parts.pre_tokenizer
+    twin = {Mecab: ReferenceMecab(), MecabNouns: ReferenceNouns()}.get(type(stage), stage)
+    return unit_rules(tok._parts._replace(pre_tokenizer=twin)).split(tok.normalize(text))
 
 
 def reference_ids(tok, text):

@@ -48,8 +48,9 @@ class Trainer:
 
     def _learn(self, cell: Cell, pipeline: Pipeline) -> bytes:
         layout = make_layout(DEFAULT_SPECIAL_TOKENS, 0, cell.spaces, cell.byte_fallback)
-        counts = self._counts.of(pipeline._analysis(None, layout), layout)
-        if smaller := self._cut_from_the_last(cell, pipeline.learner):
+        spans = pipeline._spans_spaces(layout)
+        counts = self._counts.of(pipeline._analysis(None, layout), layout, spans)
+        if not spans and (smaller := self._cut_from_the_last(cell, pipeline.learner)):
             return OwnTokenizer(with_piece_counts(smaller, counts.counts))._to_bytes()
         self._tell(f"Training {cell.name}")
         tokenizer = pipeline._learn(counts, layout, self._progress, {}, [])

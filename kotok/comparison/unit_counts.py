@@ -13,7 +13,7 @@ from kotok.counting.resources import Resources
 from kotok.counting.run import count_corpus
 from kotok.engines.reference import PythonSplitter
 from kotok.layout import Layout
-from kotok.own_tokenizer import OwnTokenizer
+from kotok.own_tokenizer import OwnTokenizer, unit_rules
 from kotok.stage import describe
 from kotok.store import Store
 from kotok.tokenizer import Tokenizer
@@ -29,13 +29,13 @@ class TrainingCounts:
         self._description: object = None
         self._counts: Mapping[str, int] = {}
 
-    def of(self, analysis: Analysis, layout: Layout) -> Learnable:
+    def of(self, analysis: Analysis, layout: Layout, spans_spaces: bool) -> Learnable:
         if analysis.description != self._description:
             self._description, self._counts = None, {}
             key = ["counts", self._texts.train, analysis.description]
             self._counts = self._store.json(key, lambda: self._count(analysis))
             self._description = analysis.description
-        return Learnable.of(analysis.as_the_model_sees(self._counts, layout))
+        return Learnable.of(analysis.as_the_model_sees(self._counts, layout, spans_spaces))
 
     def _count(self, analysis: Analysis) -> Mapping[str, int]:
         self._tell(f"Analyzing the training text with {analysis.pre_tokenizer.word}")
@@ -56,7 +56,8 @@ class SharedUnits:
         if not isinstance(tokenizer._splitter, PythonSplitter):
             return tokenizer
         normalizer, pre_tokenizer, _, layout, *_ = parts = tokenizer._parts
-        key = layout.spaces + json.dumps(list(map(describe, (*normalizer.stages, pre_tokenizer))))
+        stages = list(map(describe, (*normalizer.stages, pre_tokenizer)))
+        key = json.dumps([layout.spaces, unit_rules(parts).spans_spaces, stages])
         if key != self._key:
             self._key, self._splitter = key, _remembering(tokenizer._splitter)
         return OwnTokenizer(parts, self._splitter)

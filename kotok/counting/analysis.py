@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from kotok import engines
-from kotok.chunks import CHUNK_CHARS
+from kotok.chunks import CHUNK_CHARS, FOLDED_WORD
 from kotok.layout import Layout
 from kotok.normalizers.chain import Chain
 from kotok.normalizers.decomposers import NFD
 from kotok.normalizers.unicode_forms import NFC
 from kotok.pre_tokenizers import PreTokenizer
 from kotok.pre_tokenizers.characters import EveryCharacter
+from kotok.pre_tokenizers.phrases import PhraseCutter
 from kotok.stage import describe
 from kotok.units import UnitRules, characters, is_gap
 from kotok.user_words.entries import UserWords, as_saved
@@ -42,7 +43,8 @@ class Analysis:
 
     @functools.cached_property
     def splitter(self) -> engines.Splitter:
-        rules = UnitRules(self.pre_tokenizer, self._normalizer.decomposer)
+        spans = isinstance(self.pre_tokenizer, PhraseCutter)
+        rules = UnitRules(self.pre_tokenizer, self._normalizer.decomposer, spans_spaces=spans)
         return engines.splitter(rules, self.words)
 
     @functools.cached_property
@@ -61,7 +63,11 @@ class Analysis:
         decomposer = self._normalizer.decomposer
         return word.translate(decomposer.spellings()) if decomposer else word
 
-    def as_the_model_sees(self, counts: Mapping[str, int], layout: Layout) -> Mapping[str, int]:
+    def as_the_model_sees(
+        self, counts: Mapping[str, int], layout: Layout, spans_spaces: bool = False
+    ) -> Mapping[str, int]:
+        if isinstance(self.pre_tokenizer, PhraseCutter) and not spans_spaces:
+            counts = self._cut_at_spaces(counts)
         if layout.folds and not self._decomposer:
             return counts
         spellings = self._decomposer.spellings() if self._decomposer else {}
@@ -73,3 +79,11 @@ class Analysis:
             for part in characters(spelled) if one_by_one and bare not in self.words else [spelled]:
                 seen[part] += count
         return seen
+
+    def _cut_at_spaces(self, counts: Mapping[str, int]) -> Counter[str]:
+        whole = set(map(self.spelled, self.words))
+        parts: Counter[str] = Counter()
+        for unit, count in counts.items():
+            for part in [unit] if unit.removeprefix(" ") in whole else FOLDED_WORD.findall(unit):
+                parts[part] += count
+        return parts

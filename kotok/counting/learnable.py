@@ -29,6 +29,7 @@ def learnable_counts(
     memory: int | None,
     growth: int,
     new_words: Collection[str],
+    spans_spaces: bool = False,
 ) -> Learnable:
     """Under a cap, the rarest units may have to go. `growth` is as in `budget`."""
     record: dict[str, Any] = {}
@@ -54,7 +55,7 @@ def learnable_counts(
             f"to stay within the memory, units seen fewer than {rarest:,} times were not learned "
             "from; allow more memory to learn from all"
         )
-    return Learnable.of(analysis.as_the_model_sees(counts, layout), **record)
+    return Learnable.of(analysis.as_the_model_sees(counts, layout, spans_spaces), **record)
 
 
 def _unused_words(table: CountTable, analysis: Analysis, words: Collection[str]) -> list[str]:

@@ -10,6 +10,7 @@
 
 #include "batch.h"
 #include "dictionary_binding.h"
+#include "pruning.h"
 
 namespace py = pybind11;
 
@@ -92,8 +93,9 @@ py::list tag_chunk(const MappedDictionary& mapped, const py::str& chunk) {
 }
 
 Splitter make_splitter(Splitter::Kind kind, const std::shared_ptr<MappedDictionary>& mapped,
-                       const py::dict& spellings, size_t chunk_chars, bool folds_spaces) {
-  Splitter::Rules rules{kind, nullptr, nullptr, chunk_chars, folds_spaces};
+                       const py::dict& spellings, size_t chunk_chars, bool folds_spaces,
+                       bool spans_spaces) {
+  Splitter::Rules rules{kind, nullptr, nullptr, chunk_chars, folds_spaces, spans_spaces};
   if (mapped) rules.dictionary = std::shared_ptr<const Dictionary>(mapped, &mapped->get());
   std::map<char32_t, std::u32string> table;
   for (const auto& [code, spelling] : spellings) table[code.cast<uint32_t>()] = from_str(spelling);
@@ -115,6 +117,10 @@ py::dict count_texts(const Splitter& splitter, const py::tuple& texts, size_t th
   py::dict result;
   counts.for_each([&](Text unit, uint64_t count) { result[to_str(unit)] = count; });
   return result;
+}
+
+void add_worth(PieceWorth& worth, const py::tuple& units, const std::vector<uint64_t>& counts) {
+  for (size_t i = 0; i < units.size(); ++i) worth.add(from_str(units[i]), counts.at(i));
 }
 
 // A model, and what turns its ids into Python lists.
@@ -181,6 +187,8 @@ PYBIND11_MODULE(_native, module) {
 
   py::enum_<Splitter::Kind>(module, "Units")
       .value("MORPHEMES", Splitter::Kind::kMorphemes)
+      .value("NOUN_PHRASES", Splitter::Kind::kNounPhrases)
+      .value("SENTENCES", Splitter::Kind::kSentences)
       .value("EOJEOLS", Splitter::Kind::kEojeols)
       .value("CHARACTERS", Splitter::Kind::kCharacters)
       .value("WHOLE_TEXT", Splitter::Kind::kWholeText);
@@ -189,6 +197,12 @@ PYBIND11_MODULE(_native, module) {
       .def(py::init(&make_splitter))
       .def("split", &split_text)
       .def("count", &count_texts);
+
+  py::class_<PieceWorth>(module, "PieceWorth")
+      .def(py::init([](const py::tuple& pieces) { return PieceWorth(to_pieces(pieces)); }))
+      .def("add", &add_worth)
+      .def_readonly("uses", &PieceWorth::uses)
+      .def_readonly("savings", &PieceWorth::savings);
 
   py::class_<IdScheme>(module, "IdScheme").def(py::init<TokenId, std::optional<TokenId>>());
 

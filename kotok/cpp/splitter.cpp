@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "phrases.h"
+
 namespace kotok {
 
 namespace {
@@ -59,6 +61,11 @@ size_t Splitter::split_next_chunk(Text text, size_t position, Scratch& scratch) 
     ++position;
     const bool word_ends = position == end || is_white_space(text[position]);
     if (!word_ends && !scratch.cut_before[position - start]) continue;
+    // A chunk does not end in white space, so a character follows this space.
+    if (rules_.spans_spaces && word_ends && position < end && text[position] == U' ' &&
+        !is_white_space(text[position + 1]) && !scratch.cut_before[position + 1 - start]) {
+      continue;
+    }
     scratch.units.push_back(text.substr(unit_start, position - unit_start));
     unit_start = word_ends && position < end ? split_gap(text, position, scratch.units) : position;
   }
@@ -94,7 +101,7 @@ size_t Splitter::chunk_end(Text text, size_t start) const {
 
 void Splitter::mark_cuts(Text chunk, Scratch& scratch) const {
   scratch.cut_before.assign(chunk.size() + 1, false);
-  if (!rules_.dictionary) return;
+  if (!rules_.dictionary && rules_.kind != Kind::kSentences) return;
   scratch.chunk.resize(chunk.size());
   bool has_jamo = false;
   std::transform(chunk.begin(), chunk.end(), scratch.chunk.begin(), [&](char32_t c) {
@@ -102,8 +109,25 @@ void Splitter::mark_cuts(Text chunk, Scratch& scratch) const {
     return is_white_space(c) ? U' ' : c == 0 || c == 0xFFFF ? U'\1' : c;
   });
   if (has_jamo) join_syllables(scratch.chunk, scratch.positions);
-  for (const Morpheme& morpheme : scratch.lattice.analyze(*rules_.dictionary, scratch.chunk)) {
-    scratch.cut_before[has_jamo ? scratch.positions[morpheme.start] : morpheme.start] = true;
+  const auto cut = [&](size_t position) {
+    scratch.cut_before[has_jamo ? scratch.positions[position] : position] = true;
+  };
+  if (rules_.kind != Kind::kMorphemes) for_each_sentence_start(scratch.chunk, cut);
+  if (!rules_.dictionary) return;
+
+  const Dictionary& dictionary = *rules_.dictionary;
+  const std::vector<Morpheme>& path = scratch.lattice.analyze(dictionary, scratch.chunk);
+  if (rules_.kind == Kind::kMorphemes) {
+    for (const Morpheme& morpheme : path) cut(morpheme.start);
+    return;
+  }
+  for (size_t i = 1; i < path.size(); ++i) {
+    const Morpheme before = path[i - 1];
+    const auto features = [&] { return scratch.lattice.features(dictionary, scratch.chunk, before); };
+    if (is_particle(path[i]) && before.end == path[i].start &&
+        !joins_its_particle(before, features)) {
+      cut(path[i].start);
+    }
   }
 }
 

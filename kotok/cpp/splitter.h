@@ -25,7 +25,7 @@ class Splitter {
   };
 
   // What the units are.
-  enum class Kind { kMorphemes, kEojeols, kCharacters, kWholeText };
+  enum class Kind { kMorphemes, kNounPhrases, kSentences, kEojeols, kCharacters, kWholeText };
 
   struct Rules {
     Kind kind;
@@ -33,6 +33,7 @@ class Splitter {
     std::shared_ptr<const Spellings> spellings;    // optional
     size_t chunk_chars;
     bool folds_spaces;
+    bool spans_spaces;  // whether a single space cuts only before a cut
   };
 
   explicit Splitter(Rules rules);

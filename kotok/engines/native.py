@@ -3,14 +3,16 @@
 import kotok._native as _native
 from kotok.analyzers.mecab import native_dictionary
 from kotok.layout import Layout
-from kotok.models import Bpe, ByteBpe, Model, Unigram, WholeUnits, WordPiece
-from kotok.pre_tokenizers import Byte, Eojeol, Mecab, Syllable
+from kotok.models import Bpe, ByteBpe, FewestTokens, Model, Unigram, WholeUnits, WordPiece
+from kotok.pre_tokenizers import Byte, Eojeol, Mecab, MecabNouns, Sentence, Syllable
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.units import UnitRules
 
 _FROM_PIECES = {Bpe: _native.bpe, WordPiece: _native.wordpiece, WholeUnits: _native.whole_units}
 _UNITS = {
     Mecab: _native.Units.MORPHEMES,
+    MecabNouns: _native.Units.NOUN_PHRASES,
+    Sentence: _native.Units.SENTENCES,
     Eojeol: _native.Units.EOJEOLS,
     Syllable: _native.Units.CHARACTERS,
     Byte: _native.Units.CHARACTERS,
@@ -28,12 +30,13 @@ def splitter(rules: UnitRules) -> _native.Splitter | None:
         rules.decomposer.spellings() if rules.decomposer else {},
         rules.chunk_chars,
         rules.folds_spaces,
+        rules.spans_spaces,
     )
 
 
 def segmenter(model: Model, layout: Layout) -> _native.Segmenter | None:
     scheme = _native.IdScheme(layout.fixed_ids, layout.unknown_id)
-    if type(model) is Unigram:
+    if isinstance(model, Unigram) and type(model) in (Unigram, FewestTokens):
         return _native.unigram(model.pieces, model.scores, model.unknown_score, scheme)
     if type(model) is ByteBpe:
         # The byte ids are its first pieces, so the unknown id is never given.

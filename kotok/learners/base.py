@@ -29,6 +29,8 @@ class Constraints:
     """Whether Hangul comes as jamo."""
     mix_scripts: bool = False
     """Whether a piece may join letters, digits and punctuation, or letters of two scripts."""
+    spans_spaces: bool = False
+    """Whether units, and so pieces, may hold several eojeols. Only kotok's `bpe` is asked to."""
     from_corpus: bool = False
     """Whether kotok made the counts. They then need no check, and a `▁` in them is text."""
 

@@ -39,7 +39,7 @@ class Unigram(Model):
         return _parts(self._best_paths(unit, 1)[0])
 
     def _first(self, count: int) -> "Unigram":
-        return Unigram(self.pieces[:count], self.scores[:count])
+        return type(self)(self.pieces[:count], self.scores[:count])
 
     def _with_whole(self, units: Sequence[str]) -> "Unigram":
         scores = dict(zip(self.pieces, self.scores, strict=True))
@@ -51,7 +51,7 @@ class Unigram(Model):
                 self.unknown_score + _UNKNOWN_PENALTY if scores[unit] == -math.inf else scores[unit]
             )
             scores[unit] = max(floor, on_grid(split + _WHOLE_MARGIN))
-        return Unigram(list(scores), list(scores.values()))
+        return type(self)(list(scores), list(scores.values()))
 
     def nbest(self, units: Sequence[str], count: int) -> list[list[str]]:
         """Return up to `count` ways to segment all of `units`, the best first."""
@@ -119,6 +119,12 @@ class Unigram(Model):
 
 def on_grid(score: float) -> float:
     return round(score * _STEPS_PER_UNIT) / _STEPS_PER_UNIT
+
+
+def log_shares(counts: Sequence[int]) -> list[float]:
+    """Return scores for pieces that were used so many times. Never is taken as half a time."""
+    total = sum(counts) + 1
+    return [on_grid(math.log((count or 0.5) / total)) for count in counts]
 
 
 def _parts(path: tuple[float, Any]) -> list[Any]:
