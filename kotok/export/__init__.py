@@ -1,0 +1,78 @@
+"""Writes a tokenizer for other libraries, after checking that they give its ids."""
+
+import os
+from collections.abc import Iterable
+
+from kotok.atomic_write import write_atomically
+from kotok.corpus import Source, read_corpus
+from kotok.errors import KotokError, unknown_choice
+from kotok.export import destination, rank_files, sentencepiece_model, transformers_folder
+from kotok.export.checking import NotExact
+from kotok.export.folder_options import FolderOptions
+from kotok.own_tokenizer import OwnTokenizer
+from kotok.texts import check_flag
+from kotok.tokenizer import Tokenizer
+
+FORMATS = ("transformers", "sentencepiece", "merges", "tiktoken")
+
+
+def export(
+    tokenizer: Tokenizer,
+    path: str | os.PathLike[str],
+    *,
+    format: str = "transformers",
+    template: str | None = None,
+    pair_template: str | None = None,
+    chat_template: str | None = None,
+    max_length: int | None = None,
+    parse_special_tokens: bool = False,
+    with_kotok: bool = False,
+    overwrite: bool = False,
+    check: Source | None = None,
+) -> None:
+    """Write `tokenizer` for another library, or raise if that library would give other ids.
+
+    Args:
+        path: A folder for `transformers` and `merges`, and a file for the other formats.
+        format: `transformers`, `sentencepiece`, `merges` or `tiktoken`.
+        template: The special tokens around a text, such as `[CLS] $A [SEP]`. By default, none.
+        pair_template: Those around two texts. By default `$B` follows `template`, and ends alike.
+        chat_template: Jinja source for `apply_chat_template`.
+        max_length: The most tokens that the model takes, which `truncation=True` cuts to.
+        parse_special_tokens: Whether `[CLS]` in a text becomes that special token.
+        with_kotok: Write a folder that runs kotok, as a tokenizer with an analyzer always does.
+        overwrite: Whether to replace another tokenizer in the folder. A model's files stay.
+        check: A corpus to compare the ids on, besides the built-in texts.
+    """
+    tokenizer = exportable(tokenizer)
+    if format not in FORMATS:
+        raise KotokError(unknown_choice("format", format, FORMATS))
+    check_flag("overwrite", overwrite)
+    options = FolderOptions(
+        template, pair_template, chat_template, max_length, parse_special_tokens, with_kotok
+    )
+    if format != "transformers" and (given := options.given()):
+        raise KotokError(f"{given[0]} is only for the transformers format; leave it out")
+    target = destination.checked_path(path, is_folder=format in ("transformers", "merges"))
+    texts: Iterable[str] = () if check is None else read_corpus(check)
+
+    try:
+        if format == "transformers":
+            files = transformers_folder.checked_files(tokenizer, options, texts, target)
+            destination.write_folder(target, files, overwrite)
+        elif format == "merges":
+            destination.write_folder(target, rank_files.checked_merges(tokenizer, texts), overwrite)
+        elif format == "sentencepiece":
+            write_atomically(target, sentencepiece_model.checked_model(tokenizer, texts))
+        else:
+            ranks, settings = rank_files.checked_tiktoken(tokenizer, texts)
+            write_atomically(f"{target}.json", settings)
+            write_atomically(target, ranks)
+    except NotExact as error:
+        raise KotokError(f"cannot export {tokenizer._name} as {format}: {error}") from None
+
+
+def exportable(tokenizer: Tokenizer) -> OwnTokenizer:
+    if not isinstance(tokenizer, OwnTokenizer):
+        raise KotokError(f"{tokenizer!r} was not trained by kotok; use its own files as they are")
+    return tokenizer
