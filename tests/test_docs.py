@@ -14,6 +14,8 @@ import kotok
 PAGES = [
     "README.md",
     *(f"docs/{name}.md" for name in ("python", "strategies", "analyzers", "corpora", "domain")),
+    "docs/model-input.md",
+    "docs/packing.md",
 ]
 
 

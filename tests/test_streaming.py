@@ -79,10 +79,18 @@ def test_the_work_for_an_id_does_not_grow(name, monkeypatch):
     decoded, decode = [], tok._decode
     monkeypatch.setattr(tok, "_decode", lambda x, keep: decoded.append(len(x)) or decode(x, keep))
     runs = [[token_id] * 500 for token_id in {0, 1, 200 % tok.vocab_size, *tok.encode("가 가")}]
+    runs += [[tok.piece_to_id("▁")] * 500 + tok.encode("가")] if "▁" in tok else []
     for ids in [*runs, tok.encode(" ".join(LINES[:20])), tok.encode("🍜" * 200)]:
         decoded.clear()
-        streamed(tok, ids)
+        text = "".join(streamed(tok, ids))
         assert sum(decoded) < 20 * len(ids) + 100
+        assert text == tok.decode(ids)
+
+
+def test_spaces_after_a_special_token_are_stripped_as_decode_does():
+    tok = OTHERS["sentencepiece_bpe"]()
+    ids = [*tok.encode("비", eos="</s>"), *[tok.piece_to_id("▁")] * 40, *tok.encode("눈")]
+    assert "".join(streamed(tok, ids, keep_special=True)) == tok.decode(ids, keep_special=True)
 
 
 def test_a_stream_takes_a_prompt_and_arrays_and_starts_again(shipped):

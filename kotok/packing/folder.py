@@ -51,7 +51,7 @@ def earlier_work(folder: Path, settings: Settings) -> tuple[Manifest, bool]:
         _refuse_foreign(folder)
         return Manifest(settings), False
     manifest = read_manifest(folder / name)
-    if not manifest.input.texts:
+    if name == UNFINISHED and not manifest.input.texts:
         return Manifest(settings), False
     for setting in fields(settings):
         then, now = getattr(manifest.settings, setting.name), getattr(settings, setting.name)

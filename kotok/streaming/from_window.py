@@ -36,6 +36,10 @@ class WindowDecoder:
         if is_silent or (self._spoils_byte_runs and self._piece(token_id) in _BYTE_PIECES):
             return ""
         text = self._text()
+        # A run of stripped spaces must not push out of the window what they are stripped after.
+        if text == self._shown and self._ids[-4:] == [token_id] * 4:
+            self._ids.pop()
+            return ""
         settled = text[: len(text) - len(_UNFINISHED.findall(text[-3:])[0])]
         if self._composes:
             settled = settled[: settled_length(settled)]
@@ -58,7 +62,8 @@ class WindowDecoder:
         return text
 
     def _forget(self, held: str) -> None:
-        ids = self._anchor + self._ids[-_CONTEXT_IDS:]
+        has_begun = bool(self._shown or held)
+        ids = self._anchor * has_begun + self._ids[-_CONTEXT_IDS:]
         text = self._decode(ids)
         if text.endswith(held):
             self._ids, self._shown = ids, text.removesuffix(held)
