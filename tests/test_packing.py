@@ -210,6 +210,16 @@ def test_a_folder_knows_its_tokenizer(tmp_path, small, shipped):
         kotok.Shards(tmp_path / "moved", tokenizer=shipped)
 
 
+def test_another_librarys_tokenizer_is_known_under_any_name(tmp_path):
+    tok = OTHERS["byte_level"]()
+    kotok.pack(SAMPLE, tok, tmp_path / "out")
+    tok._backend.save(str(tmp_path / "renamed.json"), pretty=True)
+    assert kotok.Shards(tmp_path / "out", tokenizer=kotok.load(tmp_path / "renamed.json")).tokens
+    for name in OTHERS.keys() - {"byte_level"}:
+        with pytest.raises(KotokError, match="another tokenizer"):
+            kotok.Shards(tmp_path / "out", tokenizer=OTHERS[name]())
+
+
 @pytest.mark.parametrize("name", ["notes.txt", "manifest.json", "shard-00000.ids"])
 def test_a_foreign_folder_is_left_alone(tmp_path, small, write, name):
     write(name, '{"format": "other"}')

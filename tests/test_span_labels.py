@@ -16,6 +16,7 @@ NAMES = ["O", "B-LC", "I-LC", "B-PS", "I-PS"]
 TOKENIZERS = {
     "bpe": lambda: trained("mecab+bpe-700"),
     "bbpe": lambda: trained("eojeol+bbpe-700"),
+    "nouns": lambda: trained("mecab-nouns+bpe-900"),
     "nfd": lambda: trained("nfd+eojeol+bpe-500"),
     "lossy": lambda: trained("nfkc+lower+eojeol+bpe-700", spaces="token", byte_fallback=False),
     **{name: OTHERS[name] for name in ("byte_level", "bert_style", "sentencepiece_bpe")},
@@ -76,13 +77,22 @@ def test_decomposed_text_is_counted_as_it_was_given(shipped):
     assert misfit == (0, (0, 4), "cut", (0, 5))
 
 
-def test_a_token_of_several_eojeols_is_one_token():
+def test_a_user_word_of_several_eojeols_has_one_label():
     tok = train_small(["뉴욕 타임스 기자"], user_words=["뉴욕 타임스"])
     batch = tok.model_input(["뉴욕 타임스"] * 2, offsets=True)
     assert batch.input_ids.shape == (2, 1)
     labels, misfits = batch.bio_labels([[(0, 6, "LC")], [(3, 6, "PS")]], NAMES, on_misfit="ignore")
     assert tags(labels[:, 0]) == "B-LC -"
     assert misfits == [(1, (3, 6), "cut", None)]
+
+
+def test_a_span_inside_a_token_of_particles_and_verbs_is_cut():
+    text = "학교에서도 할 수 있다."
+    tok = train_small([text] * 5, "mecab-nouns+bpe-1k")
+    assert tok.tokenize(text) == ["▁학교", "에서도▁할▁수▁있다."]
+    batch = tok.model_input([text], offsets=True)
+    labels, misfits = batch.bio_labels([[(0, 2, "LC"), (6, 7, "PS")]], NAMES, on_misfit="adjust")
+    assert (tags(labels[0]), misfits) == ("B-LC B-PS", [(0, (6, 7), "cut", (2, 13))])
 
 
 def test_a_cut_span_is_never_bent_in_silence(shipped):

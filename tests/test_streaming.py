@@ -18,6 +18,7 @@ from kotok.foreign.hugging_face import HuggingFaceTokenizer
 TOKENIZERS = {
     "bpe": lambda: trained("mecab+bpe-700"),
     "bbpe": lambda: trained("mecab+bbpe-700"),
+    "nouns": lambda: trained("mecab-nouns+bpe-900"),
     "jamo": lambda: trained("jamo-500"),
     "jamo+bbpe": lambda: trained("jamo+eojeol+bbpe-500"),
     "nfd": lambda: trained("nfd+eojeol+bpe-500"),

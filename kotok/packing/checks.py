@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from kotok.errors import KotokError
+from kotok.foreign.hugging_face import HuggingFaceTokenizer
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.packing.manifest import Manifest, damaged, unreadable
 from kotok.store import digest
 from kotok.tokenizer import Tokenizer
 
 _BLOCK_BYTES = 1 << 20
+_HUGGING_FACE_STAGES = ("added_tokens", "normalizer", "pre_tokenizer", "model")
 
 
 def check_files(manifest: Manifest, folder: Path, *, contents: bool) -> None:
@@ -50,6 +52,9 @@ def fingerprint(tokenizer: Tokenizer) -> str:
     if isinstance(tokenizer, OwnTokenizer):
         saved = json.loads(tokenizer._to_bytes())
         return digest({key: saved[key] for key in saved if key not in ("training", "samples")})
+    if isinstance(tokenizer, HuggingFaceTokenizer):
+        saved = json.loads(tokenizer._backend.to_str())
+        return digest([saved[key] for key in _HUGGING_FACE_STAGES])
     arguments: Any = tokenizer.__reduce__()[1]
     definition, _name, *options = arguments
     return digest(ascii([definition, *options]))
