@@ -110,6 +110,7 @@ def test_kotok_loads_it_back(shipped_folder):
     [
         *((name, {}) for name in ("mecab+bpe-700", "eojeol+bpe-700", "eojeol+unigram-700")),
         *((name, {}) for name in ("regex+bbpe-700", "none+eojeol+bbpe-700", "syllable-700")),
+        *((name, {}) for name in ("mecab-nouns+bpe-700", "sentence+bpe-700")),
         ("lower+repeats+regex+bpe-700", {}),
         ("mecab+bpe-700", {"user_words": WORDS}),
         ("mecab+bpe-700", {"spaces": "token", "special_tokens": ()}),
@@ -254,6 +255,7 @@ def test_a_sentencepiece_model_gives_the_same_ids(strategy, tmp_path):
     export(tok, tmp_path / "tok.model", format="sentencepiece", check=SAMPLE)
     loaded = sentencepiece.SentencePieceProcessor(model_file=str(tmp_path / "tok.model"))
     assert (loaded.pad_id(), loaded.unk_id(), loaded.bos_id(), loaded.eos_id()) == (0, 1, 2, 3)
+    assert kotok.load(tmp_path / "tok.model").encode("[CLS] 비") == tok.encode("[CLS] 비")
     if strategy == "mecab+bpe-32k":
         assert loaded.encode(unicodedata.normalize("NFD", "서울 café")) == tok.encode("서울 café")
 

@@ -47,6 +47,7 @@ def run(program, folder):
         ("jamo+mecab+bpe-700", {"spaces": "token"}),
         ("nfkc+lower+mecab+unigram-700", {"byte_fallback": False}),
         ("mecab+bbpe-700", {}),
+        ("mecab-nouns+bpe-700", {}),
         ("eojeol+wordpiece-700", {}),
     ],
 )

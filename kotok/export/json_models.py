@@ -14,7 +14,7 @@ from kotok.export.checking import NotExact
 from kotok.export.merge_list import byte_level_pieces, merges_of
 from kotok.export.patterns import INK, WHITE, WITH_KOTOK, any_of, literal
 from kotok.layout import BYTE_PIECES, Layout
-from kotok.models import Bpe, ByteBpe, Model, Unigram, WholeUnits, WordPiece
+from kotok.models import Bpe, ByteBpe, FewestTokens, Model, Unigram, WholeUnits, WordPiece
 
 Described = tuple[dict[str, Any], list[str]]
 """A model, and patterns whose matches must be cut out of the units before it runs."""
@@ -22,7 +22,7 @@ Described = tuple[dict[str, Any], list[str]]
 
 def describe_model(model: Model, layout: Layout) -> Described:
     markers = [*layout.special_tokens, *BYTE_PIECES * layout.byte_fallback]
-    if type(model) is Unigram:
+    if type(model) is Unigram or type(model) is FewestTokens:
         return _unigram(model, layout, markers)
     if type(model) is Bpe or type(model) is ByteBpe:
         return _bpe(model, layout, markers)

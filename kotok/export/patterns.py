@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from kotok.chunks import CHUNK_CHARS, WHITE_SPACE
 from kotok.export.checking import NotExact
 from kotok.file_format import Parts
+from kotok.own_tokenizer import unit_rules
 from kotok.pre_tokenizers import Byte, Eojeol, Regex, Syllable
+from kotok.pre_tokenizers.phrases import _AFTER_SENTENCE
 
 WITH_KOTOK = "export it for transformers with with_kotok=True (--with-kotok)"
 
@@ -41,7 +43,21 @@ def unit_patterns(parts: Parts) -> list[str]:
     elif type(stage) is Regex and stage.pattern in (Regex().pattern, Regex(digits=1).pattern):
         units = [word, stage.pattern.replace(r"\s", _WHITE_CHARS).replace(r"\b", _WORD_END)]
     else:
-        raise NotExact(f"only kotok can cut a text as this {stage.name} does; {WITH_KOTOK}")
-    if not parts.layout.folds:
-        return [f"{unit}|{WHITE}{{1,{CHUNK_CHARS}}}" for unit in units]
-    return [f" ?(?:{unit})|(?:(?! {INK}){WHITE}){{1,{CHUNK_CHARS}}}" for unit in units]
+        raise NotExact(f"the format cannot cut a text as this {stage.name} does; {WITH_KOTOK}")
+    return [_with_gaps(unit, parts.layout.folds) for unit in units]
+
+
+def sentence_patterns(parts: Parts) -> list[str]:
+    """Return patterns that cut, in turn, at chunks, at white space, and after sentences."""
+    folds = parts.layout.folds
+    chunk = rf"{INK}[^\n\r]{{0,{CHUNK_CHARS - 1}}}(?<!{WHITE})(?!{INK})|{INK}{{{CHUNK_CHARS}}}"
+    words = f"{INK}+(?: {INK}+)*" if unit_rules(parts).spans_spaces else f"{INK}+"
+    # An empty match before the space or the syllable that starts the next sentence.
+    end = rf"(?={_AFTER_SENTENCE.pattern}).[^ 가-힣]*\K"
+    return [f"{' ?' * folds}(?:{chunk})", _with_gaps(words, folds), end]
+
+
+def _with_gaps(unit: str, folds: bool) -> str:
+    if folds:
+        return f" ?(?:{unit})|(?:(?! {INK}){WHITE}){{1,{CHUNK_CHARS}}}"
+    return f"{unit}|{WHITE}{{1,{CHUNK_CHARS}}}"

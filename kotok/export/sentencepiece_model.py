@@ -61,9 +61,10 @@ def _model_proto(parts: Parts) -> Any:
     unknown = named.setdefault("unk", layout.special_tokens[-1])
     proto = schema.ModelProto()
     for token in layout.special_tokens:
-        proto.pieces.add(piece=token, type=kinds.UNKNOWN if token == unknown else kinds.CONTROL)
+        kind = kinds.UNKNOWN if token == unknown else kinds.CONTROL
+        proto.pieces.add(piece=token, score=0.0, type=kind)
     for piece in BYTE_PIECES:
-        proto.pieces.add(piece=piece, type=kinds.BYTE)
+        proto.pieces.add(piece=piece, score=0.0, type=kinds.BYTE)
     for piece, score in zip(model.pieces, model.scores, strict=True):
         proto.pieces.add(piece=piece.replace(" ", _SPACE_MARK), score=score)
 

@@ -10,10 +10,11 @@ from kotok import chunks, normalizers
 from kotok.export.checking import NotExact
 from kotok.export.folder_options import FolderOptions, added_tokens
 from kotok.export.json_models import describe_model
-from kotok.export.patterns import INK, WHITE, WITH_KOTOK, unit_patterns
+from kotok.export.patterns import INK, WHITE, WITH_KOTOK, sentence_patterns, unit_patterns
 from kotok.file_format import Parts
 from kotok.models import ByteBpe
 from kotok.normalizers.decomposers import Decomposer
+from kotok.pre_tokenizers import Sentence
 from kotok.pre_tokenizers.characters import Standalone
 
 # Python lowers a sigma at the end of a word to ς, and tokenizers does not look around.
@@ -57,6 +58,10 @@ def definition(parts: Parts, options: FolderOptions) -> dict[str, Any]:
 
 
 def _cuts(parts: Parts) -> list[str]:
+    # A pre-tokenizer sees composed Hangul, which the patterns see only after a normalizer.
+    is_composed = type(parts.normalizer.stages[0]) is not normalizers.Identity
+    if type(parts.pre_tokenizer) is Sentence and is_composed:
+        return sentence_patterns(parts)
     if not isinstance(parts.pre_tokenizer, Standalone):
         return unit_patterns(parts)
     # Where no piece goes on past an eojeol, a cut after each changes no id, and gives word_ids.
