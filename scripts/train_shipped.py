@@ -5,12 +5,15 @@ from pathlib import Path
 
 import kotok
 from kotok.cli.console import OneLineParser, note, run_command
+from kotok.corpus.paths import corpus_files
 
 SHIPPED = (
     "mecab+bpe-8k",
     "mecab+bpe-16k",
     "mecab+bpe-32k",
     "mecab+bpe-64k",
+    "mecab-nouns+bpe-32k",
+    "mecab-nouns+bpe-64k",
     "mecab+unigram-32k",
     "mecab+wordpiece-32k",
     "mecab+bbpe-32k",
@@ -22,6 +25,10 @@ SHIPPED = (
     "jamo-500",
     "kiwi+bpe-32k",
 )
+
+# Pieces that span eojeols follow a domain's stock phrases. So that legal text and Wikipedia do not
+# take the vocabulary, the small everyday domains count as about 12 MB each.
+PHRASE_WEIGHTS = {"chat": 3, "comments": 4, "essays": 3, "literature": 3, "news": 4}
 
 
 def main() -> int:
@@ -46,7 +53,7 @@ def main() -> int:
 def train_all(corpus: Path, names: list[str], folder: Path) -> None:
     for name in names:
         path = folder / f"{name}.json"
-        tokenizer = kotok.train(corpus, name)
+        tokenizer = kotok.train(_weighted(corpus) if "mecab-nouns" in name else corpus, name)
         if path.exists() and _pieces(kotok.load(path)) != _pieces(tokenizer):
             raise kotok.KotokError(
                 f"{name} came out with other ids, and a shipped name keeps its ids; "
@@ -54,6 +61,13 @@ def train_all(corpus: Path, names: list[str], folder: Path) -> None:
             )
         tokenizer.save(path)
         note(f"Saved {path}")
+
+
+def _weighted(corpus: Path) -> list[kotok.Corpus]:
+    return [
+        kotok.Corpus(file, weight=PHRASE_WEIGHTS.get(file.name.partition(".")[0], 1))
+        for file in corpus_files([corpus])
+    ]
 
 
 def _pieces(tokenizer: kotok.Tokenizer) -> list[str]:
