@@ -15,6 +15,7 @@ from kotok.analyzers import analyzer
 from kotok.corpus import Corpus
 from kotok.errors import KotokError, KotokWarning
 from kotok.extension import extend
+from kotok.llm.embeddings import resize_embeddings
 from kotok.loading import load
 from kotok.pipeline import Pipeline
 from kotok.registry import register
@@ -65,5 +66,6 @@ __all__ = [
     "pack",
     "pre_tokenizers",
     "register",
+    "resize_embeddings",
     "train",
 ]

@@ -12,6 +12,8 @@ from kotok.ids import checked_id, checked_ids
 from kotok.texts import check_text, map_batches, refuse_columns, thread_count
 
 if TYPE_CHECKING:
+    from kotok.agreement import Agreement
+    from kotok.corpus import Source
     from kotok.model_input.batch import ModelInput
     from kotok.streaming.stream import DecodeStream
 
@@ -216,6 +218,58 @@ class Tokenizer(ABC):
     @abstractmethod
     def shrink(self, vocab_size: int) -> "Tokenizer":
         """Return a tokenizer with only the first `vocab_size` ids, each with its meaning."""
+
+    def standalone(self) -> "Tokenizer":
+        """Return a tokenizer with the same ids that needs no analyzer: this one, if it has none."""
+        raise KotokError(f"{self._name} is another library's; only kotok's have a standalone form")
+
+    def agreement(self, texts: "Source", other: "Tokenizer | None" = None) -> "Agreement":
+        """Compare with `other`, which has the same ids: by default, a standalone form's parent."""
+        raise KotokError(f"{self._name} is another library's; use `kotok compare`")
+
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: str = "transformers",
+        template: str | None = None,
+        pair_template: str | None = None,
+        chat_template: str | None = None,
+        max_length: int | None = None,
+        parse_special_tokens: bool = False,
+        with_kotok: bool = False,
+        overwrite: bool = False,
+        check: "Source | None" = None,
+    ) -> None:
+        """Write files for another library, or raise if that library would give other ids.
+
+        Args:
+            path: A folder for `transformers` and `merges`, and a file for the other formats.
+            format: `transformers`, `sentencepiece`, `merges` or `tiktoken`.
+            template: The special tokens around a text, such as `[CLS] $A [SEP]`. By default, none.
+            pair_template: Those around two texts. By default `template`, `$B` and the same end.
+            chat_template: Jinja source for `apply_chat_template`.
+            max_length: The most tokens that the model takes, which `truncation=True` cuts to.
+            parse_special_tokens: Whether `[CLS]` in a text becomes that special token.
+            with_kotok: Write a folder that runs kotok, as a tokenizer with an analyzer always does.
+            overwrite: Whether to replace another tokenizer in the folder. A model's files stay.
+            check: A corpus to compare the ids on, besides the built-in texts.
+        """
+        from kotok.export import export
+
+        export(
+            self,
+            path,
+            format=format,
+            template=template,
+            pair_template=pair_template,
+            chat_template=chat_template,
+            max_length=max_length,
+            parse_special_tokens=parse_special_tokens,
+            with_kotok=with_kotok,
+            overwrite=overwrite,
+            check=check,
+        )
 
     @abstractmethod
     def save(self, path: str | os.PathLike[str]) -> None:

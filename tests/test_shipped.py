@@ -22,6 +22,7 @@ DIGESTS = {
     "mecab+bpe-8k": ("0abaa9cccac6d53a", "7741a456c7252567"),
     "mecab+unigram-32k": ("b5250db07580352e", "c643aa1eb4f5e209"),
     "mecab+wordpiece-32k": ("06b6df75f960ee1a", "606e1c3615f20366"),
+    "mecab-nouns+bpe-32k": ("d93c339036266f49", "537bc9ddb07d336a"),
     "mecab-32k": ("d7b921608f859f60", "d2206bd447f3af2a"),
     "syllable-2k": ("b2cdae4e3b2deae3", "d7451efd1fcc1e5d"),
 }
