@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kotok import alignment, engines, file_format, registry, sampling, standalone
@@ -12,6 +12,8 @@ from kotok.corpus import Source, read_corpus
 from kotok.engines.reference import PythonSegmenter
 from kotok.errors import KotokError, warn
 from kotok.models import Bpe, ByteBpe, FewestTokens, Unigram, WholeUnits, WordPiece
+from kotok.normalizers.base import own_spans
+from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers import Kiwi
 from kotok.pre_tokenizers.phrases import PhraseCutter
 from kotok.strategy import strategy_name
@@ -26,6 +28,8 @@ _SAMPLE_TEXTS = (
     "아버지가방에들어가신다  2024년\tGPT-4는 뷁🍜 \u1100\u1161\n",
 )
 _MAX_NBEST = 10_000
+
+Aligned = tuple[list[int], list[tuple[int, int]], list[int | None]]
 
 
 class OwnTokenizer(Tokenizer):
@@ -44,6 +48,10 @@ class OwnTokenizer(Tokenizer):
         self._splitter = splitter or engines.splitter(unit_rules(parts), words)
         self._segmenter = engines.segmenter(model, layout)
         self._encode_normalized = engines.joined(self._splitter, self._segmenter)
+        self._encoder = engines.encoder(normalizer, self._splitter, self._segmenter)
+        self._unknown_is_unit = isinstance(model, WholeUnits) and not layout.byte_fallback
+        # The module places tokens only where they spell the text character by character.
+        self._aligner = None if normalizer.decomposer or self._unknown_is_unit else self._encoder
 
     @property
     def user_words(self) -> tuple[str, ...]:
@@ -52,6 +60,13 @@ class OwnTokenizer(Tokenizer):
     def normalize(self, text: str) -> str:
         check_text(text)
         return self._normalize(text)
+
+    def decode(self, ids: Iterable[int], *, keep_special: bool = False) -> str:
+        # The module checks a plain list of ids as it goes.
+        spelled = self._vocabulary.spell_natively(ids, keep_special)
+        if spelled is None:
+            return super().decode(ids, keep_special=keep_special)
+        return self._recomposed(spelled)
 
     def sample(
         self,
@@ -117,10 +132,20 @@ class OwnTokenizer(Tokenizer):
         return from_bytes, (self._to_bytes(), "the pickled tokenizer", registry.importable(stages))
 
     def _encode(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
+        if self._encoder:
+            return self._encoder.lists(texts, threads, None, None)
         return self._encode_normalized(tuple(map(self._normalize, texts)), threads)
 
-    def _align(self, text: str) -> tuple[list[int], list[tuple[int, int]], list[int | None]]:
-        normalizer, _, model, layout, *_ = self._parts
+    def _align(self, text: str) -> Aligned:
+        if (encoder := self._aligner) and (texts := self._vocabulary.native_texts):
+            normalized = encoder.normalize(text)
+            if normalized is text or _keeps_places(self._parts.normalizer, text):
+                ids = encoder.one(normalized)
+                return ids, *texts.place(ids, normalized, self._vocabulary.folds)
+        return self._align_in_python(text)
+
+    def _align_in_python(self, text: str) -> Aligned:
+        normalizer, _, _, layout, *_ = self._parts
         normalized, spans = self._normalize(text), normalizer.source_spans(text)
         units = tuple(self._splitter.split(normalized))
         ids = self._segmenter.encode(units)
@@ -128,8 +153,7 @@ class OwnTokenizer(Tokenizer):
         if layout.folds:  # the space before the first word is not in the caller's string
             normalized, spans = " " + normalized, [(0, 0), *spans]
 
-        unknown_is_unit = isinstance(model, WholeUnits) and not layout.byte_fallback
-        extents = list(alignment.token_extents(ids, self._vocabulary, units, unknown_is_unit))
+        extents = list(alignment.token_extents(ids, self._vocabulary, units, self._unknown_is_unit))
         if normalizer.decomposer:
             spellings = normalizer.decomposer.spellings()
             owners = alignment.spelling_owners(normalized, "".join(units), spellings)
@@ -139,7 +163,9 @@ class OwnTokenizer(Tokenizer):
         return ids, offsets, word_ids
 
     def _decode(self, ids: list[int], keep_special: bool) -> str:
-        spelled = self._vocabulary.spell(ids, keep_special)
+        return self._recomposed(self._vocabulary.spell(ids, keep_special))
+
+    def _recomposed(self, spelled: str) -> str:
         decomposer = self._parts.normalizer.decomposer
         return decomposer.recompose(spelled) if decomposer else spelled
 
@@ -156,6 +182,11 @@ def unit_rules(parts: file_format.Parts) -> UnitRules:
     stage, folds = parts.pre_tokenizer, parts.layout.folds
     spans = folds and isinstance(stage, PhraseCutter) and isinstance(parts.model, FewestTokens)
     return UnitRules(stage, parts.normalizer.decomposer, folds, spans_spaces=spans)
+
+
+def _keeps_places(normalizer: Chain, text: str) -> bool:
+    """Whether it only swaps single characters, as NFC does with compatibility Hanja."""
+    return normalizer.source_spans(text) == own_spans(0, len(text))
 
 
 def _first_ink(text: str, first: int, last: int) -> int:

@@ -1,9 +1,14 @@
 """What each id means: the special tokens, then any 256 bytes, then the model's pieces."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from kotok import native_module
 from kotok.layout import BYTE_PIECES, Layout
 from kotok.models import ByteBpe, Model
+
+if TYPE_CHECKING:
+    from kotok._native import TokenTexts
 
 _UNKNOWN_TEXT = "\ufffd"
 
@@ -11,6 +16,7 @@ _UNKNOWN_TEXT = "\ufffd"
 class Vocabulary:
     def __init__(self, layout: Layout, model: Model) -> None:
         self.layout = layout
+        self.folds = layout.folds
         self._model = model
         single_bytes = list(BYTE_PIECES) if layout.byte_fallback else []
         if isinstance(model, ByteBpe):
@@ -27,9 +33,18 @@ class Vocabulary:
 
     def spell(self, ids: list[int], keep_special: bool) -> str:
         """Return the text that the model saw, without a space that was put before it."""
+        spelled = self.spell_natively(ids, keep_special)
+        return self.spell_in_python(ids, keep_special) if spelled is None else spelled
+
+    def spell_natively(self, ids: object, keep_special: bool) -> str | None:
+        """Return None without the module, or for anything but a list of plain, valid ids."""
+        texts = self._native_texts_with_special if keep_special else self.native_texts
+        return None if texts is None else texts.spell(ids, self.folds)
+
+    def spell_in_python(self, ids: list[int], keep_special: bool) -> str:
         table = self._bytes_with_special if keep_special else self._bytes
         data = b"".join([table[token_id] for token_id in ids])
-        return (data.removeprefix(b" ") if self.layout.folds else data).decode("utf-8", "replace")
+        return (data.removeprefix(b" ") if self.folds else data).decode("utf-8", "replace")
 
     @cached_property
     def extents(self) -> list[tuple[int, int]]:
@@ -39,6 +54,14 @@ class Vocabulary:
             (len(data.translate(None, continuing)), int(data != data.lstrip(continuing)))
             for data in self._bytes
         ]
+
+    @cached_property
+    def native_texts(self) -> "TokenTexts | None":
+        return token_texts(self._bytes)
+
+    @cached_property
+    def _native_texts_with_special(self) -> "TokenTexts | None":
+        return token_texts(self._bytes_with_special)
 
     @cached_property
     def _bytes(self) -> list[bytes]:
@@ -53,3 +76,12 @@ class Vocabulary:
     def _bytes_with_special(self) -> list[bytes]:
         spellings = [token.encode() for token in self.layout.special_tokens]
         return spellings + self._bytes[len(spellings) :]
+
+
+def token_texts(texts: list[bytes]) -> "TokenTexts | None":
+    """Return the native table of some bytes for each id, if the module is there."""
+    if not native_module.is_built():
+        return None
+    from kotok._native import TokenTexts
+
+    return TokenTexts(texts)

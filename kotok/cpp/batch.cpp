@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "buffers.h"
 #include "parallel.h"
 
 namespace kotok {
@@ -14,8 +15,8 @@ constexpr size_t kMinCharsPerThread = 4096;
 constexpr size_t kMaxKeptChars = 1 << 20;
 
 struct Scratch {
-  std::u32string text;
-  std::vector<TokenId> ids;
+  std::vector<char32_t> text;
+  std::vector<size_t> bounds;
   Splitter::Scratch splitter;
   Model::Scratch model;
 };
@@ -26,46 +27,39 @@ Scratch& thread_scratch() {
 }
 
 void release_if_large(Scratch& scratch) {
-  if (scratch.text.capacity() <= kMaxKeptChars) return;
-  std::u32string().swap(scratch.text);
-  scratch = Scratch();
-}
-
-template <typename Char>
-void widen(RawText text, char32_t* out) {
-  const auto* chars = static_cast<const Char*>(text.data);
-  bool has_surrogate = false;
-  for (size_t i = 0; i < text.size; ++i) {
-    out[i] = chars[i];
-    has_surrogate |= is_surrogate(chars[i]);
-  }
-  if (has_surrogate) throw LoneSurrogate();
+  if (scratch.text.size() > kMaxKeptChars) scratch = Scratch();
 }
 
 void copy_text(RawText text, char32_t* out) {
-  switch (text.char_bytes) {
-    case 1: widen<uint8_t>(text, out); break;
-    case 2: widen<uint16_t>(text, out); break;
-    default: widen<uint32_t>(text, out);
-  }
+  const bool has_surrogate = text.with_chars([&](const auto* chars) {
+    unsigned found = 0;
+    for (size_t i = 0; i < text.size; ++i) {
+      out[i] = chars[i];
+      found |= is_surrogate(chars[i]);
+    }
+    return found != 0;
+  });
+  if (has_surrogate) throw LoneSurrogate();
 }
 
 template <typename Visit>
-void for_each_chunk(const Splitter& splitter, RawText text, Scratch& scratch, Visit&& visit) {
+void for_each_chunk(const Splitter& splitter, RawText text, bool starts_text, Scratch& scratch,
+                    Visit&& visit) {
   if (text.size == 0) return;
-  const size_t spaces = splitter.folds_spaces();  // the first word is like one after a space
-  scratch.text.resize(spaces + text.size);
-  scratch.text[0] = U' ';
-  copy_text(text, scratch.text.data() + spaces);
-  splitter.for_each_chunk(scratch.text, scratch.splitter, visit);
-}
-
-size_t useful_workers(const std::vector<RawText>& texts, size_t threads) {
-  const size_t shares = total_chars(texts) / kMinCharsPerThread;
-  return std::max<size_t>(1, std::min({threads, texts.size(), shares}));
+  // The first word is like one after a space.
+  const size_t spaces = starts_text && splitter.folds_spaces();
+  char32_t* chars = room_for(scratch.text, spaces + text.size);
+  chars[0] = U' ';
+  copy_text(text, chars + spaces);
+  splitter.for_each_chunk({chars, spaces + text.size}, scratch.splitter, visit);
+  release_if_large(scratch);
 }
 
 }  // namespace
+
+size_t useful_workers(size_t chars, size_t threads) {
+  return std::max<size_t>(1, std::min(threads, chars / kMinCharsPerThread));
+}
 
 std::vector<TaggedMorpheme> tag(const Dictionary& dictionary, RawText chunk) {
   Splitter::Scratch& scratch = thread_scratch().splitter;
@@ -86,15 +80,14 @@ std::vector<TaggedMorpheme> tag(const Dictionary& dictionary, RawText chunk) {
 std::vector<TokenId> encode_units(const Model& model, const std::vector<RawText>& units,
                                   std::optional<Sampling> sampling) {
   Scratch& scratch = thread_scratch();
-  scratch.text.resize(total_chars(units));
-  Units& views = scratch.splitter.units;
-  views.clear();
-  char32_t* next = scratch.text.data();
+  char32_t* chars = room_for(scratch.text, total_chars(units));
+  std::vector<size_t>& bounds = scratch.bounds;
+  bounds.assign(1, 0);
   for (const RawText& unit : units) {
-    copy_text(unit, next);
-    if (unit.size > 0) views.emplace_back(next, unit.size);
-    next += unit.size;
+    copy_text(unit, chars + bounds.back());
+    if (unit.size > 0) bounds.push_back(bounds.back() + unit.size);
   }
+  const Units views(chars, bounds);
   std::vector<TokenId> ids;
   if (sampling) {
     Random random(sampling->seed);
@@ -107,38 +100,29 @@ std::vector<TokenId> encode_units(const Model& model, const std::vector<RawText>
 }
 
 std::vector<std::u32string> split(const Splitter& splitter, RawText text) {
-  Scratch& scratch = thread_scratch();
   std::vector<std::u32string> units;
-  for_each_chunk(splitter, text, scratch, [&](const Units& found) {
+  for_each_chunk(splitter, text, true, thread_scratch(), [&](const Units& found) {
     for (const Text unit : found) units.emplace_back(unit);
   });
-  release_if_large(scratch);
   return units;
 }
 
-std::vector<std::vector<TokenId>> encode_batch(const Splitter& splitter, const Model& model,
-                                               const std::vector<RawText>& texts, size_t threads) {
-  std::vector<std::vector<TokenId>> results(texts.size());
-  parallel_for(texts.size(), useful_workers(texts, threads), [&](size_t, size_t index) {
-    Scratch& scratch = thread_scratch();
-    scratch.ids.clear();
-    for_each_chunk(splitter, texts[index], scratch,
-                   [&](const Units& units) { model.encode(units, scratch.model, scratch.ids); });
-    results[index] = scratch.ids;
-    release_if_large(scratch);
-  });
-  return results;
+void encode_part(const Splitter& splitter, const Model& model, RawText part, bool starts_text,
+                 std::vector<TokenId>& ids) {
+  Scratch& scratch = thread_scratch();
+  for_each_chunk(splitter, part, starts_text, scratch,
+                 [&](const Units& units) { model.encode(units, scratch.model, ids); });
 }
 
 UnitCounter count_units(const Splitter& splitter, const std::vector<RawText>& texts,
                         size_t threads) {
-  std::vector<UnitCounter> counts(useful_workers(texts, threads));
-  parallel_for(texts.size(), counts.size(), [&](size_t worker, size_t index) {
-    Scratch& scratch = thread_scratch();
-    for_each_chunk(splitter, texts[index], scratch, [&](const Units& units) {
+  std::vector<UnitCounter> counts(
+      useful_workers(total_chars(texts), std::min(threads, texts.size())));
+  const size_t turn = std::clamp<size_t>(texts.size() / (counts.size() * 64), 1, 64);
+  parallel_for(texts.size(), counts.size(), turn, [&](size_t worker, size_t index) {
+    for_each_chunk(splitter, texts[index], true, thread_scratch(), [&](const Units& units) {
       for (const Text unit : units) counts[worker].add(unit, 1);
     });
-    release_if_large(scratch);
   });
   for (size_t worker = 1; worker < counts.size(); ++worker) {
     counts[worker].for_each([&](Text unit, uint64_t count) { counts[0].add(unit, count); });

@@ -12,13 +12,6 @@
 
 namespace kotok {
 
-// A string as CPython stores it: `size` code points of 1, 2 or 4 bytes each.
-struct RawText {
-  const void* data;
-  size_t size;
-  int char_bytes;
-};
-
 inline size_t total_chars(const std::vector<RawText>& texts) {
   size_t chars = 0;
   for (const RawText& text : texts) chars += text.size;
@@ -49,8 +42,12 @@ std::vector<std::u32string> split(const Splitter& splitter, RawText text);
 std::vector<TokenId> encode_units(const Model& model, const std::vector<RawText>& units,
                                   std::optional<Sampling> sampling);
 
-std::vector<std::vector<TokenId>> encode_batch(const Splitter& splitter, const Model& model,
-                                               const std::vector<RawText>& texts, size_t threads);
+// Appends the ids of a text, or of a part that can be encoded alone.
+void encode_part(const Splitter& splitter, const Model& model, RawText part, bool starts_text,
+                 std::vector<TokenId>& ids);
+
+// How many of `threads` are worth starting.
+size_t useful_workers(size_t chars, size_t threads);
 
 UnitCounter count_units(const Splitter& splitter, const std::vector<RawText>& texts,
                         size_t threads);

@@ -7,7 +7,17 @@ namespace kotok {
 
 namespace {
 
-const Units& to_bytes(const Units& units, Model::Scratch& scratch) {
+// Most units are short. For those, one table holds every piece in a stretch of text: the entry
+// at start * kColumns + length - 1.
+constexpr size_t kColumns = 8;
+constexpr size_t kStretchChars = 512;
+constexpr uint32_t kShortUnitChars = 32;
+
+// A possible merge in a short unit: its piece, and below that its position.
+constexpr int kPositionBits = 5;
+constexpr uint32_t kNoMerge = kAbsent << kPositionBits;
+
+Units to_bytes(const Units& units, Model::Scratch& scratch) {
   return scratch.as_bytes.rewrite(units, [](char32_t c, std::u32string& out) {
     for_each_utf8_byte(c, [&](uint32_t byte) { out.push_back(byte); });
   });
@@ -16,32 +26,92 @@ const Units& to_bytes(const Units& units, Model::Scratch& scratch) {
 }  // namespace
 
 Bpe::Bpe(const Pieces& pieces, IdScheme scheme) : Model(pieces, scheme) {
-  for (uint32_t index = 0; index < pieces.size(); ++index) {
-    const Text piece = pieces[index];
-    for (size_t cut = 1; cut < piece.size(); ++cut) {
-      const uint32_t left = vocabulary_.find(piece.substr(0, cut));
-      if (left == kAbsent) continue;
-      const uint32_t right = vocabulary_.find(piece.substr(cut));
-      if (right != kAbsent) merges_.insert(left, right, index);
+  if (pieces.size() >= kNoMerge >> kPositionBits) throw std::invalid_argument("too many pieces");
+  const Text characters = vocabulary_.characters();
+  has_alphabet_ = std::all_of(characters.begin(), characters.end(),
+                              [&](char32_t c) { return trie_.find({&c, 1}) != kAbsent; });
+}
+
+void Bpe::encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const {
+  uint32_t* table = room_for(scratch.matches, kStretchChars * kColumns);
+  for (size_t next = 0; next < units.size();) {
+    const Units stretch = units.stretch(next, kStretchChars);
+    if (stretch.size() == 0) {
+      encode_long(units[next++], scratch, ids);
+      continue;
+    }
+    next += stretch.size();
+    const Text text = stretch.text();
+    std::fill_n(table, text.size() * kColumns, kAbsent);
+    trie_.match_all(stretch, 0, text.size(), kColumns, scratch.trie, [&](size_t length) {
+      return [column = table + length - 1](size_t start, uint32_t piece) {
+        column[start * kColumns] = piece;
+      };
+    });
+    for (const Text unit : stretch) {
+      const uint32_t* matches = table + static_cast<size_t>(unit.data() - text.data()) * kColumns;
+      const uint32_t whole = unit.size() <= kColumns ? matches[unit.size() - 1] : trie_.find(unit);
+      if (whole != kAbsent) {
+        vocabulary_.append(whole, unit[0], ids);
+      } else if (!has_alphabet_ || unit.size() > kShortUnitChars) {
+        encode_long(unit, scratch, ids);
+      } else if (unit.size() <= kColumns) {
+        merge_short<kColumns>(unit, matches, ids);
+      } else if (unit.size() <= 2 * kColumns) {
+        merge_short<2 * kColumns>(unit, matches, ids);
+      } else {
+        merge_short<kShortUnitChars>(unit, matches, ids);
+      }
     }
   }
 }
 
-void Bpe::encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const {
-  uint64_t* hashes = room_for(scratch.unit_hashes, units.size());
-  for (size_t i = 0; i < units.size(); ++i) {
-    hashes[i] = Vocabulary::hash(units[i]);
-    vocabulary_.expect(hashes[i]);
-  }
-  for (size_t i = 0; i < units.size(); ++i) {
-    const uint32_t whole = vocabulary_.find(units[i], hashes[i]);
-    if (whole != kAbsent || units[i].size() == 1) {
-      vocabulary_.append(whole, units[i][0], ids);
-    } else {
-      merge(units[i], scratch, [] { return false; });
-      append_parts(units[i], scratch, ids);
+// Looks through all possible merges at each step, which for so few is quicker than a heap.
+template <uint32_t kMaxChars>
+void Bpe::merge_short(Text unit, const uint32_t* matches, std::vector<TokenId>& ids) const {
+  const auto size = static_cast<uint32_t>(unit.size());
+  const auto piece_at = [&](uint32_t start, uint32_t end) {
+    if (kMaxChars > kColumns && end - start > kColumns) {
+      return end > size ? kAbsent : trie_.find(unit.substr(start, end - start));
     }
+    return matches[start * kColumns + end - start - 1];
+  };
+  const auto merge_at = [&](uint32_t start, uint32_t end) {
+    return piece_at(start, end) << kPositionBits | start;
+  };
+  // By where a part starts. The table has no piece that passes the unit's end.
+  uint32_t merges[kMaxChars], next[kMaxChars + 1], previous[kMaxChars + 1];
+  for (uint32_t i = 0; i <= kMaxChars; ++i) {
+    next[i] = i + 1;
+    previous[i] = i - (i > 0);
   }
+  for (uint32_t i = 0; i < kMaxChars; ++i) {
+    const uint32_t start = std::min(i, size - 1);
+    merges[i] = merge_at(start, start + 2);
+  }
+
+  // The unit is no piece, so no merge spans all of it, and none looks past its row of the table.
+  for (;;) {
+    uint32_t first = merges[0];
+    for (uint32_t i = 1; i + 1 < kMaxChars; ++i) first = std::min(first, merges[i]);
+    if (first >= kNoMerge) break;
+    const uint32_t left = first & ~kNoMerge, right = next[left], end = next[right];
+    next[left] = end;
+    previous[end] = left;
+    merges[right] = kNoMerge;
+    merges[previous[left]] = merge_at(previous[left], end);
+    merges[left] = merge_at(left, next[end]);
+  }
+  for (uint32_t i = 0; i < size; i = next[i]) {
+    vocabulary_.append(piece_at(i, next[i]), unit[i], ids);
+  }
+}
+
+void Bpe::encode_long(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const {
+  const uint32_t whole = trie_.find(unit);
+  if (whole != kAbsent) return vocabulary_.append(whole, unit[0], ids);
+  merge(unit, scratch, [] { return false; });
+  append_parts(unit, scratch, ids);
 }
 
 void Bpe::sample(const Units& units, double dropout, Random& random, Scratch& scratch,
@@ -53,7 +123,7 @@ void Bpe::sample(const Units& units, double dropout, Random& random, Scratch& sc
       any_dropped |= dropped;
       return dropped;
     });
-    const uint32_t whole = any_dropped ? kAbsent : vocabulary_.find(unit);
+    const uint32_t whole = any_dropped ? kAbsent : trie_.find(unit);
     if (whole != kAbsent) {
       vocabulary_.append(whole, unit[0], ids);
     } else {
@@ -68,12 +138,15 @@ void Bpe::merge(Text unit, Scratch& scratch, Drop&& drop) const {
   auto& parts = scratch.parts;
   parts.resize(size);
   for (uint32_t i = 0; i < size; ++i) {
-    parts[i] = {vocabulary_.find(unit.substr(i, 1)), i - 1, i + 1};
+    parts[i] = {trie_.find(unit.substr(i, 1)), i - 1, i + 1};
   }
 
   const auto merged_piece = [&](uint32_t left) {
     const uint32_t right = parts[left].next;
-    return right < size ? merges_.find(parts[left].piece, parts[right].piece) : kAbsent;
+    if (right == size || parts[left].piece == kAbsent || parts[right].piece == kAbsent) {
+      return kAbsent;
+    }
+    return trie_.find(unit.substr(left, parts[right].next - left));
   };
   // A heap of (piece, position): the earliest piece merges first, and the leftmost among equals.
   auto& queue = scratch.merge_queue;

@@ -1,14 +1,16 @@
 // The models: units in, ids out. Twins of the classes in models/.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "pair_map.h"
+#include "grid_search.h"
 #include "piece_trie.h"
 #include "random.h"
 #include "text.h"
+#include "units.h"
 #include "vocabulary.h"
 
 namespace kotok {
@@ -23,14 +25,17 @@ class Model {
       uint32_t next;
     };
     std::vector<Part> parts;
-    std::vector<uint64_t> unit_hashes;
+    PieceTrie::Scratch trie;
+    std::vector<uint32_t> matches;
     std::vector<uint64_t> merge_queue;
     std::vector<uint64_t> dropped_merges;
     std::vector<double> scores;
+    GridSearch::Scratch grid_search;
     RewrittenUnits as_bytes;
   };
 
-  Model(const Pieces& pieces, IdScheme scheme) : vocabulary_(pieces, scheme) {}
+  Model(const Pieces& pieces, IdScheme scheme) : vocabulary_(pieces, scheme), trie_(vocabulary_) {}
+  Model(const Model&) = delete;
   virtual ~Model() = default;
 
   TokenId id_count() const { return vocabulary_.id_count(); }
@@ -44,8 +49,12 @@ class Model {
     throw std::invalid_argument("this model cannot sample");
   }
 
+  // Whether a unit may be cut wherever this white space follows ink, and keep its ids.
+  virtual bool may_cut_before(char32_t /*white_space*/) const { return false; }
+
  protected:
   Vocabulary vocabulary_;
+  PieceTrie trie_;
 };
 
 class Bpe : public Model {
@@ -60,8 +69,12 @@ class Bpe : public Model {
   template <typename Drop>
   void merge(Text unit, Scratch& scratch, Drop&& drop) const;
   void append_parts(Text unit, const Scratch& scratch, std::vector<TokenId>& ids) const;
+  void encode_long(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const;
+  template <uint32_t kMaxChars>
+  void merge_short(Text unit, const uint32_t* matches, std::vector<TokenId>& ids) const;
 
-  PairMap merges_;
+  // Whether each character of a piece is a piece, so that any two parts that spell one may merge.
+  bool has_alphabet_;
 };
 
 // Each character of its pieces stands for a byte, and the 256 single bytes are among them.
@@ -79,6 +92,7 @@ class Unigram final : public Model {
   void encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const override;
   void sample(const Units& units, double alpha, Random& random, Scratch& scratch,
               std::vector<TokenId>& ids) const override;
+  bool may_cut_before(char32_t white_space) const override;
 
  private:
   // Calls `visit(piece, score, end)` for each way to go on from `start`, the shortest first.
@@ -87,18 +101,16 @@ class Unigram final : public Model {
   void segment(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const;
   void sum_paths(Text unit, double alpha, std::vector<double>& totals) const;
 
-  PieceTrie trie_;
   std::vector<double> scores_;
   double unknown_score_;
+  std::optional<GridSearch> grid_search_;
+  std::u32string white_after_ink_;
 };
 
 class WordPiece final : public Model {
  public:
-  WordPiece(const Pieces& pieces, IdScheme scheme) : Model(pieces, scheme), trie_(vocabulary_) {}
+  using Model::Model;
   void encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const override;
-
- private:
-  PieceTrie trie_;
 };
 
 class WholeUnits final : public Model {

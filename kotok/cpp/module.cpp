@@ -3,14 +3,14 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <chrono>
-#include <exception>
 #include <memory>
-#include <thread>
 
 #include "batch.h"
 #include "dictionary_binding.h"
+#include "encoder_binding.h"
 #include "pruning.h"
+#include "text_binding.h"
+#include "token_texts_binding.h"
 
 namespace py = pybind11;
 
@@ -18,68 +18,9 @@ namespace kotok {
 
 namespace {
 
-RawText raw_text(py::handle object) {
-  PyObject* text = object.ptr();
-  if (!PyUnicode_Check(text)) throw py::type_error("a text must be a str");
-#if PY_VERSION_HEX < 0x030C0000
-  if (PyUnicode_READY(text) != 0) throw py::error_already_set();
-#endif
-  return {PyUnicode_DATA(text), static_cast<size_t>(PyUnicode_GET_LENGTH(text)),
-          static_cast<int>(PyUnicode_KIND(text))};
-}
-
-// Takes a tuple, which no other thread can change while its strings are read without the GIL.
-std::vector<RawText> raw_texts(const py::tuple& texts) {
-  std::vector<RawText> result;
-  result.reserve(texts.size());
-  for (const py::handle text : texts) result.push_back(raw_text(text));
-  return result;
-}
-
-// Runs `work` on `texts`, and lets other Python threads run meanwhile.
-template <typename Work>
-auto without_gil(const py::tuple& texts, Work&& work) {
-  const std::vector<RawText> raw = raw_texts(texts);
-  // Beside a busy thread, getting the GIL back takes 5 ms: hundreds of times a sentence's work.
-  constexpr size_t kMinCharsToRelease = 256;
-  if (total_chars(raw) < kMinCharsToRelease) return work(raw);
-
-  decltype(work(raw)) result;
-  std::exception_ptr failure;
-  PyThreadState* state = PyEval_SaveThread();
-  try {
-    result = work(raw);
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  try {
-    PyEval_RestoreThread(state);
-  } catch (...) {
-    // Python is exiting, and ends this daemon thread by unwinding it. Unwinding further would
-    // abort the process, as it does with pybind11's guard, so the thread waits for the end here.
-    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
-  }
-  if (failure) std::rethrow_exception(failure);
-  return result;
-}
-
-// pybind11's own conversions go through the UTF-32 codec, which is slow and drops a leading U+FEFF.
-py::str to_str(Text text) {
-  PyObject* result = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, text.data(),
-                                               static_cast<Py_ssize_t>(text.size()));
-  if (!result) throw py::error_already_set();
-  return py::reinterpret_steal<py::str>(result);
-}
-
-std::u32string from_str(py::handle string) {
-  const RawText raw = raw_text(string);
-  std::u32string text(raw.size, U'\0');
-  for (size_t i = 0; i < raw.size; ++i) text[i] = PyUnicode_READ(raw.char_bytes, raw.data, i);
-  return text;
-}
-
 Pieces to_pieces(const py::tuple& strings) {
   Pieces pieces;
+  pieces.reserve(strings.size());
   for (const py::handle string : strings) pieces.push_back(from_str(string));
   return pieces;
 }
@@ -123,54 +64,14 @@ void add_worth(PieceWorth& worth, const py::tuple& units, const std::vector<uint
   for (size_t i = 0; i < units.size(); ++i) worth.add(from_str(units[i]), counts.at(i));
 }
 
-// A model, and what turns its ids into Python lists.
-class Segmenter {
- public:
-  explicit Segmenter(std::unique_ptr<const Model> model) : model_(std::move(model)) {
-    for (TokenId id = 0; id < model_->id_count(); ++id) id_objects_.emplace_back(id);
-  }
-
-  py::list encode_texts(const Splitter& splitter, const py::tuple& texts, size_t threads) const {
-    const auto rows = without_gil(
-        texts, [&](const auto& raw) { return encode_batch(splitter, *model_, raw, threads); });
-    py::list result;
-    for (const std::vector<TokenId>& ids : rows) result.append(to_list(ids));
-    return result;
-  }
-
-  py::list encode(const py::tuple& units) const { return run(units, std::nullopt); }
-
-  py::list sample(const py::tuple& units, double setting, uint64_t seed) const {
-    return run(units, Sampling{setting, seed});
-  }
-
- private:
-  py::list run(const py::tuple& units, std::optional<Sampling> sampling) const {
-    return to_list(
-        without_gil(units, [&](const auto& raw) { return encode_units(*model_, raw, sampling); }));
-  }
-
-  py::list to_list(const std::vector<TokenId>& ids) const {
-    py::list list(ids.size());
-    for (size_t i = 0; i < ids.size(); ++i) {
-      PyList_SET_ITEM(list.ptr(), static_cast<Py_ssize_t>(i), id_objects_[ids[i]].inc_ref().ptr());
-    }
-    return list;
-  }
-
-  std::unique_ptr<const Model> model_;
-  // One int object for each id, shared by all results: 8 bytes a token instead of 40.
-  std::vector<py::int_> id_objects_;
-};
-
 template <typename Kind>
-std::unique_ptr<Segmenter> make_segmenter(const py::tuple& pieces, IdScheme scheme) {
-  return std::make_unique<Segmenter>(std::make_unique<Kind>(to_pieces(pieces), scheme));
+std::shared_ptr<Segmenter> make_segmenter(const py::tuple& pieces, IdScheme scheme) {
+  return std::make_shared<Segmenter>(std::make_unique<Kind>(to_pieces(pieces), scheme));
 }
 
-std::unique_ptr<Segmenter> make_unigram(const py::tuple& pieces, std::vector<double> scores,
+std::shared_ptr<Segmenter> make_unigram(const py::tuple& pieces, std::vector<double> scores,
                                         double unknown_score, IdScheme scheme) {
-  return std::make_unique<Segmenter>(
+  return std::make_shared<Segmenter>(
       std::make_unique<Unigram>(to_pieces(pieces), std::move(scores), unknown_score, scheme));
 }
 
@@ -206,13 +107,15 @@ PYBIND11_MODULE(_native, module) {
 
   py::class_<IdScheme>(module, "IdScheme").def(py::init<TokenId, std::optional<TokenId>>());
 
-  py::class_<Segmenter>(module, "Segmenter")
+  py::class_<Segmenter, std::shared_ptr<Segmenter>>(module, "Segmenter")
       .def("encode", &Segmenter::encode)
-      .def("sample", &Segmenter::sample)
-      .def("encode_texts", &Segmenter::encode_texts);
+      .def("sample", &Segmenter::sample);
   module.def("bpe", &make_segmenter<Bpe>);
   module.def("byte_bpe", &make_segmenter<ByteBpe>);
   module.def("wordpiece", &make_segmenter<WordPiece>);
   module.def("whole_units", &make_segmenter<WholeUnits>);
   module.def("unigram", &make_unigram);
+
+  bind_encoder(module);
+  bind_token_texts(module);
 }

@@ -12,6 +12,10 @@ constexpr uint64_t kHashMultiplier = 0x9E3779B97F4A7C15;
 
 class PairMap {
  public:
+  explicit PairMap(size_t expected_size) {
+    while (slots_.size() < expected_size * 2) grow();
+  }
+
   uint32_t find(uint32_t first, uint32_t second) const {
     return slots_[slot_index(first, second)].value;
   }

@@ -12,11 +12,10 @@
 namespace kotok {
 
 // Calls `work(worker, item)` for each item below `item_count`, with `worker` below `worker_count`.
-// The calling thread is worker 0. The first exception stops the loop and is thrown again here.
+// The calling thread is worker 0. A worker takes `turn` items at a time. The first exception stops
+// the loop and is thrown again here.
 template <typename Work>
-void parallel_for(size_t item_count, size_t worker_count, Work&& work) {
-  // Short turns even out the load; turns of one item would make neighbours share cache lines.
-  const size_t turn = std::clamp<size_t>(item_count / (worker_count * 64), 1, 64);
+void parallel_for(size_t item_count, size_t worker_count, size_t turn, Work&& work) {
   std::atomic<size_t> next_item{0};
   std::exception_ptr failure;
   std::mutex failure_lock;

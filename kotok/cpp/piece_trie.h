@@ -1,47 +1,114 @@
-// Finds the pieces that start at one place in a unit.
+// Finds pieces in text. A double array over characters: one memory read for each step.
 #pragma once
 
-#include "pair_map.h"
-#include "text.h"
+#include <algorithm>
+#include <vector>
+
+#include "buffers.h"
+#include "units.h"
 #include "vocabulary.h"
 
 namespace kotok {
 
 class PieceTrie {
  public:
-  explicit PieceTrie(const Vocabulary& vocabulary) : root_(vocabulary.size()) {
-    uint32_t last_node = root_;
-    for (uint32_t index = 0; index < vocabulary.size(); ++index) {
-      const Text piece = vocabulary.piece(index);
-      uint32_t node = root_;
-      for (size_t i = 0; i < piece.size(); ++i) {
-        uint32_t child = children_.find(node, piece[i]);
-        if (child == kAbsent) {
-          child = vocabulary.find(piece.substr(0, i + 1));
-          if (child == kAbsent) child = ++last_node;
-          children_.insert(node, piece[i], child);
-        }
-        node = child;
-      }
+  struct Scratch {
+    struct Walk {
+      uint32_t start;
+      uint32_t base;
+    };
+    std::vector<uint32_t> codes;
+    std::vector<Walk> walks;
+  };
+
+  explicit PieceTrie(const Vocabulary& vocabulary);
+
+  // The index of the piece that spells `text`, or kAbsent.
+  uint32_t find(Text text) const {
+    Slot node{kAbsent, kRoot, kAbsent};
+    for (const char32_t c : text) {
+      if (!step(node, c)) return kAbsent;
     }
+    return node.piece;
   }
 
   // Calls `visit(piece, end)`, the shortest first. The first call is always for one character,
   // with kAbsent if that is no piece.
   template <typename Visit>
   void for_each_match(Text unit, uint32_t start, Visit&& visit) const {
-    uint32_t node = children_.find(root_, unit[start]);
-    visit(node < root_ ? node : kAbsent, start + 1);
-    for (uint32_t end = start + 2; end <= unit.size() && node != kAbsent; ++end) {
-      node = children_.find(node, unit[end - 1]);
-      if (node < root_) visit(node, end);
+    Slot node = slots_[kRoot + code_of(unit[start])];
+    visit(node.piece, start + 1);
+    for (uint32_t end = start + 2; end <= unit.size() && step(node, unit[end - 1]); ++end) {
+      if (node.piece != kAbsent) visit(node.piece, end);
+    }
+  }
+
+  // Finds all pieces inside the units that lie between `from` and `to` of units.text().
+  // `visitor(length)` gives what to call with (start - from, piece) for that length, the shortest
+  // first. It is called for every start with lengths 1 and 2, and may always be given kAbsent.
+  //
+  // All walks take their steps together. No branch then depends on the text, and the reads from
+  // memory overlap.
+  template <typename Visitor>
+  void match_all(const Units& units, size_t from, size_t to, size_t max_length, Scratch& scratch,
+                 Visitor&& visitor) const {
+    const char32_t* text = units.text().data() + from;
+    const Slot* slots = slots_.data();
+    size_t count = to - from;
+    uint32_t* codes = room_for(scratch.codes, count + 1);
+    Scratch::Walk* walks = room_for(scratch.walks, count);
+    const auto visit_character = visitor(1);
+    for (size_t i = 0; i < count; ++i) {
+      codes[i] = code_of(text[i]);
+      const Slot& slot = slots[kRoot + codes[i]];
+      walks[i] = {static_cast<uint32_t>(i), slot.base};
+      visit_character(i, slot.piece);
+    }
+    units.for_each_cut(from, to, [&](size_t cut) { codes[cut - from] = kNoCode; });
+    codes[count] = kNoCode;
+
+    for (size_t length = 2; length <= max_length && count > 0; ++length) {
+      const auto visit = visitor(length);
+      size_t kept = 0;
+      for (size_t i = 0; i < count; ++i) {
+        const Scratch::Walk walk = walks[i];
+        const uint32_t code = codes[walk.start + length - 1];
+        const Slot slot = slots[walk.base + code];
+        const uint32_t fits = slot.code == code;
+        visit(walk.start, slot.piece | (fits - 1));
+        walks[kept] = {walk.start, slot.base};
+        kept += fits & (slot.base != kLeaf);
+      }
+      count = kept;
     }
   }
 
  private:
-  // From (node, character) to node. A node below root_ spells the piece with that index.
-  PairMap children_;
-  uint32_t root_;
+  // A node's child lies at its base plus the character's code. No two nodes share a base, leaves
+  // aside, so the code in a slot tells whether it is that child.
+  struct Slot {
+    uint32_t code;
+    uint32_t base;
+    uint32_t piece;
+  };
+
+  static constexpr uint32_t kRoot = 0;
+  static constexpr uint32_t kLeaf = 1;
+  static constexpr uint32_t kNoCode = 0;
+
+  uint32_t code_of(char32_t c) const { return codes_[std::min<size_t>(c, codes_.size() - 1)]; }
+
+  bool step(Slot& node, char32_t c) const {
+    const uint32_t code = code_of(c);
+    node = slots_[node.base + code];
+    return node.code == code;
+  }
+
+  // Returns how many codes there are, kNoCode included.
+  uint32_t assign_codes(Text characters);
+
+  std::vector<uint32_t> codes_;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace kotok

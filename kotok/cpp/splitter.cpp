@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "buffers.h"
 #include "phrases.h"
 
 namespace kotok {
@@ -38,6 +39,29 @@ void join_syllables(std::u32string& chunk, std::vector<uint16_t>& positions) {
   chunk.resize(positions.size());
 }
 
+template <typename Char>
+size_t gap_end(const Char* text, size_t size, size_t position) {
+  while (position < size && is_white_space(text[position])) ++position;
+  return position;
+}
+
+// As many whole words of one line as fit; a word that cannot fit is cut at the limit.
+template <typename Char>
+size_t chunk_end(const Char* text, size_t size, size_t start, size_t chunk_chars) {
+  const size_t limit = std::min(size, start + chunk_chars);
+  size_t line_end = start;
+  for (constexpr size_t kBlock = 16; line_end + kBlock <= limit; line_end += kBlock) {
+    Char breaks = 0;  // a loop with no exit becomes vector instructions
+    for (size_t i = 0; i < kBlock; ++i) breaks |= Char{text[line_end + i] <= U'\r'};
+    if (breaks && std::any_of(text + line_end, text + line_end + kBlock, is_line_break)) break;
+  }
+  while (line_end < limit && !is_line_break(text[line_end])) ++line_end;
+  for (size_t end = line_end; end > start; --end) {
+    if (!is_white_space(text[end - 1]) && (end == size || is_white_space(text[end]))) return end;
+  }
+  return limit;
+}
+
 }  // namespace
 
 Splitter::Splitter(Rules rules) : rules_(std::move(rules)) {
@@ -46,57 +70,57 @@ Splitter::Splitter(Rules rules) : rules_(std::move(rules)) {
   }
 }
 
-size_t Splitter::split_next_chunk(Text text, size_t position, Scratch& scratch) const {
-  if (rules_.kind == Kind::kWholeText) {
-    scratch.units.push_back(text);
-    return text.size();
-  }
-  size_t unit_start = split_gap(text, position, scratch.units);
-  if (position == text.size()) return position;
-
-  const size_t start = position;
-  const size_t end = chunk_end(text, start);
-  mark_cuts(text.substr(start, end - start), scratch);
-  while (position < end) {
-    ++position;
-    const bool word_ends = position == end || is_white_space(text[position]);
-    if (!word_ends && !scratch.cut_before[position - start]) continue;
-    // A chunk does not end in white space, so a character follows this space.
-    if (rules_.spans_spaces && word_ends && position < end && text[position] == U' ' &&
-        !is_white_space(text[position + 1]) && !scratch.cut_before[position + 1 - start]) {
-      continue;
+size_t Splitter::part_end(RawText text, size_t size) const {
+  if (size >= text.size) return text.size;
+  return text.with_chars([&](const auto* chars) {
+    size_t end = 0;
+    while (end < size) {
+      end = gap_end(chars, text.size, end);
+      end = chunk_end(chars, text.size, end, rules_.chunk_chars);
     }
-    scratch.units.push_back(text.substr(unit_start, position - unit_start));
-    unit_start = word_ends && position < end ? split_gap(text, position, scratch.units) : position;
-  }
-  return end;
+    return end;
+  });
 }
 
-// Moves `position` past white space and returns where the next word's first unit starts: one
-// earlier, if a space folds into the word. The rest of the gap becomes units of its own.
-size_t Splitter::split_gap(Text text, size_t& position, Units& units) const {
-  size_t start = position;
-  while (position < text.size() && is_white_space(text[position])) ++position;
-  const bool folds = rules_.folds_spaces && position > start && position < text.size() &&
-                     text[position - 1] == U' ';
-  const size_t end = folds ? position - 1 : position;
-  for (; start < end; start += rules_.chunk_chars) {
-    units.push_back(text.substr(start, std::min(rules_.chunk_chars, end - start)));
+Units Splitter::split_next_chunk(Text text, size_t& position, Scratch& scratch) const {
+  if (keeps_text_whole()) {
+    scratch.bounds.assign({position, text.size()});
+    position = text.size();
+    return {text.data(), scratch.bounds};
   }
-  return end;
-}
+  const size_t start = gap_end(text.data(), text.size(), position);
+  const size_t end = chunk_end(text.data(), text.size(), start, rules_.chunk_chars);
+  const size_t most_units = (start - position) / rules_.chunk_chars + (end - start) + 1;
+  size_t* bounds = room_for(scratch.bounds, most_units + 1);
+  size_t count = 0;
 
-// As many whole words of one line as fit; a word that cannot fit is cut at the limit.
-size_t Splitter::chunk_end(Text text, size_t start) const {
-  const size_t limit = std::min(text.size(), start + rules_.chunk_chars);
-  size_t line_end = start;
-  while (line_end < limit && !is_line_break(text[line_end])) ++line_end;
-  for (size_t end = line_end; end > start; --end) {
-    if (!is_white_space(text[end - 1]) && (end == text.size() || is_white_space(text[end]))) {
-      return end;
+  const bool folds = rules_.folds_spaces, spans = rules_.spans_spaces;
+  const bool has_space = position < start && start < end && text[start - 1] == U' ';
+  const size_t first = start - (folds && has_space);
+  for (; position < first; position += rules_.chunk_chars) bounds[count++] = position;
+  if (start < end) {
+    bounds[count++] = first;
+    const Text chunk = text.substr(start, end - start);
+    mark_cuts(chunk, scratch);
+    const uint8_t* cut_before = scratch.cut_before.data();
+    // Bit operations, since no processor can guess these conditions. A chunk's ends are ink.
+    unsigned white = chunk.size() > 1 && is_white_space(chunk[1]);
+    unsigned after_white = 0, after_folded = 0;
+    for (size_t i = 1; i < chunk.size(); ++i) {
+      const unsigned before_white = is_white_space(chunk[std::min(i + 1, chunk.size() - 1)]);
+      const unsigned folded = folds & (chunk[i] == U' ') & ~before_white;
+      const unsigned spanned = spans & folded & ~after_white & ~cut_before[i + 1];
+      const unsigned at_edge = (white ^ after_white) & ~after_folded;
+      const unsigned in_word = ~(white | after_white) & cut_before[i];
+      bounds[count] = start + i;
+      count += (at_edge | folded | in_word) & ~spanned & 1;
+      after_white = white;
+      after_folded = folded;
+      white = before_white;
     }
   }
-  return limit;
+  bounds[count] = position = end;
+  return {text.data(), bounds, count};
 }
 
 void Splitter::mark_cuts(Text chunk, Scratch& scratch) const {
@@ -131,19 +155,19 @@ void Splitter::mark_cuts(Text chunk, Scratch& scratch) const {
   }
 }
 
-const Units& Splitter::finish_units(Scratch& scratch) const {
+Units Splitter::finish_units(const Units& found, Scratch& scratch) const {
   const auto spell = [&](char32_t c, std::u32string& out) { rules_.spellings->append(c, out); };
-  const Units& units =
-      rules_.spellings ? scratch.spelled.rewrite(scratch.units, spell) : scratch.units;
+  const Units units = rules_.spellings ? scratch.spelled.rewrite(found, spell) : found;
   if (rules_.kind != Kind::kCharacters) return units;
 
-  scratch.characters.clear();
+  std::vector<size_t>& bounds = scratch.character_bounds;
+  bounds.assign(1, 0);
   for (const Text unit : units) {
+    const size_t start = bounds.back();
     const size_t first = is_white_space(unit.back()) ? unit.size() : unit[0] == U' ' ? 2 : 1;
-    scratch.characters.push_back(unit.substr(0, first));
-    for (size_t i = first; i < unit.size(); ++i) scratch.characters.push_back(unit.substr(i, 1));
+    for (size_t i = first; i <= unit.size(); ++i) bounds.push_back(start + i);
   }
-  return scratch.characters;
+  return {units.text().data(), bounds};
 }
 
 }  // namespace kotok

@@ -8,7 +8,7 @@
 #include "dictionary.h"
 #include "lattice.h"
 #include "spellings.h"
-#include "text.h"
+#include "units.h"
 
 namespace kotok {
 
@@ -19,9 +19,9 @@ class Splitter {
     std::u32string chunk;
     std::vector<uint16_t> positions;
     std::vector<uint8_t> cut_before;
-    Units units;
+    std::vector<size_t> bounds;
     RewrittenUnits spelled;
-    Units characters;
+    std::vector<size_t> character_bounds;
   };
 
   // What the units are.
@@ -39,24 +39,25 @@ class Splitter {
   explicit Splitter(Rules rules);
 
   bool folds_spaces() const { return rules_.folds_spaces; }
+  bool keeps_text_whole() const { return rules_.kind == Kind::kWholeText; }
 
   // Calls `visit` with the units of each chunk. `text` already has any space before its first word.
   template <typename Visit>
   void for_each_chunk(Text text, Scratch& scratch, Visit&& visit) const {
     for (size_t position = 0; position < text.size();) {
-      scratch.units.clear();
-      position = split_next_chunk(text, position, scratch);
-      visit(finish_units(scratch));
+      visit(finish_units(split_next_chunk(text, position, scratch), scratch));
     }
   }
 
+  // The first end of a chunk from `size` on, or that of the text. The parts before and after it
+  // have the same units alone as together.
+  size_t part_end(RawText text, size_t size) const;
+
  private:
-  // Adds the units of the white space at `position` and of the chunk after it; returns their end.
-  size_t split_next_chunk(Text text, size_t position, Scratch& scratch) const;
-  size_t split_gap(Text text, size_t& position, Units& units) const;
-  size_t chunk_end(Text text, size_t start) const;
+  // The units of the white space at `position` and of the chunk after it. Moves past them.
+  Units split_next_chunk(Text text, size_t& position, Scratch& scratch) const;
   void mark_cuts(Text chunk, Scratch& scratch) const;
-  const Units& finish_units(Scratch& scratch) const;
+  Units finish_units(const Units& found, Scratch& scratch) const;
 
   Rules rules_;
 };

@@ -1,51 +1,48 @@
 // Code points: the form in which all of the native module sees text.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <string_view>
-#include <vector>
 
 namespace kotok {
 
 using Text = std::u32string_view;
-using Units = std::vector<Text>;
 
-// Units in another spelling, with the text that they are views of.
-class RewrittenUnits {
- public:
-  // `spell(c, out)` appends the spelling of one character. Valid until the next call.
-  template <typename Spell>
-  const Units& rewrite(const Units& units, Spell&& spell) {
-    text_.clear();
-    ends_.clear();
-    for (const Text unit : units) {
-      for (const char32_t c : unit) spell(c, text_);
-      ends_.push_back(text_.size());
-    }
-    units_.clear();
-    size_t start = 0;
-    for (const size_t end : ends_) {
-      units_.emplace_back(text_.data() + start, end - start);
-      start = end;
-    }
-    return units_;
+// A string as CPython stores it: `size` code points of 1, 2 or 4 bytes each.
+struct RawText {
+  const void* data;
+  size_t size;
+  size_t char_bytes;
+
+  RawText part(size_t start, size_t end) const {
+    return {static_cast<const char*>(data) + start * char_bytes, end - start, char_bytes};
   }
 
- private:
-  std::u32string text_;
-  std::vector<size_t> ends_;
-  Units units_;
+  // Calls `visit` with a pointer to the code points.
+  template <typename Visit>
+  auto with_chars(Visit&& visit) const {
+    if (char_bytes == 1) return visit(static_cast<const uint8_t*>(data));
+    if (char_bytes == 2) return visit(static_cast<const uint16_t*>(data));
+    return visit(static_cast<const uint32_t*>(data));
+  }
 };
 
 // The same set as WHITE_SPACE in chunks.py.
+inline constexpr auto kWhiteSpace = [] {
+  std::array<bool, 0x3001> table{};
+  for (size_t c = 0x09; c <= 0x0D; ++c) table[c] = true;
+  for (size_t c = 0x1C; c <= 0x20; ++c) table[c] = true;
+  for (size_t c = 0x2000; c <= 0x200A; ++c) table[c] = true;
+  table[0x85] = table[0xA0] = table[0x1680] = table[0x2028] = table[0x2029] = true;
+  table[0x202F] = table[0x205F] = table[0x3000] = true;
+  return table;
+}();
+
+// Without a branch, since no processor can guess where an eojeol ends.
 inline bool is_white_space(char32_t c) {
-  if (c > 0x3000) return false;
-  if (c <= 0x20) return c >= 0x1C || (c >= 0x09 && c <= 0x0D);
-  if (c < 0x85) return false;
-  return c == 0x85 || c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) || c == 0x2028 ||
-         c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000;
+  return kWhiteSpace[c & (0 - static_cast<char32_t>(c < kWhiteSpace.size()))];
 }
 
 inline bool is_line_break(char32_t c) { return c == U'\n' || c == U'\r'; }

@@ -14,11 +14,24 @@ constexpr double kNoScore = -std::numeric_limits<double>::infinity();
 
 Unigram::Unigram(const Pieces& pieces, std::vector<double> scores, double unknown_score,
                  IdScheme scheme)
-    : Model(pieces, scheme),
-      trie_(vocabulary_),
-      scores_(std::move(scores)),
-      unknown_score_(unknown_score) {
+    : Model(pieces, scheme), scores_(std::move(scores)), unknown_score_(unknown_score) {
   if (scores_.size() != pieces.size()) throw std::invalid_argument("each piece needs one score");
+  if (GridSearch::fits(vocabulary_, scores_, unknown_score_)) {
+    grid_search_.emplace(vocabulary_, trie_, scores_, unknown_score_);
+  }
+  for (const Text piece : pieces) {
+    for (size_t i = 1; i < piece.size(); ++i) {
+      if (is_white_space(piece[i]) && !is_white_space(piece[i - 1]) &&
+          white_after_ink_.find(piece[i]) == Text::npos) {
+        white_after_ink_.push_back(piece[i]);
+      }
+    }
+  }
+}
+
+// Off the grid, the sum so far decides how later sums are rounded.
+bool Unigram::may_cut_before(char32_t white_space) const {
+  return grid_search_ && white_after_ink_.find(white_space) == Text::npos;
 }
 
 template <typename Visit>
@@ -29,6 +42,7 @@ void Unigram::for_each_step(Text unit, uint32_t start, Visit&& visit) const {
 }
 
 void Unigram::encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const {
+  if (grid_search_) return grid_search_->encode(units, scratch.grid_search, ids);
   for (const Text unit : units) segment(unit, scratch, ids);
 }
 

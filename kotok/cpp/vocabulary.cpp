@@ -1,5 +1,6 @@
 #include "vocabulary.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace kotok {
@@ -9,19 +10,20 @@ Vocabulary::Vocabulary(const Pieces& pieces, IdScheme scheme) : piece_starts_{0}
   if (scheme.unknown ? *scheme.unknown >= id_limit : scheme.first_piece < 256) {
     throw std::invalid_argument("the fallback ids are out of range");
   }
-  size_t slot_count = 2;
-  for (; slot_count < 2 * pieces.size(); slot_count *= 2) --shift_;
-  slots_.resize(slot_count);
-
   for (const std::u32string& text : pieces) {
-    const uint64_t text_hash = hash(text);
-    Slot& slot = slots_[slot_index(text, text_hash)];
-    if (text.empty() || slot.piece != kAbsent) {
-      throw std::invalid_argument("a piece is empty or repeated");
-    }
-    slot = {static_cast<uint32_t>(text_hash), size()};
+    if (text.empty()) throw std::invalid_argument("a piece is empty");
     characters_ += text;
     piece_starts_.push_back(static_cast<uint32_t>(characters_.size()));
+    longest_ = std::max(longest_, text.size());
+  }
+}
+
+void Vocabulary::append_fallback(char32_t character, std::vector<TokenId>& ids) const {
+  if (scheme_.unknown) {
+    ids.push_back(*scheme_.unknown);
+  } else {
+    const TokenId first_byte = scheme_.first_piece - 256;
+    for_each_utf8_byte(character, [&](uint32_t byte) { ids.push_back(first_byte + byte); });
   }
 }
 

@@ -2,15 +2,20 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from kotok import native_module
 from kotok.engines import reference
 from kotok.layout import Layout
 from kotok.models import Model
+from kotok.normalizers import Identity
+from kotok.normalizers.chain import Chain
 from kotok.units import UnitRules
 from kotok.user_words.entries import UserWords
 from kotok.user_words.splitter import UserWordSplitter
+
+if TYPE_CHECKING:
+    from kotok._native import Encoder
 
 
 class Splitter(Protocol):
@@ -59,17 +64,31 @@ def segmenter(model: Model, layout: Layout) -> Segmenter:
     return reference.PythonSegmenter(model, layout)
 
 
+def encoder(normalizer: Chain, splitter: Splitter, segmenter: Segmenter) -> "Encoder | None":
+    """Return all stages as one native object, if each has a twin."""
+    if not native_module.is_built():
+        return None
+    from kotok.engines import native
+
+    return native.encoder(normalizer, splitter, segmenter)
+
+
 def joined(splitter: Splitter, segmenter: Segmenter) -> Encode:
     """Run one after the other; if both are native, without Python in between."""
     if isinstance(splitter, UserWordSplitter):
-        return functools.partial(_encode_with_words, splitter, segmenter)
-    if is_native(splitter) and hasattr(segmenter, "encode_texts"):
-        return functools.partial(segmenter.encode_texts, splitter)
+        plain = joined(splitter.plain, segmenter)
+        return functools.partial(_encode_with_words, splitter, segmenter, plain)
+    if both := encoder(Chain([Identity()]), splitter, segmenter):
+        return lambda texts, threads: both.lists(texts, threads, None, None)
     return lambda texts, _: [segmenter.encode(tuple(splitter.split(text))) for text in texts]
 
 
 def _encode_with_words(
-    splitter: UserWordSplitter, segmenter: Segmenter, texts: tuple[str, ...], threads: int
+    splitter: UserWordSplitter,
+    segmenter: Segmenter,
+    plain: Encode,
+    texts: tuple[str, ...],
+    threads: int,
 ) -> list[list[int]]:
     """Texts with no user word keep the fast path."""
     matched = [
@@ -77,5 +96,5 @@ def _encode_with_words(
         for text in texts
     ]
     others = tuple(text for text, ids in zip(texts, matched, strict=True) if ids is None)
-    rows = iter(joined(splitter.plain, segmenter)(others, threads))
+    rows = iter(plain(others, threads))
     return [next(rows) if ids is None else ids for ids in matched]

@@ -1,9 +1,14 @@
 """Builds the native twin of a stage, where it has one. A subclass of a stage has none."""
 
+import functools
+
 import kotok._native as _native
 from kotok.analyzers.mecab import native_dictionary
 from kotok.layout import Layout
 from kotok.models import Bpe, ByteBpe, FewestTokens, Model, Unigram, WholeUnits, WordPiece
+from kotok.normalizers import NFC, NFD, Identity, Jamo
+from kotok.normalizers.chain import Chain
+from kotok.normalizers.unicode_forms import STABLE_RANGES, compose
 from kotok.pre_tokenizers import Byte, Eojeol, Mecab, MecabNouns, Sentence, Syllable
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.units import UnitRules
@@ -44,3 +49,19 @@ def segmenter(model: Model, layout: Layout) -> _native.Segmenter | None:
         return _native.byte_bpe(model.over_bytes.pieces, scheme)
     build = _FROM_PIECES.get(type(model))
     return build(model.pieces, scheme) if build else None
+
+
+def encoder(normalizer: Chain, splitter: object, segmenter: object) -> _native.Encoder | None:
+    kinds = set(map(type, normalizer.stages))
+    if not (
+        kinds <= {NFC, NFD, Identity, Jamo}
+        and isinstance(splitter, _native.Splitter)
+        and isinstance(segmenter, _native.Segmenter)
+    ):
+        return None
+    return _native.Encoder(composer() if kinds & {NFC, NFD} else None, splitter, segmenter)
+
+
+@functools.cache
+def composer() -> _native.Composer:
+    return _native.Composer(STABLE_RANGES, functools.partial(compose, "NFC"))

@@ -1,5 +1,6 @@
 """Unicode's composed forms, with offsets."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -15,7 +16,16 @@ _DECOMPOSED: dict[Form, Literal["NFD", "NFKD"]] = {"NFC": "NFD", "NFKC": "NFKD"}
 
 # unicodedata sorts combining marks by insertion, which is quadratic on a long run of them.
 _SHORT_RUN = 128
-_POSSIBLE_LONG_RUN = re.compile(f"[^\\x00-\u02ff\u1100-\u11ff\uac00-\ud7a3]{{{_SHORT_RUN},}}")
+# Not compiled here: such wide classes take milliseconds, and ordinary text never needs them.
+_POSSIBLE_LONG_RUN = f"[^\\x00-\u02ff\u1100-\u11ff\uac00-\ud7a3]{{{_SHORT_RUN},}}"
+
+STABLE_RANGES = (
+    *((0x0000, 0x02FF), (0x0388, 0x0482), (0x1100, 0x1160), (0x1176, 0x11A7), (0x1E00, 0x1EFF)),
+    *((0x2002, 0x20BF), (0x2100, 0x2125), (0x212C, 0x2328), (0x232B, 0x2ADB), (0x2ADD, 0x2BFF)),
+    *((0x3000, 0x3029), (0x3030, 0x3096), (0x309B, 0x9FFF), (0xAC00, 0xD7A3), (0xE000, 0xF8FF)),
+    *((0xFE00, 0xFE0F), (0xFE30, 0xFFFF), (0x1F000, 0x1FAFF)),
+)
+"""Common characters that NFC never changes, moves or joins to the one before them."""
 
 _TYPED_JAMO = re.compile("([\u3131-\u318e]+)")
 
@@ -30,7 +40,13 @@ class NFC(Normalizer):
         return compose("NFC", text)
 
     def source_spans(self, text: str) -> list[Span]:
-        return _source_spans("NFC", text, 0)
+        spans: list[Span] = []
+        done = 0
+        for run in _unstable_runs().finditer(text):
+            start = max(run.start() - 1, 0)
+            spans += own_spans(done, start) + _source_spans("NFC", text[start : run.end()], start)
+            done = run.end()
+        return spans + own_spans(done, len(text))
 
 
 class NFKC(Normalizer):
@@ -73,8 +89,14 @@ def compose(form: Form, text: str) -> str:
     if len(text) > _SHORT_RUN:
         if unicodedata.is_normalized(form, text):
             return text
-        text = _POSSIBLE_LONG_RUN.sub(lambda run: _sort_marks(form, run[0]), text)
+        text = re.sub(_POSSIBLE_LONG_RUN, lambda run: _sort_marks(form, run[0]), text)
     return unicodedata.normalize(form, text)
+
+
+@functools.cache
+def _unstable_runs() -> re.Pattern[str]:
+    ranges = "".join(f"\\U{first:08X}-\\U{last:08X}" for first, last in STABLE_RANGES)
+    return re.compile(f"[^{ranges}]+")
 
 
 def _sort_marks(form: Form, run: str) -> str:

@@ -1,0 +1,59 @@
+// Tells text that NFC leaves alone, far sooner than unicodedata does.
+#pragma once
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "text.h"
+
+namespace kotok {
+
+// Characters that NFC never changes, moves or joins to the one before them.
+class StableCharacters {
+ public:
+  // The first and the last of each range. They include all below U+0300, and Hangul syllables.
+  explicit StableCharacters(const std::vector<std::pair<uint32_t, uint32_t>>& ranges) {
+    for (const auto& [first, last] : ranges) {
+      if (first > last || last > 0x10FFFF) throw std::invalid_argument("a range is invalid");
+      is_stable_.resize(std::max<size_t>(is_stable_.size(), last + 2));
+      std::fill(is_stable_.begin() + first, is_stable_.begin() + last + 1, uint8_t{1});
+    }
+  }
+
+  // The position of the first other character from `start` on, or the text's size.
+  size_t skip(RawText text, size_t start) const {
+    return text.with_chars([&](const auto* chars) {
+      for (; start < text.size; start += kBlock) {
+        const size_t end = std::min(start + kBlock, text.size);
+        if (end >= kBlock && are_common(chars + end - kBlock)) continue;
+        for (size_t i = start; i < end; ++i) {
+          if (!contains(chars[i])) return i;
+        }
+      }
+      return text.size;
+    });
+  }
+
+  bool contains(char32_t c) const { return is_stable_[std::min<size_t>(c, is_stable_.size() - 1)]; }
+
+ private:
+  static constexpr size_t kBlock = 16;
+
+  // Written so that it becomes vector instructions.
+  template <typename Char>
+  static bool are_common(const Char* chars) {
+    if constexpr (sizeof(Char) == 1) return true;
+    Char others = 0;
+    for (size_t i = 0; i < kBlock; ++i) {
+      const auto in_hangul = static_cast<Char>(chars[i] - 0xAC00);
+      others |= static_cast<Char>((char32_t{chars[i]} >= 0x300) & (char32_t{in_hangul} >= 11172));
+    }
+    return others == 0;
+  }
+
+  std::vector<uint8_t> is_stable_{0};
+};
+
+}  // namespace kotok

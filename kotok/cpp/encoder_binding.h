@@ -1,0 +1,225 @@
+// The Python face of encoding: from callers' strings to lists or flat arrays of ids.
+#pragma once
+
+#include <pybind11/stl.h>
+
+#include <cstring>
+#include <memory>
+
+#include "batch_run.h"
+#include "composed.h"
+#include "text_binding.h"
+
+namespace kotok {
+
+// A model, and what turns its ids into Python lists.
+class Segmenter {
+ public:
+  explicit Segmenter(std::unique_ptr<const Model> model) : model_(std::move(model)) {
+    id_objects_.reserve(model_->id_count());
+    for (TokenId id = 0; id < model_->id_count(); ++id) id_objects_.emplace_back(id);
+  }
+
+  const Model& model() const { return *model_; }
+
+  py::list encode(const py::tuple& units) const { return run(units, std::nullopt); }
+
+  py::list sample(const py::tuple& units, double setting, uint64_t seed) const {
+    return run(units, Sampling{setting, seed});
+  }
+
+  template <typename Spans>
+  py::list to_list(const Spans& spans) const {
+    size_t size = 0;
+    for (const IdSpan& span : spans) size += span.size;
+    auto list = owned<py::list>(PyList_New(static_cast<Py_ssize_t>(size)));
+    PyObject** item = PySequence_Fast_ITEMS(list.ptr());
+    for (const IdSpan& span : spans) {
+      for (size_t i = 0; i < span.size; ++i) *item++ = id_objects_[span.data[i]].inc_ref().ptr();
+    }
+    return list;
+  }
+
+  py::list to_list(const std::vector<TokenId>& ids) const {
+    return to_list(std::array{IdSpan{ids.data(), ids.size()}});
+  }
+
+ private:
+  py::list run(const py::tuple& units, std::optional<Sampling> sampling) const {
+    return to_list(
+        without_gil(units, [&](const auto& raw) { return encode_units(*model_, raw, sampling); }));
+  }
+
+  std::unique_ptr<const Model> model_;
+  // One int object for each id, shared by all results: 8 bytes a token instead of 40.
+  std::vector<py::int_> id_objects_;
+};
+
+// NFC, which asks Python only about the stretches that it might change.
+class Composer {
+ public:
+  Composer(const std::vector<std::pair<uint32_t, uint32_t>>& stable, py::function compose)
+      : stable_(stable), compose_(std::move(compose)) {}
+
+  // Gives `text` itself if nothing changes.
+  py::object normalize(py::handle text) const {
+    const RawText raw = raw_text(text);
+    size_t next = stable_.skip(raw, 0);
+    if (next == raw.size) return py::reinterpret_borrow<py::object>(text);
+
+    const auto slice = [&](size_t start, size_t end) {
+      return owned(PyUnicode_Substring(text.ptr(), static_cast<Py_ssize_t>(start),
+                                       static_cast<Py_ssize_t>(end)));
+    };
+    // A call to Python costs as much as it takes to compose this many characters.
+    constexpr size_t kMaxGap = 16;
+    py::list parts;
+    size_t done = 0;
+    while (next < raw.size) {
+      const size_t start = next - (next > 0);  // a mark may join the character before it
+      size_t end;
+      do {
+        end = next + 1;
+        next = stable_.skip(raw, end);
+      } while (next < raw.size && next - end <= kMaxGap);
+      const py::object stretch = slice(start, end);
+      const py::object composed = owned(waiting_if_python_exits(
+          [&] { return PyObject_CallOneArg(compose_.ptr(), stretch.ptr()); }));
+      if (composed.equal(stretch)) continue;
+      parts.append(slice(done, start));
+      parts.append(composed);
+      done = end;
+    }
+    if (done == 0) return py::reinterpret_borrow<py::object>(text);
+    parts.append(slice(done, raw.size));
+    return owned(PyUnicode_Join(py::str().ptr(), parts.ptr()));
+  }
+
+ private:
+  StableCharacters stable_;
+  py::function compose_;
+};
+
+// All stages in one call.
+class Encoder {
+ public:
+  using MaybeId = std::optional<TokenId>;
+
+  Encoder(std::shared_ptr<Composer> composer, const Splitter& splitter,
+          std::shared_ptr<Segmenter> segmenter)
+      : composer_(std::move(composer)), splitter_(splitter), segmenter_(std::move(segmenter)) {}
+
+  py::object normalize(py::handle text) const {
+    return composer_ ? composer_->normalize(text) : py::reinterpret_borrow<py::object>(text);
+  }
+
+  py::list one(py::handle text) const {
+    const py::object normalized = normalize(text);
+    const RawText raw = raw_text(normalized);
+    constexpr size_t kLongChars = 1 << 16;
+    if (raw.size > kLongChars) return lists_of({raw}, 1, {})[0].cast<py::list>();
+    std::vector<TokenId> ids;
+    ids.reserve(raw.size + 1);
+    {
+      const GilRelease release(raw.size);
+      encode_part(splitter_, segmenter_->model(), raw, true, ids);
+    }
+    return segmenter_->to_list(ids);
+  }
+
+  py::list lists(const py::tuple& texts, size_t threads, MaybeId before, MaybeId after) const {
+    py::list changed;
+    return lists_of(normalize_all(texts, changed), threads, {before, after});
+  }
+
+  // The ids end to end, in 32 bits each, and how many each text has, in 64.
+  py::tuple flat(const py::tuple& texts, size_t threads, MaybeId before, MaybeId after) const {
+    py::list changed;
+    py::bytearray ids, lengths;
+    resize(lengths, texts.size() * sizeof(int64_t));
+    char* next_length = PyByteArray_AS_STRING(lengths.ptr());
+    size_t bytes = 0;
+    const auto take = [&](const std::vector<IdSpan>& spans) {
+      int64_t length = 0;
+      for (const IdSpan& span : spans) {
+        const size_t more = span.size * sizeof(TokenId);
+        if (more == 0) continue;
+        if (bytes + more > ids.size()) resize(ids, (bytes + more) * 2);
+        std::memcpy(PyByteArray_AS_STRING(ids.ptr()) + bytes, span.data, more);
+        bytes += more;
+        length += static_cast<int64_t>(span.size);
+      }
+      std::memcpy(next_length, &length, sizeof length);
+      next_length += sizeof length;
+    };
+    run(normalize_all(texts, changed), threads, {before, after}, take);
+    resize(ids, bytes);
+    return py::make_tuple(ids, lengths);
+  }
+
+ private:
+  static void resize(const py::bytearray& array, size_t size) {
+    if (PyByteArray_Resize(array.ptr(), static_cast<Py_ssize_t>(size)) != 0) {
+      throw py::error_already_set();
+    }
+  }
+
+  // `changed` keeps the new strings alive.
+  std::vector<RawText> normalize_all(const py::tuple& texts, py::list& changed) const {
+    std::vector<RawText> raw;
+    raw.reserve(texts.size());
+    for (const py::handle text : texts) {
+      const py::object normalized = normalize(text);
+      if (!normalized.is(text)) changed.append(normalized);
+      raw.push_back(raw_text(normalized));
+    }
+    return raw;
+  }
+
+  py::list lists_of(const std::vector<RawText>& texts, size_t threads, Frame frame) const {
+    py::list rows;
+    run(texts, threads, frame, [&](const auto& spans) { rows.append(segmenter_->to_list(spans)); });
+    return rows;
+  }
+
+  // Calls `take(spans)` for each text in order, with the GIL.
+  template <typename Take>
+  void run(const std::vector<RawText>& texts, size_t threads, Frame frame, Take&& take) const {
+    const Model& model = segmenter_->model();
+    if (std::max(frame.before, frame.after) >= model.id_count()) {
+      throw py::value_error("a special id is out of range");
+    }
+    std::optional<BatchRun> batch;
+    const auto take_finished = [&] {
+      const CollectorPause pause;
+      batch->take_finished(take);
+    };
+    {
+      GilRelease release(total_chars(texts));
+      batch.emplace(splitter_, model, texts, frame, threads).run([&] {
+        release.interrupt([&] {
+          if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+          take_finished();
+        });
+      });
+    }
+    take_finished();
+  }
+
+  std::shared_ptr<const Composer> composer_;  // optional
+  Splitter splitter_;
+  std::shared_ptr<const Segmenter> segmenter_;
+};
+
+inline void bind_encoder(py::module_& module) {
+  py::class_<Composer, std::shared_ptr<Composer>>(module, "Composer")
+      .def(py::init<const std::vector<std::pair<uint32_t, uint32_t>>&, py::function>());
+  py::class_<Encoder>(module, "Encoder")
+      .def(py::init<std::shared_ptr<Composer>, const Splitter&, std::shared_ptr<Segmenter>>())
+      .def("normalize", &Encoder::normalize)
+      .def("one", &Encoder::one)
+      .def("lists", &Encoder::lists)
+      .def("flat", &Encoder::flat);
+}
+
+}  // namespace kotok

@@ -1,0 +1,113 @@
+// Python's strings, and its GIL.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <chrono>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "batch.h"
+
+namespace kotok {
+
+namespace py = pybind11;
+
+// Takes over a new reference from Python's C API.
+template <typename Object = py::object>
+Object owned(PyObject* object) {
+  if (!object) throw py::error_already_set();
+  return py::reinterpret_steal<Object>(object);
+}
+
+inline RawText raw_text(py::handle object) {
+  PyObject* text = object.ptr();
+  if (!PyUnicode_Check(text)) throw py::type_error("a text must be a str");
+#if PY_VERSION_HEX < 0x030C0000
+  if (PyUnicode_READY(text) != 0) throw py::error_already_set();
+#endif
+  return {PyUnicode_DATA(text), static_cast<size_t>(PyUnicode_GET_LENGTH(text)),
+          static_cast<size_t>(PyUnicode_KIND(text))};
+}
+
+// pybind11's own conversions go through the UTF-32 codec, which is slow and drops a leading U+FEFF.
+inline py::str to_str(Text text) {
+  return owned<py::str>(PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, text.data(),
+                                                  static_cast<Py_ssize_t>(text.size())));
+}
+
+inline std::u32string from_str(py::handle string) {
+  const RawText raw = raw_text(string);
+  return raw.with_chars([&](const auto* chars) { return std::u32string(chars, chars + raw.size); });
+}
+
+// For a call of Python's C API that may take the GIL. When Python exits, it ends a daemon thread
+// there by unwinding it. Unwinding further would abort the process, as it does with pybind11's
+// guard, so the thread waits for the end here.
+template <typename Call>
+auto waiting_if_python_exits(Call&& call) {
+  try {
+    return call();
+  } catch (...) {
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
+
+// Lets other Python threads run for as long as it lives, if the work is long enough.
+class GilRelease {
+ public:
+  explicit GilRelease(size_t chars) {
+    // Beside a busy thread, getting the GIL back takes 5 ms: hundreds of times a sentence's work.
+    constexpr size_t kMinCharsToRelease = 256;
+    if (chars >= kMinCharsToRelease) state_ = PyEval_SaveThread();
+  }
+  GilRelease(const GilRelease&) = delete;
+  ~GilRelease() {
+    if (state_) acquire();
+  }
+
+  // Runs `work` with the GIL.
+  template <typename Work>
+  void interrupt(Work&& work) {
+    if (!state_) return work();
+    acquire();
+    struct Release {
+      ~Release() { PyEval_SaveThread(); }
+    } release;
+    work();
+  }
+
+ private:
+  void acquire() {
+    waiting_if_python_exits([&] { PyEval_RestoreThread(state_); });
+  }
+
+  PyThreadState* state_ = nullptr;
+};
+
+// Runs `work` on a tuple of strings, which no other thread can change meanwhile.
+template <typename Work>
+auto without_gil(const py::tuple& texts, Work&& work) {
+  std::vector<RawText> raw;
+  raw.reserve(texts.size());
+  for (const py::handle text : texts) raw.push_back(raw_text(text));
+  const GilRelease release(total_chars(raw));
+  return work(raw);
+}
+
+// While many lists are made, Python's garbage collector would go through them again and again.
+// No Python code may run meanwhile.
+class CollectorPause {
+ public:
+  CollectorPause() : was_enabled_(PyGC_Disable() != 0) {}
+  CollectorPause(const CollectorPause&) = delete;
+  ~CollectorPause() {
+    if (was_enabled_) PyGC_Enable();
+  }
+
+ private:
+  bool was_enabled_;
+};
+
+}  // namespace kotok

@@ -1,0 +1,147 @@
+"""The module's short cuts give what the plain way gives."""
+
+import functools
+import gc
+import random
+import signal
+import sys
+import unicodedata
+
+import pytest
+from awkward_text import texts
+from conftest import trained
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kotok.engines import native, reference
+from kotok.layout import Layout
+from kotok.models import Bpe, Unigram
+from kotok.normalizers import NFC
+from kotok.normalizers.unicode_forms import STABLE_RANGES, _source_spans
+
+LAYOUT = Layout(("<s>",))
+
+
+@functools.cache
+def tokenizer(name):
+    strategy, _, form = name.partition(" ")
+    options = {"unknown": {"byte_fallback": False}, "token": {"spaces": "token"}}.get(form, {})
+    tok = trained(strategy, **options)
+    return tok.standalone() if form == "standalone" else tok
+
+
+NAMES = [
+    "mecab+bpe-650",
+    "mecab+bpe-650 standalone",
+    "mecab+bpe-650 token",
+    "none+eojeol+bbpe-650",
+    "eojeol+bbpe-650 token",
+    "eojeol+unigram-400 unknown",
+    "mecab-nouns+bpe-700",
+    "mecab-nouns+bpe-700 standalone",
+    "jamo+mecab+bpe-650 standalone",
+    "syllable-600",
+]
+
+
+def test_nfc_never_touches_a_stable_character():
+    stable = {chr(code) for first, last in STABLE_RANGES for code in range(first, last + 1)}
+    assert all(unicodedata.is_normalized("NFC", char) for char in stable)
+    starts = {unicodedata.normalize("NFD", char)[0] for char in stable}
+    assert not any(map(unicodedata.combining, starts))
+    decomposed = (unicodedata.normalize("NFD", chr(code)) for code in range(sys.maxunicode + 1))
+    joining = {
+        parts[-1]
+        for parts in decomposed
+        if len(parts) > 1 and len(unicodedata.normalize("NFC", parts)) == 1
+    }
+    assert not joining & starts
+
+
+@given(st.lists(texts | st.just("가나다라" * 5), max_size=5).map("".join))
+def test_composing_by_stretches_equals_nfc(text):
+    assert tokenizer(NAMES[0])._encoder.normalize(text) == unicodedata.normalize("NFC", text)
+    assert NFC().source_spans(text) == _source_spans("NFC", text, 0)
+
+
+@pytest.mark.parametrize("name", NAMES)
+@given(text=texts)
+def test_places_equal_the_reference(name, text):
+    assert tokenizer(name)._align(text) == tokenizer(name)._align_in_python(text)
+
+
+@pytest.mark.parametrize("name", NAMES[2:6])
+@given(ids=st.lists(st.integers(0, 399)), keep_special=st.booleans())
+def test_any_ids_are_spelled_as_by_the_reference(name, ids, keep_special):
+    vocabulary = tokenizer(name)._vocabulary
+    expected = vocabulary.spell_in_python(ids, keep_special)
+    assert vocabulary.spell_natively(ids, keep_special) == expected
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_text_that_is_spread_over_jobs_keeps_its_ids(name, sample_lines):
+    tok, rng = tokenizer(name), random.Random(0)
+    odd = ["\n", " \r\n\n ", "  ", " " * 3000, "가" * 2500, "🍜", "\u1100\u1161", "\u3000"]
+    words = " ".join(sample_lines).split()
+    batch = [
+        "".join(rng.choice(odd if rng.random() < 0.01 else words) + " " for _ in range(count))
+        for count in (0, 9000, 3, 0, 700, 2000)
+    ]
+    expected = [tok._segmenter.encode(tuple(tok._splitter.split(tok.normalize(x)))) for x in batch]
+    assert list(map(tok.encode, batch)) == expected
+    framed = [[2, *ids, 3] for ids in expected]
+    bos, eos = tok.special_tokens[2:4]
+    for threads in (1, 5):
+        assert tok.encode_batch(batch, threads, bos=bos, eos=eos) == framed
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_long_pieces_and_long_units_equal_the_reference(seed):
+    rng = random.Random(seed)
+
+    def word(longest):
+        return "".join(rng.choices("aaab", k=rng.randint(1, longest)))
+
+    pieces = [*dict.fromkeys(word(rng.choice([2, 4, 12, 24])) for _ in range(400))]
+    pieces = [piece for piece in pieces if piece != "b" or seed % 4]
+    step = [1, 1 / 128, 0.1][seed % 3]
+    scores = [step * rng.randint(-30, 3) for _ in pieces]
+    short = [word(40) + "가" * (rng.random() < 0.1) for _ in range(150)]
+    for model, longest in ((Bpe(pieces), 600), (Unigram(pieces, scores), 4000)):
+        units = (*short, word(longest), *short[:9])
+        expected = reference.PythonSegmenter(model, LAYOUT).encode(units)
+        assert native.segmenter(model, LAYOUT).encode(units) == expected
+
+
+def test_the_collector_is_left_as_it_was(shipped):
+    try:
+        for switch in (gc.disable, gc.enable):
+            switch()
+            shipped.encode_batch(["비가 온다"])
+            shipped.align("비가 온다")
+            assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_signal_is_seen_within_a_long_text(shipped, threads):
+    calls = []
+
+    def on_timer(*_):
+        # After the call, Python would run this only once for all the signals.
+        calls.append(shipped.encode("비"))
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+
+    text = "a " * 4_000_000
+    before = signal.signal(signal.SIGPROF, on_timer)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_PROF, 0.005, 0.005)
+            shipped.encode_batch([text], threads)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before)
+    assert shipped.encode("비") == calls[0]
