@@ -190,6 +190,7 @@ def test_user_words_become_one_token_within_the_ids_asked_for(kind, made):
         (models.Unigram([("a", 0.0)]), "Unigram tokenizer"),
         (models.BPE({"a": 0}, []), "has no byte fallback"),
         (models.BPE({"a": 0}, [], end_of_word_suffix="</w>"), "end of words"),
+        (models.BPE({"a": 0}, [], dropout=0.1), "has dropout"),
         (models.BPE({"<0xEA>": 0}, [], byte_fallback=True), "does not spell a space"),
     ],
 )
@@ -208,7 +209,7 @@ def test_what_cannot_be_done_is_refused(made):
     # With this special token in the model, its spelling in a text would become it.
     base = byte_level(pre_tokenizers.ByteLevel(add_prefix_space=False), ignore_merges=True)
     base.add_special_tokens(["STOPHERE"])
-    with pytest.raises(KotokError, match="'STOPHERE' would get other ids"):
+    with pytest.raises(KotokError, match="'0STOPHERE0' would get other ids"):
         kotok.extend(base, SAMPLE, 5)
 
 
@@ -247,6 +248,7 @@ def test_the_command_writes_a_folder_and_spares_its_inputs(command, made, tmp_pa
     for given, output, reason in [
         (base, base, "is the base"),
         (base / "tokenizer.json", base, "is the base"),
+        (base, made("gpt2")[0], "holds a model"),
         (base, corpus, "a folder, not a file"),
         (base, tmp_path / "new.json", "a folder, not a file"),
         (base, corpus.parent / "out", "read it as part of the corpus"),

@@ -86,6 +86,29 @@ def test_kotoks_own_tokenizers_resize_a_masked_model(name):
     assert model(torch.tensor([[729]])).logits.shape == (1, 1, 730)
 
 
+def test_barts_bias_gets_means_too(pair):
+    base, extended = pair
+    sizes = {"d_model": 16, "encoder_layers": 1, "decoder_layers": 1}
+    config = transformers.BartConfig(vocab_size=base.vocab_size, **sizes)
+    model = transformers.BartForConditionalGeneration(config)
+    bias = model.final_logits_bias.normal_()[0].clone()
+    check_resizing(model, base, extended, extended.vocab_size)
+    last = bias[old_pieces(base, extended)[-1]].mean()
+    torch.testing.assert_close(model.final_logits_bias[0, -1], last)
+
+
+def test_a_token_added_afterwards_starts_from_its_spelling(pair, tmp_path):
+    base, extended = pair
+    extended.save(tmp_path)
+    loaded = transformers.AutoTokenizer.from_pretrained(tmp_path)
+    loaded.add_special_tokens({"pad_token": "<my pad>"})
+    model = phi(base.vocab_size)
+    resize_embeddings(model, base, loaded)
+    assert loaded.pad_token_id == extended.vocab_size == len(model.lm_head.bias) - 1
+    expected = model.lm_head.bias[base.encode("<my pad>")].mean()
+    torch.testing.assert_close(model.lm_head.bias[-1], expected)
+
+
 def test_mistakes_are_refused_before_the_model_changes(pair):
     base, extended = pair
     model = phi(base.vocab_size)

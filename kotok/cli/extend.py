@@ -37,6 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
 
         warn_of_lone_file(arguments.base)
         check_folder(output)
+        _protect_model(Path(output))
         protect_inputs([*arguments.corpus, *arguments.user_words], Path(output))
         arguments.output = os.devnull  # `call_with` would check it as a file
     tokenizer = call_with(arguments, extend, "split_user_words", base=base, add=add)
@@ -50,3 +51,8 @@ def _protect_base(base: Path, output: Path) -> None:
     places = [base, base.parent] if base.name == "tokenizer.json" else [base]
     if os.path.exists(base) and os.path.exists(output) and any(map(output.samefile, places)):
         raise KotokError(f"{output} is the base, which models may need; give -o another")
+
+
+def _protect_model(folder: Path) -> None:
+    if os.path.exists(folder / "config.json") and any(folder.glob("tokenizer*")):
+        raise KotokError(f"{folder} holds a model and the tokenizer that it needs; give -o another")

@@ -2,7 +2,7 @@
 
 from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceTokenizer
-from kotok.llm.spelling import Spelling
+from kotok.llm.spelling import HANGUL_RUN, Spelling
 
 # Latin, digits, white space, and the scripts whose bytes are nearest to Hangul's.
 OTHER_SCRIPTS = (
@@ -17,7 +17,7 @@ def check_extension(
     if problem := _problem(base, extended, spelling):
         raise KotokError(
             f"{base._name} cannot be extended exactly, since {problem}; extend it as its "
-            "publisher gave it, before any tokens were added or edited"
+            "publisher gave it, and add tokens of your own afterwards"
         )
 
 
@@ -26,8 +26,9 @@ def _problem(
 ) -> str | None:
     if extended._pieces[: base.vocab_size] != base._pieces:
         return "its tokens would get other ids"
-    # In a text, a special token's spelling must not become that token.
-    for text in (*OTHER_SCRIPTS, *filter(str.isascii, base.special_tokens)):
+    # Added tokens are in the model now, which must not give them where the base did not.
+    added = map(base.id_to_piece, sorted(base._added_ids))
+    for text in (*OTHER_SCRIPTS, *(f"0{x}0" for x in added if not HANGUL_RUN.search(x))):
         if extended.encode(text) != base.encode(text):
             return f"{text!r} would get other ids"
     model = extended._backend.model

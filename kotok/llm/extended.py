@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from kotok.atomic_write import make_folder
+from kotok.atomic_write import make_folder, write_atomically
 from kotok.errors import KotokError, describe, warn
 from kotok.foreign.hugging_face import HuggingFaceTokenizer, from_model_folder
 from kotok.foreign.hugging_face_files import SETTINGS_FILES
@@ -47,7 +47,7 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
                 shutil.copyfile(folder / name, stage / name)
         for name, data in files.items():
             (stage / name).parent.mkdir(exist_ok=True)
-            (stage / name).write_bytes(data)
+            write_atomically(stage / name, data)
         if not self._is_loaded_from(stage):
             raise KotokError(
                 f"transformers would load other ids from {folder}; save to an empty folder, and "

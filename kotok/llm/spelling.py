@@ -47,6 +47,8 @@ def spelling_of(document: dict[str, Any], name: str) -> Spelling:
         problem = f"is a {model['type']} tokenizer, which has no merges to continue"
     elif model["continuing_subword_prefix"] or model["end_of_word_suffix"]:
         problem = "marks the middle or the end of words in its tokens"
+    elif model["dropout"]:
+        problem = "has dropout turned on, so its ids cannot be checked"
     elif '"type": "ByteLevel"' in stages:
         return Spelling(byte_level=True)
     elif not (model["byte_fallback"] and any(piece in model["vocab"] for piece in BYTE_PIECES)):
