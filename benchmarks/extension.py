@@ -16,7 +16,6 @@ from kotok.display import aligned
 from kotok.evaluation.boundaries import boundary_scores
 from kotok.evaluation.gold import GoldSentence, read_gold
 from kotok.extras import require
-from kotok.llm.embeddings import resize_embeddings
 from kotok.llm.given import as_tokenizer
 from kotok.llm.spelling import HANGUL_RUN
 
@@ -113,7 +112,7 @@ def losses(
 ) -> Iterator[list[str]]:
     size = extended.vocab_size
     ways: dict[str, Callable[[Any], object]] = {
-        "from old pieces": lambda m: resize_embeddings(m, base, extended),
+        "from old pieces": lambda m: kotok.resize_embeddings(m, base, extended),
         "transformers' default": lambda m: m.resize_token_embeddings(size),
         "random": lambda m: m.resize_token_embeddings(size, mean_resizing=False),
     }

@@ -15,6 +15,7 @@ from kotok.own_tokenizer import OwnTokenizer
 from kotok.pipeline import constraints_for, growth_for
 from kotok.pre_tokenizers import Byte
 from kotok.progress import stopwatch
+from kotok.standalone import with_piece_counts
 from kotok.texts import check_flag, check_whole_number
 from kotok.tokenizer import Tokenizer
 from kotok.user_words.entries import GivenWords, checked_words
@@ -95,4 +96,5 @@ def _extend_own(
         {"from": tokenizer.vocab_size, **record},
     ]
     training = {**training, "extended": steps}
-    return OwnTokenizer(parts._replace(model=model, training=training, user_words=words))
+    grown = parts._replace(model=model, training=training, user_words=words)
+    return OwnTokenizer(with_piece_counts(grown, counts, parts))

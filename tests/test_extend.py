@@ -60,6 +60,12 @@ def test_user_words_come_first_and_earlier_ones_stay():
         kotok.extend("mecab+bpe-32k", CORPUS, 5, user_words=DRUGS)
 
 
+def test_an_extended_tokenizer_has_a_standalone_form_that_uses_the_new_pieces(small):
+    form = kotok.extend(small, CORPUS, 45).standalone()
+    assert form.vocab_size == 745
+    assert tokens(form, CORPUS) < tokens(small.standalone(), CORPUS) / 2
+
+
 def test_a_corpus_with_too_little_gives_fewer_and_says_so(shipped):
     with pytest.warns(KotokWarning, match="only 0 new pieces"):
         assert kotok.extend(shipped, ["학교에서"], 100).vocab_size == 32_000

@@ -204,6 +204,8 @@ def test_what_cannot_be_done_is_refused(made):
         kotok.extend(made("llama2")[0] / "tokenizer.model", SAMPLE, 5)
     with pytest.raises(KotokError, match="has no Hangul"):
         kotok.extend(made("gpt2")[0], LICENSE, 5)
+    with pytest.raises(KotokError, match=r"use save\(folder\)"):
+        kotok.extend(made("gpt2")[0], SAMPLE, 5).export("unused")
     with pytest.raises(KotokError, match="base is 7"):
         kotok.extend(7, SAMPLE, 5)
     # With this special token in the model, its spelling in a text would become it.

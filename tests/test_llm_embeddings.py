@@ -8,8 +8,7 @@ from llm_bases import BUILDERS, KOREAN
 from test_foreign import hub_folder
 
 import kotok
-from kotok import KotokError
-from kotok.llm.embeddings import resize_embeddings
+from kotok import KotokError, resize_embeddings
 from kotok.llm.old_pieces import old_pieces
 
 SMALL = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any, NoReturn
 
 from kotok.atomic_write import make_folder, write_atomically
 from kotok.errors import KotokError, describe, warn
@@ -40,6 +41,9 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
                     f"{folder / name} is from another tokenizer, and some tools would read it in "
                     "place of the new files; delete it"
                 )
+
+    def export(self, path: str | os.PathLike[str], **options: Any) -> NoReturn:
+        raise KotokError(f"{self._name} is a Hugging Face tokenizer already; use save(folder)")
 
     def _write_through(self, stage: Path, folder: Path, files: dict[str, bytes]) -> None:
         for name in (*SETTINGS_FILES, "config.json"):  # these would have their say on loading
