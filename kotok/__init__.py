@@ -9,39 +9,49 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from kotok import hangul, learners, models, normalizers, pre_tokenizers
+from kotok import hangul, models, normalizers, pre_tokenizers
 from kotok.alignment import Encoding
 from kotok.analyzers import analyzer
-from kotok.corpus import Corpus
 from kotok.errors import KotokError, KotokWarning
-from kotok.extension import extend
-from kotok.llm.embeddings import resize_embeddings
 from kotok.loading import load
-from kotok.pipeline import Pipeline
-from kotok.registry import register
 from kotok.tokenizer import Tokenizer
-from kotok.training import count, train
 
-# These need NumPy, which `import kotok` does not load.
+# Encoding needs none of these, so they load on first use. Some of them load NumPy.
 _LATE = {
+    "Corpus": "kotok.corpus",
     "ModelInput": "kotok.model_input.batch",
+    "Pipeline": "kotok.pipeline",
     "Shards": "kotok.packing.shards",
+    "count": "kotok.training",
+    "extend": "kotok.extension",
+    "learners": "kotok.learners",
     "pack": "kotok.packing.pack",
+    "register": "kotok.registry",
+    "resize_embeddings": "kotok.llm.embeddings",
+    "train": "kotok.training",
 }
 
 if TYPE_CHECKING:
+    from kotok import learners
+    from kotok.corpus import Corpus
+    from kotok.extension import extend
+    from kotok.llm.embeddings import resize_embeddings
     from kotok.model_input.batch import ModelInput
     from kotok.packing.pack import pack
     from kotok.packing.shards import Shards
+    from kotok.pipeline import Pipeline
+    from kotok.registry import register
+    from kotok.training import count, train
 else:
 
     def __getattr__(name):
         if name not in _LATE:
             raise AttributeError(f"module 'kotok' has no attribute {name!r}")
-        return getattr(importlib.import_module(_LATE[name]), name)
+        module = importlib.import_module(_LATE[name])
+        return module if module.__name__ == f"kotok.{name}" else getattr(module, name)
 
     def __dir__():
-        return [*globals(), *_LATE]
+        return [*{*globals(), *_LATE}]
 
 
 __version__ = "0.1.0"

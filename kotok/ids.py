@@ -1,11 +1,20 @@
-"""Checks on the ids that callers hand in."""
+"""Checks on the ids that callers hand in, and ids in bulk."""
 
 import operator
 import reprlib
+from array import array
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from kotok.errors import KotokError
+
+FlatIds = tuple[bytearray, bytearray]
+"""The ids of some texts end to end, in 32 bits each, and how many each text has, in 64."""
+
+
+def flattened(rows: list[list[int]]) -> FlatIds:
+    return bytearray(array("I", chain.from_iterable(rows))), bytearray(array("q", map(len, rows)))
 
 
 def checked_id(value: Any, vocab_size: int, where: str = "") -> int:

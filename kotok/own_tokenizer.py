@@ -3,12 +3,11 @@
 import os
 import reprlib
 from collections.abc import Iterable, Sequence
-from typing import Any
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
-from kotok import alignment, engines, file_format, registry, sampling, standalone
-from kotok.agreement import Agreement, agreement
-from kotok.atomic_write import write_atomically
-from kotok.corpus import Source, read_corpus
+import kotok
+from kotok import alignment, engines, file_format, standalone
 from kotok.engines.reference import PythonSegmenter
 from kotok.errors import KotokError, warn
 from kotok.models import Bpe, ByteBpe, FewestTokens, Unigram, WholeUnits, WordPiece
@@ -16,11 +15,16 @@ from kotok.normalizers.base import own_spans
 from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers import Kiwi
 from kotok.pre_tokenizers.phrases import PhraseCutter
-from kotok.strategy import strategy_name
+from kotok.strategy_name import strategy_name
 from kotok.texts import check_text, check_whole_number
 from kotok.tokenizer import Tokenizer
 from kotok.units import UnitRules
 from kotok.vocabulary import Vocabulary
+
+# What only some methods need is imported in them, so that the first ids come soon.
+if TYPE_CHECKING:
+    from kotok.agreement import Agreement
+    from kotok.corpus import Source
 
 # Saved with their ids and encoded again on loading, to catch whatever would change the ids.
 _SAMPLE_TEXTS = (
@@ -78,6 +82,8 @@ class OwnTokenizer(Tokenizer):
         bos: str | None = None,
         eos: str | None = None,
     ) -> list[int]:
+        from kotok import sampling
+
         setting = sampling.checked_setting(self._parts.model, self._name, dropout, alpha)
         normalized = self.normalize(text)
         units = tuple(self._splitter.split(normalized))
@@ -115,7 +121,10 @@ class OwnTokenizer(Tokenizer):
         form._parent = self
         return form
 
-    def agreement(self, texts: Source, other: Tokenizer | None = None) -> Agreement:
+    def agreement(self, texts: "Source", other: Tokenizer | None = None) -> "Agreement":
+        from kotok.agreement import agreement
+        from kotok.corpus import read_corpus
+
         other = self._parent if other is None else other
         if not (isinstance(other, Tokenizer) and other._pieces == self._pieces):
             raise KotokError(
@@ -125,15 +134,17 @@ class OwnTokenizer(Tokenizer):
         return agreement(self.align, other.align, read_corpus(texts))
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        from kotok.atomic_write import write_atomically
+
         write_atomically(path, self._to_bytes())
 
     def __reduce__(self) -> tuple[Any, ...]:
+        from kotok.registry import importable
+
         stages = (*self._parts.normalizer.stages, self._parts.pre_tokenizer, self._parts.model)
-        return from_bytes, (self._to_bytes(), "the pickled tokenizer", registry.importable(stages))
+        return from_bytes, (self._to_bytes(), "the pickled tokenizer", importable(stages))
 
     def _encode(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
-        if self._encoder:
-            return self._encoder.lists(texts, threads, None, None)
         return self._encode_normalized(tuple(map(self._normalize, texts)), threads)
 
     def _align(self, text: str) -> Aligned:
@@ -169,6 +180,10 @@ class OwnTokenizer(Tokenizer):
         decomposer = self._parts.normalizer.decomposer
         return decomposer.recompose(spelled) if decomposer else spelled
 
+    def _pieces_of(self, ids: list[int]) -> list[str]:
+        pieces = self._vocabulary.pieces
+        return list(itemgetter(*ids)(pieces)) if len(ids) > 1 else [pieces[at] for at in ids]
+
     def _losses(self) -> list[str]:
         unknown = self._parts.layout.unknown_token
         words = [stage.word for stage in self._parts.normalizer.stages if stage.lossy]
@@ -197,7 +212,7 @@ def _first_ink(text: str, first: int, last: int) -> int:
 def from_bytes(data: bytes, source: str, user_stages: Sequence[type] = ()) -> OwnTokenizer:
     """Rebuild a saved tokenizer. Pickles name this function, so it must stay here as it is."""
     for stage in user_stages:
-        registry.register(stage)
+        kotok.register(stage)
     try:
         parts, samples = file_format.parse(data)
         tokenizer = OwnTokenizer(parts)
@@ -215,8 +230,10 @@ def from_bytes(data: bytes, source: str, user_stages: Sequence[type] = ()) -> Ow
 
 
 def _report_other_ids(parts: file_format.Parts, problem: str) -> None:
+    from kotok.registry import is_built_in
+
     stages = (*parts.normalizer.stages, parts.pre_tokenizer, parts.model)
-    if own := [stage.name for stage in stages if not registry.is_built_in(type(stage))]:
+    if own := [stage.name for stage in stages if not is_built_in(type(stage))]:
         raise KotokError(f"{problem}; register the very code of {own[0]!r} that it was saved with")
     if not isinstance(parts.pre_tokenizer, Kiwi):
         raise ValueError(problem)

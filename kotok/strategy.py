@@ -8,8 +8,6 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from kotok import learners, normalizers, pre_tokenizers
 from kotok.errors import KotokError, nearest, unknown_choice
-from kotok.models import Model, WholeUnits
-from kotok.normalizers.chain import Chain
 
 _FORM = "write [normalizer+]pre-tokenizer[+model]-size, such as mecab+bpe-16k"
 _SIZE = "[0-9]{1,9}k?"
@@ -63,18 +61,6 @@ def parse_size(word: str) -> int:
     if not re.fullmatch(_SIZE, word):
         raise KotokError(f"{word!r} is not a size; write a number of ids, such as 500 or 32k")
     return int(word.replace("k", "000"))
-
-
-def strategy_name(
-    normalizer: Chain, pre_tokenizer: pre_tokenizers.PreTokenizer, model: Model, size: int
-) -> str:
-    words = [*normalizer.words, pre_tokenizer.word]
-    if type(model) is not WholeUnits and type(pre_tokenizer) is not pre_tokenizers.Byte:
-        words.append(model.word)
-    if words[-2:] == ["jamo", "syllable"]:
-        words.pop()
-    size_word = f"{size // 1000}k" if size % 1000 == 0 else str(size)
-    return f"{'+'.join(words)}-{size_word}"
 
 
 def _normalizers() -> dict[str, Callable[..., normalizers.Normalizer]]:

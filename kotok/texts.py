@@ -60,7 +60,7 @@ def check_number(name: str, value: object, lowest: float, highest: float) -> Non
         )
 
 
-def _check_batch(texts: list[str], first_index: int) -> None:
+def _check_batch(texts: Iterable[str], first_index: int) -> None:
     for index, text in enumerate(texts, first_index):
         check_text(text, f"the text at index {index}")
 
@@ -73,14 +73,31 @@ def refuse_columns(texts: object) -> None:
         )
 
 
+def check_texts(texts: object, method: str) -> None:
+    if type(texts) is list:
+        return
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        raise KotokError(
+            f"{method} takes a list of texts, not {reprlib.repr(texts)}; use encode for one text"
+        )
+    refuse_columns(texts)
+
+
 def map_batches(
-    work: Callable[[tuple[str, ...], int], T], texts: Iterable[str], threads: int
+    work: Callable[[tuple[str, ...], int], T],
+    texts: Iterable[str],
+    threads: int,
+    is_native: bool = False,
 ) -> Iterator[T]:
-    """Yield what `work` gives for each batch of texts. A bad text is named."""
-    for first_index, batch in _batches(texts):
+    """Yield what `work` gives for each batch of texts. A bad text is named.
+
+    Native work checks types and hears Ctrl-C itself, so a list is one batch for it.
+    """
+    is_whole = is_native and isinstance(texts, list | tuple)
+    for first_index, batch in [(0, texts)] if is_whole else _batches(texts):
         try:
             yield work(tuple(batch), threads)
-        except UnicodeError:
+        except (UnicodeError, TypeError):
             _check_batch(batch, first_index)
             raise
 

@@ -1,17 +1,23 @@
 """What every tokenizer offers, kotok's own and other libraries'."""
 
+import functools
 import os
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from kotok.alignment import Encoding
 from kotok.errors import KotokError
-from kotok.ids import checked_id, checked_ids
-from kotok.texts import check_text, map_batches, refuse_columns, thread_count
+from kotok.ids import FlatIds, checked_id, checked_ids, flattened
+from kotok.texts import check_text, check_texts, map_batches, thread_count
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from kotok._native import Encoder
     from kotok.agreement import Agreement
     from kotok.corpus import Source
     from kotok.model_input.batch import ModelInput
@@ -29,6 +35,8 @@ class Tokenizer(ABC):
     _unknown_id: int | None = None
     _falls_back_to_bytes = False
     """Whether `<0xEB>` and the like stand in for text that has no piece."""
+    _encoder: "Encoder | None" = None
+    """All stages as one native object, which then serves in place of `_encode`."""
 
     def __new__(cls, *arguments: Any, **options: Any) -> Any:
         if cls is Tokenizer:
@@ -71,7 +79,7 @@ class Tokenizer(ABC):
         if not isinstance(text, str):
             check_text(text)
         try:
-            (ids,) = self._encode((text,), 1)
+            ids = self._encoder.one(text) if self._encoder else self._encode((text,), 1)[0]
         except UnicodeError:
             check_text(text)
             raise
@@ -88,31 +96,42 @@ class Tokenizer(ABC):
         eos: str | None = None,
     ) -> list[list[int]]:
         """Return what `encode` gives for each text. `threads=None` uses all cores."""
-        if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-            raise KotokError(
-                f"encode_batch takes a list of texts, not {reprlib.repr(texts)}; "
-                "use encode for one text"
-            )
-        refuse_columns(texts)
-        threads = thread_count(threads)
-        before, after = self._special_ids(bos), self._special_ids(eos)
-        rows: list[list[int]] = []
-        for encoded in map_batches(self._encode, texts, threads):
-            rows += encoded
-        return [before + ids + after for ids in rows] if before or after else rows
+        check_texts(texts, "encode_batch")
+        work = functools.partial(self._lists, self._special_id(bos), self._special_id(eos))
+        parts = list(map_batches(work, texts, thread_count(threads), self._encoder is not None))
+        return parts[0] if len(parts) == 1 else list(chain.from_iterable(parts))
+
+    def encode_flat(
+        self,
+        texts: Iterable[str],
+        threads: int | None = None,
+        *,
+        bos: str | None = None,
+        eos: str | None = None,
+    ) -> "tuple[NDArray[np.uint32], NDArray[np.int64]]":
+        """Return two NumPy arrays: the ids of `encode_batch` end to end, and each text's count."""
+        import numpy as np
+
+        check_texts(texts, "encode_flat")
+        before, after = self._special_id(bos), self._special_id(eos)
+        ids, lengths = self._encode_flat(texts, thread_count(threads), before, after)
+        return np.frombuffer(ids, np.uint32), np.frombuffer(lengths, np.int64)
 
     def align(self, text: str, *, bos: str | None = None, eos: str | None = None) -> Encoding:
         """Return the ids and pieces of `text`, with the span and the eojeol of each."""
-        check_text(text)
-        before, after = self._special_ids(bos), self._special_ids(eos)
-        ids, offsets, word_ids = self._align(text)
-        ids = before + ids + after
-        return Encoding(
-            ids,
-            self._pieces_of(ids),
-            [(0, 0)] * len(before) + offsets + [(len(text), len(text))] * len(after),
-            [None] * len(before) + word_ids + [None] * len(after),
-        )
+        if not (self._encoder and isinstance(text, str)):  # the module finds surrogates itself
+            check_text(text)
+        try:
+            ids, offsets, word_ids = self._align(text)
+        except UnicodeError:
+            check_text(text)
+            raise
+        if bos is not None or eos is not None:
+            before, after = self._special_ids(bos), self._special_ids(eos)
+            ids = before + ids + after
+            offsets = [(0, 0)] * len(before) + offsets + [(len(text), len(text))] * len(after)
+            word_ids = [None] * len(before) + word_ids + [None] * len(after)
+        return Encoding(ids, self._pieces_of(ids), offsets, word_ids)
 
     def model_input(
         self,
@@ -293,12 +312,39 @@ class Tokenizer(ABC):
     @abstractmethod
     def _losses(self) -> list[str]: ...
 
+    def _lists(
+        self, before: int | None, after: int | None, texts: tuple[str, ...], threads: int
+    ) -> list[list[int]]:
+        if self._encoder:
+            return self._encoder.lists(texts, threads, before, after)
+        rows = self._encode(texts, threads)
+        head, tail = ([] if token_id is None else [token_id] for token_id in (before, after))
+        return [head + ids + tail for ids in rows] if head or tail else rows
+
+    def _encode_flat(
+        self, texts: Iterable[str], threads: int, before: int | None, after: int | None
+    ) -> FlatIds:
+        def work(batch: tuple[str, ...], threads: int) -> FlatIds:
+            if self._encoder:
+                return self._encoder.flat(batch, threads, before, after)
+            return flattened(self._lists(before, after, batch, threads))
+
+        parts = map_batches(work, texts, threads, self._encoder is not None)
+        ids, lengths = next(parts, (bytearray(), bytearray()))
+        for more_ids, more_lengths in parts:
+            ids += more_ids
+            lengths += more_lengths
+        return ids, lengths
+
     def _pieces_of(self, ids: list[int]) -> list[str]:
         pieces = self._pieces
         return [pieces[token_id] or "" for token_id in ids]
 
     def _readable_pieces(self, ids: list[int]) -> list[str]:
         return self._pieces_of(ids)
+
+    def _special_id(self, token: str | None) -> int | None:
+        return None if token is None else self._special_ids(token)[0]
 
     def _special_ids(self, token: str | None) -> list[int]:
         if token is None:

@@ -6,6 +6,7 @@ import random
 import signal
 import sys
 import unicodedata
+from itertools import chain
 
 import pytest
 from awkward_text import texts
@@ -13,6 +14,7 @@ from conftest import trained
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kotok import KotokError
 from kotok.engines import native, reference
 from kotok.layout import Layout
 from kotok.models import Bpe, Unigram
@@ -93,6 +95,24 @@ def test_a_text_that_is_spread_over_jobs_keeps_its_ids(name, sample_lines):
     bos, eos = tok.special_tokens[2:4]
     for threads in (1, 5):
         assert tok.encode_batch(batch, threads, bos=bos, eos=eos) == framed
+        ids, lengths = tok.encode_flat(batch, threads, bos=bos, eos=eos)
+        assert (ids.tolist(), lengths.tolist()) == ([*chain(*framed)], [*map(len, framed)])
+
+
+@pytest.mark.parametrize("strategy", ["mecab+bpe-650", "lower+mecab+bpe-650", "regex+bpe-650"])
+def test_flat_ids_are_the_lists_end_to_end(strategy, sample_lines, monkeypatch):
+    monkeypatch.setattr("kotok.texts.BATCH_CHARS", 100)
+    tok = tokenizer(strategy)
+    for batch in ([], [""], ["", *sample_lines, ""]):
+        for eos in (None, "[EOS]"):
+            rows = tok.encode_batch(batch, eos=eos)
+            ids, lengths = tok.encode_flat(iter(batch), eos=eos)
+            assert (ids.tolist(), lengths.tolist()) == ([*chain(*rows)], [*map(len, rows)])
+            assert (ids.dtype.name, lengths.dtype.name) == ("uint32", "int64")
+            assert ids.flags.writeable
+    for bad, message in (("글", "encode_flat takes a list"), (["글", None], "at index 1 ")):
+        with pytest.raises(KotokError, match=message):
+            tok.encode_flat(bad)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -12,7 +12,7 @@ from other_tokenizers import OTHERS
 
 import kotok
 from kotok import KotokError
-from kotok.packing import encoding, run, writer
+from kotok.packing import run, writer
 
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals, limits or locks")
 OPTIONS = {"eos": "[EOS]", "shard_tokens": 300}
@@ -107,8 +107,8 @@ def test_a_stopped_run_goes_on(unfinished, tmp_path, small, many, monkeypatch):
     with max(unfinished.glob("*.ids")).open("ab") as last:
         last.write(b"torn")
     (unfinished / "shard-00999.ids").write_bytes(b"later")
-    encoded, flat_ids = [], encoding.flat_ids
-    monkeypatch.setattr(encoding, "flat_ids", lambda t, x: encoded.extend(x) or flat_ids(t, x))
+    encoded, encode = [], run.encode_documents
+    monkeypatch.setattr(run, "encode_documents", lambda *x: encoded.extend(x[-1]) or encode(*x))
     for _ in range(2):
         kotok.pack(many, small, unfinished, **OPTIONS)
         assert contents(unfinished) == contents(tmp_path / "whole")

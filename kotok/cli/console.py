@@ -45,8 +45,13 @@ def note(message: str) -> None:
 
 
 def write_lines(lines: Iterable[str]) -> None:
-    """Write UTF-8 whatever the locale, and flush, since the reader may be waiting for an answer."""
-    data = memoryview("".join([f"{line}\n" for line in lines]).encode(errors="replace"))
+    """Write UTF-8 whatever the locale."""
+    write_bytes("".join([f"{line}\n" for line in lines]).encode(errors="replace"))
+
+
+def write_bytes(output: bytes) -> None:
+    """Write and flush, since the reader may be waiting for an answer."""
+    data = memoryview(output)
     try:
         while data:  # an unbuffered stream (python -u) may take only a part
             data = data[sys.stdout.buffer.write(data) :]

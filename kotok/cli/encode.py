@@ -2,9 +2,11 @@ import argparse
 import contextlib
 import functools
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from kotok.cli.console import note, write_lines
+from kotok.cli.console import note, write_bytes
 from kotok.cli.corpus_options import CORPUS_HELP, add_format_options, format_options
 from kotok.cli.fields import piece_fields
 from kotok.cli.options import (
@@ -19,7 +21,11 @@ from kotok.corpus.paths import STANDARD_INPUT
 from kotok.loading import load
 from kotok.texts import thread_count
 from kotok.tokenizer import Tokenizer
+from kotok.vocabulary import token_texts
 from kotok.workers import in_order
+
+if TYPE_CHECKING:
+    from kotok._native import TokenTexts
 
 SUMMARY = "turn each line or row of text into a line of pieces or ids"
 
@@ -42,19 +48,25 @@ class _Encoder:
     """From texts to output lines. On Ray, each worker gets a copy."""
 
     def __init__(self, tokenizer: Tokenizer, arguments: argparse.Namespace) -> None:
-        threads = 1 if arguments.ray else arguments.threads
-        self._encode = functools.partial(
-            tokenizer.encode_batch, threads=threads, bos=arguments.bos, eos=arguments.eos
-        )
-        self._encode([])  # checks the options before any input is waited for
-        if arguments.ids:
-            self._fields = [str(token_id) for token_id in range(tokenizer.vocab_size)]
-        else:
-            self._fields = piece_fields(tokenizer)
+        self._tokenizer = tokenizer
+        self._threads = 1 if arguments.ray else thread_count(arguments.threads)
+        self._special_ids = tuple(map(tokenizer._special_id, (arguments.bos, arguments.eos)))
+        ids = map(str, range(tokenizer.vocab_size))
+        fields = ids if arguments.ids else piece_fields(tokenizer)
+        self._fields = [field.encode(errors="replace") for field in fields]
 
-    def __call__(self, texts: list[str]) -> list[str]:
-        fields = self._fields
-        return [" ".join([fields[token_id] for token_id in ids]) for ids in self._encode(texts)]
+    def __call__(self, texts: list[str]) -> bytes:
+        ids, lengths = self._tokenizer._encode_flat(texts, self._threads, *self._special_ids)
+        if self._native_fields:
+            return self._native_fields.lines(ids, lengths)
+        fields = map(self._fields.__getitem__, memoryview(ids).cast("I"))
+        counts = memoryview(lengths).cast("q")
+        return b"".join([b" ".join(islice(fields, count)) + b"\n" for count in counts])
+
+    @functools.cached_property
+    def _native_fields(self) -> "TokenTexts | None":
+        """Made where it is used, since it cannot be pickled."""
+        return token_texts(self._fields)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -69,7 +81,7 @@ def run(arguments: argparse.Namespace) -> None:
     batches = (batch.texts for batch in reader.batches(label, keeps_places=True))
 
     with contextlib.ExitStack() as stack:
-        results: Iterator[list[str]] = map(encoder, batches)
+        results: Iterator[bytes] = map(encoder, batches)
         if arguments.ray:
             from kotok.workers.ray_cluster import ray_workers
 
@@ -77,6 +89,6 @@ def run(arguments: argparse.Namespace) -> None:
             submit, cores = stack.enter_context(cluster)
             results = in_order(map(submit, batches), 2 * cores)
         for lines in results:
-            write_lines(lines)
+            write_bytes(lines)
     if not (arguments.quiet or is_filter):
         note(str(reader.tally))

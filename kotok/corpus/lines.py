@@ -53,7 +53,8 @@ class Text:
                 unfinished.clear()
                 size, number = 0, number + len(lines)
                 # All of them: text mode on Windows can double the CR of a CRLF.
-                yield [line.rstrip("\r") for line in lines]
+                has_cr = "\r" in text or "\r" in lines[0]
+                yield [line.rstrip("\r") for line in lines] if has_cr else lines
             unfinished.append(rest)
             size += len(rest)
         if last := "".join(unfinished):

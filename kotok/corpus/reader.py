@@ -5,7 +5,7 @@ import os
 import reprlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -138,7 +138,7 @@ class Reader:
                 for texts in self._texts(part, advance, has_items, on_counts):
                     if not keeps_places:
                         texts = self._selected(part.corpus, texts, seen)
-                    tally.texts += len(texts) - sum(text is SKIPPED for text in texts)
+                    tally.texts += len(texts) - _count_skipped(texts)
                     tally.characters += sum(map(len, texts))
                     if texts:
                         yield Batch(part.corpus.weight, texts)
@@ -204,7 +204,7 @@ class Reader:
     def _selected(self, corpus: Corpus, texts: list[str], seen: SeenTexts | None) -> list[str]:
         skipped = self.tally.skipped
         kept = list(filter(str.strip, texts))
-        skipped["empty"] += len(texts) - len(kept) - sum(text is SKIPPED for text in texts)
+        skipped["empty"] += len(texts) - len(kept) - _count_skipped(texts)
         if corpus.sample == 1 and not corpus.dedup:
             return kept
         hashed = zip(kept, map(text_hash, kept), strict=True)
@@ -220,6 +220,10 @@ def read_corpus(source: Source, encoding: str | None = None) -> Generator[str, N
     with contextlib.closing(Reader(source, encoding=encoding).batches()) as batches:
         for batch in batches:
             yield from batch.texts
+
+
+def _count_skipped(texts: list[str]) -> int:
+    return sum(text is SKIPPED for text in filterfalse(None, texts))
 
 
 def _within(outer: Corpus, inner: Corpus) -> Corpus:

@@ -1,6 +1,5 @@
 """The work of a packing worker: texts to one flat array."""
 
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,16 +15,7 @@ class Documents(NamedTuple):
     lengths: NDArray[np.int64]
 
 
-def flat_ids(tokenizer: Tokenizer, texts: list[str]) -> Documents:
-    rows = tokenizer.encode_batch(texts, 1)
-    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
-    return Documents(np.fromiter(chain.from_iterable(rows), np.uint32, lengths.sum()), lengths)
-
-
 def encode_documents(tokenizer: Tokenizer, settings: Settings, texts: list[str]) -> Documents:
-    ids, lengths = flat_ids(tokenizer, texts)
-    if settings.bos_id is not None:
-        ids, lengths = np.insert(ids, np.cumsum(lengths) - lengths, settings.bos_id), lengths + 1
-    if settings.eos_id is not None:
-        ids, lengths = np.insert(ids, np.cumsum(lengths), settings.eos_id), lengths + 1
-    return Documents(ids.astype(ID_TYPES[settings.dtype]), lengths)
+    ids, lengths = tokenizer._encode_flat(texts, 1, settings.bos_id, settings.eos_id)
+    narrow = np.frombuffer(ids, np.uint32).astype(ID_TYPES[settings.dtype], copy=False)
+    return Documents(narrow, np.frombuffer(lengths, np.int64))
