@@ -31,22 +31,22 @@ def test_the_grid_is_timed_beside_sentencepiece():
     assert "sentencepiece, 9 trainings" in result.stdout
 
 
-def test_speed_needs_no_arguments():
-    result = benchmark("speed.py")
+def test_speed_runs_every_section():
+    result = benchmark("speed.py", "--megabytes", "0.05")
     assert result.returncode == 0, result.stderr
-    assert "by hand" in result.stdout
-    assert "First ids" in result.stdout
+    for row in ("÷ by hand", "align ÷", "two processes", "kotok pack", "first ids", "no spaces"):
+        assert row in result.stdout
 
 
 def test_speed_refuses_to_time_wrong_output(shipped, sample_lines, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    import speed
+    from timing.race import Contestant, race
 
     def drops_the_end(lines):
         return [ids[:-1] for ids in shipped.encode_batch(lines)]
 
     with pytest.raises(kotok.KotokError, match="lossy loses text"):
-        speed.race([speed.Contestant("lossy", 1, drops_the_end, shipped.decode)], sample_lines)
+        race([Contestant("lossy", 1, drops_the_end, shipped.decode)], sample_lines)
 
 
 def test_training_is_measured_beside_sentencepiece():

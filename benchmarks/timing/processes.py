@@ -1,0 +1,74 @@
+"""What a new process costs: the time to its first ids, and its memory."""
+
+import contextlib
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from timing.bench import CHILD, Bench, Report
+
+_START_UPS = 5
+_WORKER_MEGABYTES = 1.0
+
+Worker = subprocess.Popen[bytes]
+
+
+def measure(bench: Bench) -> Report:
+    file = bench.file_of(bench.mixed(min(_WORKER_MEGABYTES, bench.megabytes)))
+    program = "import sys, kotok; print(kotok.load(sys.argv[1]).encode('\\ud559\\uad50'))"
+    rows = [["", "seconds to the first ids", "own MB of a second worker"]]
+    for name, source in bench.sources.items():
+        times = [wall_seconds(bench, "-c", program, source) for _ in range(1 + _START_UPS)]
+        with workers(source, file, 2) as both:
+            encode_in(both)
+            memory = _own_megabytes(both[1].pid)
+        rows.append([name, f"{statistics.median(times[1:]):.3f}", memory])
+    yield "A new process, with a read-only home", rows
+
+
+def wall_seconds(bench: Bench, *arguments: str | Path) -> float:
+    """Run Python. The first run compiles its modules, as installing them would have."""
+    home = bench.folder / "home"
+    home.mkdir(0o555, exist_ok=True)
+    places = {"HOME": home, "XDG_CACHE_HOME": home, "PYTHONPYCACHEPREFIX": bench.folder / "pyc"}
+    environment = os.environ | {key: str(path) for key, path in places.items()}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    with open(bench.folder / "output", "wb") as output:
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], env=environment, stdout=output, check=True)
+        return time.perf_counter() - start
+
+
+@contextlib.contextmanager
+def workers(source: str, file: Path, count: int) -> Iterator[list[Worker]]:
+    command = [sys.executable, str(CHILD), "serve", source, str(file)]
+    pipe = subprocess.PIPE
+    with contextlib.ExitStack() as stack:
+        yield [
+            stack.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0))
+            for _ in range(count)
+        ]
+
+
+def encode_in(chosen: Sequence[Worker]) -> None:
+    """Have each encode its file, all at once."""
+    for worker in chosen:
+        assert worker.stdin
+        worker.stdin.write(b"\n")
+    for worker in chosen:
+        if not (worker.stdout and worker.stdout.readline()):
+            raise ChildProcessError("a worker ended early")
+
+
+def _own_megabytes(pid: int) -> str:
+    """All that it shares with no other process, Python itself included. Only Linux tells."""
+    path = Path(f"/proc/{pid}/smaps_rollup")
+    if not path.exists():
+        return "unknown"
+    kilobytes = re.findall(r"Private_(?:Clean|Dirty):\s*([0-9]+)", path.read_text())
+    return f"{sum(map(int, kilobytes)) * 1024 / 1e6:.0f}"

@@ -1,0 +1,39 @@
+"""Single texts that are hard for tokenizers, at three sizes."""
+
+import random
+import subprocess
+import sys
+
+from timing.bench import CHILD, Bench, Report
+
+_TIMES = (1, 10, 100)
+
+
+def measure(bench: Bench) -> Report:
+    size, file = int(bench.megabytes * 1e6 / _TIMES[-1]), bench.folder / "hard.txt"
+    sizes = [f"{size * times / 1e6:g} MB" for times in _TIMES]
+    rows = [["", "", *(f"MB/s at {one}" for one in sizes), "million ids", "MB added"]]
+    for case, text in _cases(bench, size).items():
+        file.write_bytes(text.encode()[:size].decode(errors="ignore").encode())
+        for name, source in bench.sources.items():
+            command = [sys.executable, str(CHILD), "repeat", source, str(file)]
+            output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+            runs = [list(map(float, line.split())) for line in output.splitlines()]
+            speeds = [
+                f"{size * times / 1e6 / max(seconds, 1e-9):.1f}"
+                for times, (seconds, _, _) in zip(_TIMES, runs, strict=True)
+            ]
+            _, ids, memory = runs[-1]
+            rows.append([case, name, *speeds, f"{ids / 1e6:.2f}", f"{memory / 1e6:.0f}"])
+    yield f"Worst cases, with the ids and the peak memory at {sizes[-1]}", rows
+
+
+def _cases(bench: Bench, size: int) -> dict[str, str]:
+    syllables = random.Random(0).choices(range(0xAC00, 0xD7A4), k=size)
+    return {
+        "aaa": "a" * size,
+        "ㅋㅋㅋ": "ㅋ" * size,
+        "no spaces": "".join("".join(bench.mixed(2 * size / 1e6)).split()),
+        "random syllables": "".join(map(chr, syllables)),
+        "combining marks": "\u0301\u0316" * size,
+    }
