@@ -6,9 +6,10 @@ import struct
 import sys
 
 import pytest
+from lattices import morpheme_splitter
 
 from kotok import KotokError, _native
-from kotok.analyzers.mecab_dictionary import open_dictionary
+from kotok.analyzers.mecab_dictionary import FINGERPRINT, fingerprint_of, open_dictionary
 
 FILES = ("sys.dic", "unk.dic", "matrix.bin", "char.bin", "dicrc")
 open_again = open_dictionary.__wrapped__
@@ -41,6 +42,18 @@ def test_a_bad_file_names_the_cure(installed, content, problem):
         (installed / "unk.dic").write_bytes(content)
     with pytest.raises(KotokError, match=f"{problem}.*Run: pip install --force-reinstall"):
         open_again()
+
+
+def test_the_files_that_pass_have_the_fingerprint_that_tokenizers_record():
+    assert fingerprint_of(open_dictionary().folder) == FINGERPRINT
+
+
+def test_the_checksum_shows_any_changed_bit_and_any_cut():
+    file = bytes(200)
+    changed = [(1 << bit).to_bytes(200, "little") for bit in range(1600)]
+    changed += [file[:length] for length in range(200)]
+    others = {_native.checksum(file, 1), *(_native.checksum(other, 0) for other in changed)}
+    assert _native.checksum(file, 0) not in others
 
 
 def test_a_rival_package_is_named(installed, tmp_path):
@@ -79,9 +92,20 @@ def test_the_module_survives_random_damage():
             file[rng.randrange(min(len(file), 5000))] = rng.randrange(256)
         with contextlib.suppress(_native.DamagedDictionary):
             dictionary = _native.Dictionary(*map(bytes, files), {})
-            splitter = _native.Splitter(dictionary, {}, 2048, True, False)
+            splitter = morpheme_splitter(dictionary)
             assert "".join(splitter.split(text)) == " " + text
             with contextlib.suppress(UnicodeError):  # damaged features
                 assert dictionary.tag(text)[-1][1] == len(text)
             survived += 1
     assert 0 < survived < 300
+
+
+def test_a_trie_that_runs_in_a_circle_is_refused():
+    words, *others = tiny_files()
+    words = bytearray(words)
+    (root,) = struct.unpack_from("<i", words, 72)
+    struct.pack_into("<iI", words, 72 + 8 * (root + ord("A") + 1), root, root)
+    dictionary = _native.Dictionary(bytes(words), *others, {})
+    for _ in range(2):
+        with pytest.raises(_native.DamagedDictionary):
+            dictionary.tag("A")

@@ -6,16 +6,14 @@ import sys
 import pytest
 import sentencepiece
 from conftest import ROOT, SHARED, needs_corpora, needs_reference, trained
+from lattices import CODE_PATHS, morpheme_splitter, new_dictionary
 from promises import reference_ids
 
 import kotok
 from kotok.corpus import read_corpus
-from kotok.engines import native
 from kotok.evaluation.boundaries import boundary_scores
 from kotok.evaluation.entities import read_entities
 from kotok.evaluation.gold import read_gold
-from kotok.pre_tokenizers import Mecab
-from kotok.units import UnitRules
 
 pytestmark = needs_corpora
 CORPORA = SHARED / "corpora"
@@ -30,10 +28,13 @@ def lines():
 def test_morphemes_equal_those_of_python_mecab_ko(lines):
     from mecab import MeCab
 
-    morphs, split = MeCab().morphs, native.splitter(UnitRules(Mecab())).split
+    morphs = MeCab().morphs
+    splitters = [morpheme_splitter(new_dictionary(path)) for path in CODE_PATHS]
     assert len(lines) > 70_000
     for line in lines:
-        assert " ".join(split(line)).split() == " ".join(morphs(line)).split()
+        expected = " ".join(morphs(line)).split()
+        for splitter in splitters:
+            assert " ".join(splitter.split(line)).split() == expected
 
 
 @needs_reference

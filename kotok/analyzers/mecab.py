@@ -45,6 +45,7 @@ def from_features(chunk: str, start: int, end: int, features: str) -> Morpheme:
 
 @functools.cache
 def native_dictionary() -> "_native.Dictionary":
+    """One for the process, since it builds its tables as it is used."""
     from kotok import _native
 
     files = open_dictionary()

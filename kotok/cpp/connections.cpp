@@ -1,48 +1,72 @@
 #include "connections.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cstdlib>
 
 namespace kotok {
 
-Connections::Connections(Bytes matrix_bin, const std::vector<double>& usage) {
+Connections::File::File(Bytes matrix_bin) {
   constexpr size_t kHeaderBytes = 2 * sizeof(uint16_t);
   require(matrix_bin.size() > kHeaderBytes, "matrix.bin is empty");
-  row_length_ = read_item<uint16_t>(matrix_bin.data(), 0);
-  left_id_count_ = read_item<uint16_t>(matrix_bin.data(), 1);
-  require(
-      matrix_bin.size() - kHeaderBytes == uint64_t{row_length_} * left_id_count_ * sizeof(int16_t),
-      "matrix.bin is not as long as its header says");
-
-  std::vector<uint16_t> right_ids(row_length_);
-  std::iota(right_ids.begin(), right_ids.end(), uint16_t{0});
-  std::stable_sort(right_ids.begin(), right_ids.end(),
-                   [&](uint16_t a, uint16_t b) { return usage[a] > usage[b]; });
-  columns_.resize(row_length_);
-  for (Column column = 0; column < row_length_; ++column) columns_[right_ids[column]] = column;
-
-  costs_.reset(new int16_t[row_length_ * left_id_count_]);
-  int16_t* cost = costs_.get();
-  for (size_t left_id = 0; left_id < left_id_count_; ++left_id) {
-    const char* stored = matrix_bin.data() + kHeaderBytes + sizeof(int16_t) * row_length_ * left_id;
-    for (const uint16_t right_id : right_ids) *cost++ = read_item<int16_t>(stored, right_id);
-  }
-  find_extremes();
+  right_id_count = read_item<uint16_t>(matrix_bin.data(), 0);
+  left_id_count = read_item<uint16_t>(matrix_bin.data(), 1);
+  require(matrix_bin.size() - kHeaderBytes ==
+              uint64_t{right_id_count} * left_id_count * sizeof(int16_t),
+          "matrix.bin is not as long as its header says");
+  require(left_id_count + kLanes <= UINT16_MAX, "matrix.bin has too many ids");
+  rows = matrix_bin.data() + kHeaderBytes;
 }
 
-void Connections::find_extremes() {
-  cheapest_.assign(row_length_, INT16_MAX);
-  dearest_.assign(row_length_, INT16_MIN);
-  for (uint16_t left_id = 0; left_id < left_id_count_; ++left_id) {
-    const int16_t* costs = row(left_id);
-    for (size_t column = 0; column < row_length_; ++column) {
-      cheapest_[column] = std::min(cheapest_[column], costs[column]);
-      dearest_[column] = std::max(dearest_[column], costs[column]);
-    }
+Connections::Connections(Bytes matrix_bin, const Lexicon& words, const Lexicon& unknown_words)
+    : file_(matrix_bin),
+      layout_(words, unknown_words, file_.left_id_count, file_.right_id_count),
+      padded_columns_((file_.right_id_count + 3) / 4 * 4),  // tiles start on a cache line
+      columns_(file_.right_id_count),
+      lanes_(file_.left_id_count),
+      tile_is_ready_(layout_.tiles.size()),
+      costs_(tile_offset(layout_.tiles.size())) {
+  for (Column column = 0; column < columns_.size(); ++column) {
+    columns_[layout_.right_ids[column]] = column;
   }
-  const int32_t lowest = *std::min_element(cheapest_.begin(), cheapest_.end());
-  const int32_t highest = *std::max_element(dearest_.begin(), dearest_.end());
-  require(highest - lowest + std::max(highest, 0) <= INT16_MAX, "matrix.bin has too wide a range");
+  for (size_t id = 0; id < lanes_.size(); ++id) lanes_[id] = static_cast<Lane>(kLanes + id);
+  for (Lane lane = 0; lane < kCommonLanes; ++lane) lanes_[layout_.common[lane]] = lane;
+  copy_lanes(layout_.common, costs_.data());
+}
+
+uint16_t Connections::prepare_tile(char32_t c) {
+  const auto found = layout_.tile_of.find(c);
+  const uint16_t index = found == layout_.tile_of.end() ? 0 : found->second;
+  if (!tile_is_ready_[index]) copy_lanes(layout_.tiles[index], costs_.data() + tile_offset(index));
+  tile_is_ready_[index] = true;
+  return index;
+}
+
+Lane Connections::lane(uint16_t left_id, std::optional<uint16_t> tile) const {
+  require(left_id < lanes_.size(), "an entry points past the connection matrix");
+  if (lanes_[left_id] < kCommonLanes || !tile) return lanes_[left_id];
+  for (size_t i = 0; i < kTileLanes; ++i) {
+    if (layout_.tiles[*tile][i] == left_id) return static_cast<Lane>(kCommonLanes + i);
+  }
+  return lanes_[left_id];
+}
+
+template <size_t kCount>
+void Connections::copy_lanes(const std::array<uint16_t, kCount>& left_ids, int16_t* out) const {
+  const char* first_row = stored_row(layout_.common[0]);
+  std::array<const char*, kCount> rows;
+  for (size_t lane = 0; lane < kCount; ++lane) {
+    rows[lane] = stored_row(left_ids[lane]);
+    int32_t too_wide = 0;
+    for (size_t i = 0; i < file_.right_id_count; ++i) {
+      const int32_t cost = read_item<int16_t>(rows[lane], i);
+      too_wide |= (std::abs(cost) > kMaxCost) |
+                  (std::abs(cost - read_item<int16_t>(first_row, i)) > kMaxSpread);
+    }
+    require(!too_wide, "matrix.bin has too wide a range");
+  }
+  for (const uint16_t right_id : layout_.right_ids) {
+    for (const char* row : rows) *out++ = read_item<int16_t>(row, right_id);
+  }
 }
 
 }  // namespace kotok

@@ -1,45 +1,71 @@
 // matrix.bin: the cost of each pair of neighbours, by the right id of one and the left id of the
-// next.
-//
-// The lattice reads some 30 costs for each byte of text, so the columns are copied into an order
-// that brings the frequent ones together. That is 10% faster, for 20 MB in each process.
+// next. The costs in most use are copied into the order that Layout gives.
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <vector>
 
-#include "dictionary_file.h"
+#include "large_array.h"
+#include "layout.h"
 
 namespace kotok {
 
+// Where a right id's costs are.
+using Column = uint16_t;
+// Where a left id's costs are: a common lane, after those a tile's, or else kLanes plus the id.
+using Lane = uint16_t;
+
 class Connections {
  public:
-  // Where a right id's costs are in each row.
-  using Column = uint16_t;
+  // Limits on the costs in lanes, and on their distance from lane 0, which keep sums in 16 bits.
+  static constexpr int32_t kMaxCost = 10'500;
+  static constexpr int32_t kMaxSpread = 11'500;
 
-  // `usage` guesses how often each right id occurs. It decides only the speed.
-  Connections(Bytes matrix_bin, const std::vector<double>& usage);
+  Connections(Bytes matrix_bin, const Lexicon& words, const Lexicon& unknown_words);
 
-  size_t left_id_count() const { return left_id_count_; }
-  size_t right_id_count() const { return columns_.size(); }
+  // Copies the tile for the words that start with `c`, unless that is done, and returns its index.
+  uint16_t prepare_tile(char32_t c);
 
-  Column column(uint16_t right_id) const { return columns_[right_id]; }
-  const int16_t* row(uint16_t left_id) const { return costs_.get() + row_length_ * left_id; }
+  Column column(uint16_t right_id) const {
+    require(right_id < columns_.size(), "an entry points past the connection matrix");
+    return columns_[right_id];
+  }
+  Lane lane(uint16_t left_id, std::optional<uint16_t> tile = std::nullopt) const;
 
-  // The extremes of a column. Any cost plus the difference of two others fits in 16 bits.
-  int32_t cheapest(Column column) const { return cheapest_[column]; }
-  int32_t dearest(Column column) const { return dearest_[column]; }
+  // kCommonLanes or kTileLanes costs for one column after another.
+  const int16_t* common() const { return costs_.data(); }
+  const int16_t* tile(size_t index) const { return costs_.data() + tile_offset(index); }
+
+  // For a left id that has no lane.
+  int32_t stored_cost(Column column, Lane lane) const {
+    return read_item<int16_t>(stored_row(lane - kLanes), layout_.right_ids[column]);
+  }
 
  private:
-  void find_extremes();
+  struct File {
+    explicit File(Bytes matrix_bin);
+    size_t right_id_count;
+    size_t left_id_count;
+    const char* rows;
+  };
 
-  size_t left_id_count_;
-  size_t row_length_;
+  const char* stored_row(size_t left_id) const {
+    return file_.rows + sizeof(int16_t) * file_.right_id_count * left_id;
+  }
+  size_t tile_offset(size_t index) const {
+    return padded_columns_ * (kCommonLanes + index * kTileLanes);
+  }
+  template <size_t kCount>
+  void copy_lanes(const std::array<uint16_t, kCount>& left_ids, int16_t* out) const;
+
+  File file_;
+  Layout layout_;
+  size_t padded_columns_;
   std::vector<Column> columns_;
-  std::unique_ptr<int16_t[]> costs_;
-  std::vector<int16_t> cheapest_;
-  std::vector<int16_t> dearest_;
+  std::vector<Lane> lanes_;
+  std::vector<bool> tile_is_ready_;
+  LargeArray<int16_t> costs_;
 };
 
 }  // namespace kotok

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "connections.h"
+#include "hints.h"
 #include "lexicon.h"
+#include "word_index.h"
 
 namespace kotok {
 
@@ -27,40 +29,45 @@ class CharInfo {
 
 class Dictionary {
  public:
+  struct UnknownWord {
+    EntryRange entries;
+    CellRange candidates;
+  };
+
   // The files must outlive the dictionary. `space_penalties` maps a POS id to a cost.
   Dictionary(Bytes sys_dic, Bytes unk_dic, Bytes matrix_bin, Bytes char_bin,
              const std::map<uint16_t, int16_t>& space_penalties);
+  Dictionary(const Dictionary&) = delete;
+  Dictionary& operator=(const Dictionary&) = delete;
 
   const Lexicon& words() const { return words_; }
   const Lexicon& unknown_words() const { return unknown_words_; }
   const Connections& connections() const { return connections_; }
+  WordIndex& index() const { return index_; }
 
-  // words().follow(words().root(), c), in one step instead of three.
-  Lexicon::State first_state(char32_t c) const {
-    return c < first_states_.size() ? first_states_[c] : words_.follow(words_.root(), c);
-  }
+  // The lattice finds the same paths either way. Tests turn AVX2 off, before any other use.
+  bool uses_avx2() const { return uses_avx2_; }
+  void avoid_avx2() { uses_avx2_ = false; }
 
   CharInfo char_info(char32_t c) const {
     return CharInfo(read_item<uint32_t>(char_infos_, c < kCharInfoCount ? c : 0));
   }
 
-  EntryRange unknown_entries(CharInfo info) const { return unknown_[info.default_class()]; }
-
-  int32_t space_penalty(const Entry& entry) const { return space_penalties_[entry.pos_id]; }
+  const UnknownWord& unknown_word(CharInfo info) const { return unknown_[info.default_class()]; }
 
  private:
   static constexpr size_t kCharInfoCount = 0xFFFF;
 
-  void check_ids(EntryRange entries) const;
   void read_char_classes(Bytes char_bin);
 
   Lexicon words_;
   Lexicon unknown_words_;
-  Connections connections_;
-  std::vector<Lexicon::State> first_states_;
-  std::vector<EntryRange> unknown_;
-  std::vector<int16_t> space_penalties_;
+  // These two fill as they are used, which changes no result and is safe among threads.
+  mutable Connections connections_;
+  mutable WordIndex index_;
+  std::vector<UnknownWord> unknown_;
   const char* char_infos_ = nullptr;
+  bool uses_avx2_ = has_avx2();
 };
 
 }  // namespace kotok

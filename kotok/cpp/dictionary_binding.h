@@ -6,11 +6,16 @@
 
 #include <memory>
 
+#include "checksum.h"
 #include "dictionary.h"
 
 namespace kotok {
 
 namespace py = pybind11;
+
+inline Bytes bytes_of(const py::buffer_info& view) {
+  return {static_cast<const char*>(view.ptr), static_cast<size_t>(view.size * view.itemsize)};
+}
 
 // Keeps the mapped files open for as long as the dictionary reads them.
 class MappedDictionary {
@@ -22,12 +27,11 @@ class MappedDictionary {
                     space_penalties) {}
 
   const Dictionary& get() const { return dictionary_; }
+  bool uses_avx2() const { return dictionary_.uses_avx2(); }
+  void avoid_avx2() { dictionary_.avoid_avx2(); }
 
  private:
-  Bytes hold(const py::buffer& file) {
-    const py::buffer_info& view = views_.emplace_back(file.request());
-    return {static_cast<const char*>(view.ptr), static_cast<size_t>(view.size * view.itemsize)};
-  }
+  Bytes hold(const py::buffer& file) { return bytes_of(views_.emplace_back(file.request())); }
 
   std::vector<py::buffer_info> views_;
   Dictionary dictionary_;
@@ -35,9 +39,14 @@ class MappedDictionary {
 
 inline auto bind_dictionary(py::module_& module) {
   py::register_exception<DamagedDictionary>(module, "DamagedDictionary");
+  module.def("checksum", [](const py::buffer& file, uint64_t seed) {
+    return checksum(bytes_of(file.request()), seed);
+  });
   return py::class_<MappedDictionary, std::shared_ptr<MappedDictionary>>(module, "Dictionary")
       .def(py::init<const py::buffer&, const py::buffer&, const py::buffer&, const py::buffer&,
-                    const std::map<uint16_t, int16_t>&>());
+                    const std::map<uint16_t, int16_t>&>())
+      .def("uses_avx2", &MappedDictionary::uses_avx2)
+      .def("avoid_avx2", &MappedDictionary::avoid_avx2);
 }
 
 }  // namespace kotok

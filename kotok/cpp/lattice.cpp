@@ -3,210 +3,213 @@
 #include <algorithm>
 
 #include "buffers.h"
-
-// GCC turns a short loop into vector instructions only if it has not unrolled it first.
-#if defined(__GNUC__) && !defined(__clang__)
-#define KOTOK_KEEP_AS_LOOP _Pragma("GCC unroll 1")
-#else
-#define KOTOK_KEEP_AS_LOOP
-#endif
+#include "lanes.h"
 
 namespace kotok {
 
 namespace {
 
-constexpr uint32_t kNoNode = UINT32_MAX;
 constexpr uint16_t kSentenceEdgeId = 0;
-constexpr size_t kMaxUnknownRun = 25;
+constexpr int32_t kUnreachable = INT32_MAX;
+constexpr uint32_t kFirstUnknownRank = 256;
+// A connection can be added to a cost of this size within 16 bits.
+constexpr int32_t kReach = INT16_MAX - Connections::kMaxCost;
+static_assert(kReach > 2 * Connections::kMaxCost, "a node this far behind must not be able to win");
 
-// Nodes are connected this many at a time: eight 16-bit costs fill a vector register.
-constexpr uint32_t kLanes = 8;
-
-int64_t pack(int32_t cost, Connections::Column column) { return int64_t{cost} * 0x10000 + column; }
-int32_t cost_in(int64_t packed) { return static_cast<int32_t>(packed >> 16); }
-Connections::Column column_in(int64_t packed) { return static_cast<uint16_t>(packed); }
-
-size_t skip_spaces(Text chunk, size_t position) {
-  while (chunk[position] == U' ') ++position;
-  return position;
+// Among equally cheap predecessors, MeCab takes the shortest, and then the first entry.
+int64_t make_key(int32_t cost, size_t span, uint32_t rank) {
+  return cost * (int64_t{1} << 32) + static_cast<int64_t>(span << 16 | rank);
 }
+int32_t cost_in(int64_t key) { return static_cast<int32_t>(key >> 32); }
+uint16_t span_in(int64_t key) { return static_cast<uint16_t>(key >> 16); }
+uint16_t rank_in(int64_t key) { return static_cast<uint16_t>(key); }
 
 }  // namespace
 
-const std::vector<Morpheme>& Lattice::analyze(const Dictionary& dictionary, Text chunk) {
-  const Connections& connections = dictionary.connections();
-  const Connections::Column start_column = connections.column(kSentenceEdgeId);
-  words_.search(dictionary, chunk);
-  room_for(nodes_, 1)[0] = {0, kSentenceEdgeId, start_column, 0, 0, 0, kNoNode};
-  node_count_ = 1;
-  endings_.assign(chunk.size() + 1, {INT64_MAX, kNoNode});
-  endings_[0] = {pack(0, start_column), 0};
+template <typename Connect>
+KOTOK_INLINE Lattice::Node Lattice::best_predecessor(const Cell* cells, size_t end,
+                                                     Connect&& connect) const {
+  const Junction& junction = junctions_[end];
+  Node best_short{INT64_MAX, 0, 0, 0};
+  if (junction.short_count > 0) {
+    const WordFinder::Place& place = words_.places()[end];
+    const Junction& from = junctions_[place.short_position];
+    cells += place.short_cell;
+    int32_t best = INT32_MAX;
+    KOTOK_KEEP_AS_LOOP
+    for (int32_t rank = 0, count = junction.short_count; rank < count; ++rank) {
+      const Candidate& candidate = cells[rank].candidate;
+      const int32_t cost = from.costs[candidate.lane] + candidate.cost + connect(candidate.column);
+      best = std::min(best, cost * 256 + rank);
+    }
+    const Candidate winner = cells[best & 0xFF].candidate;
+    best_short = {make_key(from.base + (best >> 8), end - place.short_position, best & 0xFF),
+                  winner.column, winner.lane, winner.pos_id};
+  }
+  const Node* best = &best_short;
+  int64_t best_key = best_short.key;
+  for (uint32_t i = junction.first_node; i < junction.last_node; ++i) {
+    const int64_t key = nodes_[i].key + make_key(connect(nodes_[i].column), 0, 0);
+    best = key < best_key ? &nodes_[i] : best;
+    best_key = std::min(best_key, key);
+  }
+  return {best_key, best->column, best->lane, best->pos_id};
+}
 
-  for (size_t position = 0; position < chunk.size(); ++position) {
-    if (endings_[position].newest == kNoNode) continue;
-    const uint32_t first = node_count_;
-    const size_t start = skip_spaces(chunk, position);
-    for_each_candidate(dictionary, chunk, start, [&](auto&, EntryRange entries, size_t end) {
-      add_nodes(dictionary, entries, position, end, start > position);
-    });
-    connect_nodes_from(connections, first, endings_[position]);
+// The key of the result includes its connection to `lane`.
+KOTOK_NO_INLINE Lattice::Node Lattice::best_predecessor(const Dictionary& dictionary, size_t end,
+                                                        Lane lane) const {
+  const Connections& connections = dictionary.connections();
+  const Cell* cells = dictionary.index().cells();
+  if (lane >= kLanes) {
+    return best_predecessor(cells, end,
+                            [&](Column at) { return connections.stored_cost(at, lane); });
+  }
+  const bool is_common = lane < kCommonLanes;
+  const size_t stride = is_common ? kCommonLanes : kTileLanes;
+  const int16_t* costs = is_common
+                             ? connections.common() + lane
+                             : connections.tile(words_.places()[end].tile) + (lane - kCommonLanes);
+  return best_predecessor(cells, end, [&](Column at) { return costs[at * stride]; });
+}
+
+// Makes nodes of the listed words that end here. Returns a base from which all costs that can win
+// are within kReach, or kUnreachable.
+KOTOK_INLINE int32_t Lattice::add_nodes(const Dictionary& dictionary, Text chunk, size_t end) {
+  const WordIndex& index = dictionary.index();
+  const WordFinder::Place& place = words_.places()[end];
+  Junction& junction = junctions_[end];
+  const int32_t short_base = junctions_[place.short_position].base;
+  junction.short_count = short_base == kUnreachable ? 0 : place.short_count;
+  junction.first_node = node_count_;
+
+  int32_t cheapest = kUnreachable;
+  int32_t dearest = INT32_MIN;
+  for (uint32_t i = place.first_word; i != WordFinder::kNoWord;) {
+    const WordFinder::Word word = words_.word(i);
+    i = word.next_with_same_end;
+    const Junction& from = junctions_[word.position];
+    if (from.base == kUnreachable) continue;
+    const uint32_t after_space = all_ones_if(chunk[word.position] == U' ');
+    const int64_t key = make_key(0, end - word.position, word.is_unknown * kFirstUnknownRank);
+    Node* nodes = room_for(nodes_, node_count_ + word.candidate_count) + node_count_;
+    for (uint32_t rank = 0; rank < word.candidate_count; ++rank) {
+      const Candidate candidate = index.cells()[word.cell + rank].candidate;
+      const int32_t way_in =
+          KOTOK_LIKELY(candidate.lane < kLanes)
+              ? from.base + from.costs[candidate.lane]
+              : cost_in(best_predecessor(dictionary, word.position, candidate.lane).key);
+      const int32_t cost = way_in + candidate.cost +
+                           static_cast<int32_t>(index.space_penalty(candidate) & after_space);
+      nodes[rank] = {key + make_key(cost, 0, rank), candidate.column, candidate.lane,
+                     candidate.pos_id};
+      cheapest = std::min(cheapest, cost);
+      dearest = std::max(dearest, cost);
+    }
+    node_count_ += word.candidate_count;
   }
 
+  if (junction.short_count == 0) return cheapest;
+  if (cheapest >= short_base - kReach && dearest <= short_base + kReach) return short_base;
+  return std::min(cheapest, add_short_nodes(dictionary, end));
+}
+
+// For when the costs of the short word and of the others are too far apart to share its base.
+// Returns the lowest.
+KOTOK_NO_INLINE int32_t Lattice::add_short_nodes(const Dictionary& dictionary, size_t end) {
+  const WordFinder::Place& place = words_.places()[end];
+  const Junction& from = junctions_[place.short_position];
+  int32_t cheapest = kUnreachable;
+  for (uint32_t rank = 0; rank < place.short_count; ++rank, ++node_count_) {
+    const Candidate candidate = dictionary.index().cells()[place.short_cell + rank].candidate;
+    const int32_t cost = from.base + from.costs[candidate.lane] + candidate.cost;
+    room_for(nodes_, node_count_ + 1)[node_count_] = {
+        make_key(cost, end - place.short_position, rank), candidate.column, candidate.lane,
+        candidate.pos_id};
+    cheapest = std::min(cheapest, cost);
+  }
+  junctions_[end].short_count = 0;
+  return cheapest;
+}
+
+// Finds the best way from the words that end here into each lane.
+template <typename Lanes>
+KOTOK_INLINE void Lattice::connect(const Dictionary& dictionary, Text chunk, size_t position,
+                                   int32_t base) {
+  const WordFinder::Place& place = words_.places()[position];
+  Junction& junction = junctions_[position];
+  junction.last_node = node_count_;
+  junction.base = base;
+  if (base == kUnreachable || position == chunk.size()) return;
+
+  Lanes lanes(dictionary.connections(), place.tile);
+  const int16_t* ways_in = junctions_[place.short_position].costs;
+  const Cell* cell = dictionary.index().cells() + place.short_cell;
+  for (const Cell* last = cell + junction.short_count; cell != last; ++cell) {
+    const Candidate& candidate = cell->candidate;
+    lanes.connect(static_cast<int16_t>(ways_in[candidate.lane] + candidate.cost), candidate.column);
+  }
+  for (uint32_t i = junction.first_node; i < junction.last_node; ++i) {
+    const int32_t cost = std::min(cost_in(nodes_[i].key) - base, kReach);
+    lanes.connect(static_cast<int16_t>(cost), nodes_[i].column);
+  }
+  const int32_t shift = lanes.first() + WordIndex::kUsualCost;
+  lanes.store(shift, junction.costs);
+  junction.base += shift;
+
+  if (!place.has_follower | dictionary.char_info(chunk[place.start]).always_proposes_unknown()) {
+    words_.add_unknown_words(dictionary, chunk, position);
+  }
+}
+
+template <typename Lanes>
+KOTOK_INLINE void Lattice::find_costs(const Dictionary& dictionary, Text chunk) {
+  room_for(nodes_, 1)[0] = {0, dictionary.connections().column(kSentenceEdgeId), 0, 0};
+  node_count_ = 1;
+  room_for(junctions_, chunk.size() + 1)[0] = {};
+  connect<Lanes>(dictionary, chunk, 0, 0);
+  for (const size_t end : words_) {
+    connect<Lanes>(dictionary, chunk, end, add_nodes(dictionary, chunk, end));
+  }
+}
+
+KOTOK_AVX2 void Lattice::find_costs_with_avx2(const Dictionary& dictionary, Text chunk) {
+  find_costs<Avx2Lanes>(dictionary, chunk);
+}
+
+const std::vector<Morpheme>& Lattice::analyze(const Dictionary& dictionary, Text chunk) {
+  words_.search(dictionary, chunk);
+  if (dictionary.uses_avx2()) {
+    find_costs_with_avx2(dictionary, chunk);
+  } else {
+    find_costs<PortableLanes>(dictionary, chunk);
+  }
+  require(junctions_[chunk.size()].base != kUnreachable, "char.bin puts spaces into words");
+
   path_.clear();
-  uint16_t left_id = kSentenceEdgeId;
-  for (size_t position = chunk.size(); position > 0;) {
-    const Node& node = best_predecessor(connections, position, left_id);
-    position = node.position;
-    left_id = node.left_id;
-    path_.push_back({static_cast<uint16_t>(skip_spaces(chunk, position)), node.end, node.pos_id,
-                     static_cast<uint32_t>(&node - nodes_.data())});
+  Lane lane = dictionary.connections().lane(kSentenceEdgeId);
+  for (size_t end = chunk.size(); end > 0;) {
+    const Node node = best_predecessor(dictionary, end, lane);
+    const size_t position = end - span_in(node.key);
+    path_.push_back({words_.places()[position].start, static_cast<uint16_t>(end), node.pos_id,
+                     rank_in(node.key)});
+    lane = node.lane;
+    end = position;
   }
   std::reverse(path_.begin(), path_.end());
   return path_;
 }
 
-// Nodes do not point to their entries, which would slow `analyze`. Counting the candidates of the
-// position again finds the entry.
 Bytes Lattice::features(const Dictionary& dictionary, Text chunk, Morpheme morpheme) {
-  uint32_t node = morpheme.node;
-  while (node > 1 && nodes_[node - 1].position == nodes_[node].position) --node;
-  Bytes found;
-  for_each_candidate(
-      dictionary, chunk, morpheme.start, [&](const Lexicon& lexicon, EntryRange entries, size_t) {
-        for (uint32_t i = entries.count; i-- > 0; ++node) {
-          if (node == morpheme.node) found = lexicon.features(entries[i]);
-        }
-      });
-  return found;
-}
-
-// The order of the nodes breaks ties: unknown words last to first, then words long to short.
-template <typename Visit>
-inline void Lattice::for_each_candidate(const Dictionary& dictionary, Text chunk, size_t start,
-                                        Visit&& visit) {
-  const WordFinder::Word* word = words_.longest_at(start);
-  const CharInfo first = dictionary.char_info(chunk[start]);
-  if (!word || first.always_proposes_unknown()) {
-    propose_unknown_words(dictionary, chunk, start);
-    if (!word && unknown_ends_.empty()) unknown_ends_.push_back(start + 1);
-    for (auto end = unknown_ends_.rbegin(); end != unknown_ends_.rend(); ++end) {
-      visit(dictionary.unknown_words(), dictionary.unknown_entries(first), *end);
-    }
+  if (morpheme.rank >= kFirstUnknownRank) {
+    const auto& word = dictionary.unknown_word(dictionary.char_info(chunk[morpheme.start]));
+    return dictionary.unknown_words().features(word.entries[morpheme.rank - kFirstUnknownRank]);
   }
-  for (; word; word = words_.next_shorter(*word)) {
-    visit(dictionary.words(), word->entries, word->end);
-  }
-}
-
-void Lattice::propose_unknown_words(const Dictionary& dictionary, Text chunk, size_t start) {
-  const CharInfo first = dictionary.char_info(chunk[start]);
-  unknown_ends_.clear();
-
-  size_t run_end = 0;
-  if (first.groups()) {
-    // Looking no further than one past the longest run keeps repeated characters linear.
-    const size_t horizon = std::min(chunk.size(), start + kMaxUnknownRun + 1);
-    CharInfo previous = first;
-    for (run_end = start + 1; run_end < horizon; ++run_end) {
-      const CharInfo next = dictionary.char_info(chunk[run_end]);
-      if (!previous.shares_class_with(next)) break;
-      previous = next;
-    }
-    if (run_end - start <= kMaxUnknownRun) unknown_ends_.push_back(run_end);
-  }
-
-  for (size_t end = start + 1; end <= start + first.unknown_length() && end != run_end; ++end) {
-    unknown_ends_.push_back(end);
-    if (end == chunk.size() || !first.shares_class_with(dictionary.char_info(chunk[end]))) break;
-  }
-}
-
-inline void Lattice::add_nodes(const Dictionary& dictionary, EntryRange entries, size_t position,
-                               size_t end, bool after_space) {
-  Node* nodes = room_for(nodes_, node_count_ + entries.count + kLanes);
-  uint32_t index = node_count_;
-  uint32_t newest = endings_[end].newest;
-  for (uint32_t i = entries.count; i-- > 0; newest = index++) {
-    const Entry entry = entries[i];
-    Node& node = nodes[index];
-    node.cost = entry.cost + (after_space ? dictionary.space_penalty(entry) : 0);
-    node.left_id = entry.left_id;
-    node.column = dictionary.connections().column(entry.right_id);
-    node.position = static_cast<uint16_t>(position);
-    node.end = static_cast<uint16_t>(end);
-    node.pos_id = entry.pos_id;
-    node.older_with_same_end = newest;
-  }
-  node_count_ = index;
-  endings_[end].newest = newest;
-}
-
-// Leaves out the nodes whose best connection still costs more than the cheapest node's worst.
-// They cannot win, and the costs of the others then fit in 16 bits.
-inline size_t Lattice::gather_predecessors(const Connections& connections, Ending ending) {
-  const Node* nodes = nodes_.data();
-  Predecessor* predecessors = room_for(predecessors_, node_count_);
-  const int32_t limit = connections.dearest(column_in(ending.cheapest));
-  size_t count = 0;
-  for (uint32_t i = ending.newest; i != kNoNode; i = nodes[i].older_with_same_end) {
-    const Connections::Column column = nodes[i].column;
-    const int32_t extra_cost = nodes[i].cost - cost_in(ending.cheapest);
-    predecessors[count] = {column, static_cast<int16_t>(extra_cost)};
-    count += extra_cost + connections.cheapest(column) <= limit;
-  }
-  return count;
-}
-
-inline void Lattice::connect_nodes_from(const Connections& connections, uint32_t first,
-                                        Ending ending) {
-  const size_t predecessor_count = gather_predecessors(connections, ending);
-  const Predecessor* predecessors = predecessors_.data();
-  Node* nodes = nodes_.data() + first;
-  const uint32_t count = node_count_ - first;
-  // Spare lanes read a row that is in the cache anyway.
-  for (uint32_t lane = 0; lane < kLanes; ++lane) nodes[count + lane].left_id = nodes[0].left_id;
-
-  int16_t* best_costs = room_for(best_costs_, count + kLanes);
-  for (uint32_t done = 0; done < count; done += kLanes) {
-    const int16_t* rows[kLanes];
-    int16_t best[kLanes];
-    for (uint32_t lane = 0; lane < kLanes; ++lane) {
-      rows[lane] = connections.row(nodes[done + lane].left_id);
-      best[lane] = INT16_MAX;
-    }
-    for (size_t i = 0; i < predecessor_count; ++i) {
-      const Predecessor predecessor = predecessors[i];
-      int16_t costs[kLanes];
-      for (uint32_t lane = 0; lane < kLanes; ++lane) costs[lane] = rows[lane][predecessor.column];
-      KOTOK_KEEP_AS_LOOP
-      for (uint32_t lane = 0; lane < kLanes; ++lane) {
-        const auto cost = static_cast<int16_t>(costs[lane] + predecessor.extra_cost);
-        best[lane] = std::min(best[lane], cost);
-      }
-    }
-    std::copy_n(best, kLanes, best_costs + done);
-  }
-
-  for (uint32_t i = 0; i < count; ++i) {
-    Node& node = nodes[i];
-    node.cost += cost_in(ending.cheapest) + best_costs[i];
-    int64_t& cheapest = endings_[node.end].cheapest;
-    cheapest = std::min(cheapest, pack(node.cost, node.column));
-  }
-}
-
-// Among equally cheap predecessors, the newest wins.
-const Lattice::Node& Lattice::best_predecessor(const Connections& connections, size_t position,
-                                               uint16_t left_id) const {
-  const int16_t* row = connections.row(left_id);
-  int32_t best_cost = INT32_MAX;
-  uint32_t best = kNoNode;
-  for (uint32_t i = endings_[position].newest; i != kNoNode; i = nodes_[i].older_with_same_end) {
-    const int32_t cost = nodes_[i].cost + row[nodes_[i].column];
-    best = cost < best_cost ? i : best;
-    best_cost = std::min(best_cost, cost);
-  }
-  return nodes_[best];
+  const Lexicon& words = dictionary.words();
+  const Text surface = chunk.substr(morpheme.start, morpheme.end - morpheme.start);
+  const EntryRange entries = words.entries_at(words.find(surface));
+  require(morpheme.rank < entries.count, "a word is not UTF-8");
+  return words.features(entries[morpheme.rank]);
 }
 
 }  // namespace kotok

@@ -1,13 +1,15 @@
 // The cheapest path through the morphemes of a chunk, exactly as MeCab-ko picks it.
 //
-// The forward pass finds only costs, which vector instructions do well. Which predecessor gave a
-// cost is worked out on the way back, for the few nodes of the best path.
+// The forward pass finds only costs, for all lanes at once, which vector instructions do well.
+// Which predecessor gave a cost is worked out on the way back, for the few words of the best path.
+// No candidate is left out.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "dictionary.h"
+#include "hints.h"
 #include "text.h"
 #include "word_finder.h"
 
@@ -17,7 +19,7 @@ struct Morpheme {
   uint16_t start;
   uint16_t end;
   uint16_t pos_id;  // of its dictionary entry
-  uint32_t node;
+  uint16_t rank;    // which of its word's entries that is
 };
 
 // Scratch space for one thread. It can serve any number of chunks and dictionaries in turn.
@@ -34,46 +36,38 @@ class Lattice {
   Bytes features(const Dictionary& dictionary, Text chunk, Morpheme morpheme);
 
  private:
-  // One dictionary entry at one place.
+  // A candidate of a listed word, at one place.
   struct Node {
-    int32_t cost;  // its own when added; that of the best path through it once connected
-    uint16_t left_id;
-    Connections::Column column;
-    uint16_t position;  // where the word before it ends
-    uint16_t end;
+    int64_t key;  // the cost of the best path through it, then what breaks ties
+    Column column;
+    Lane lane;
     uint16_t pos_id;
-    uint32_t older_with_same_end;
   };
 
-  // The nodes that end at one position.
-  struct Ending {
-    int64_t cheapest;  // the cost in the high bits, and the column in the low 16
-    uint32_t newest;
+  // What the words that end at one place offer to those that follow.
+  struct Junction {
+    int16_t costs[kLanes];  // of the best path into each lane, less `base`
+    int32_t base;
+    uint32_t first_node;
+    uint32_t last_node;
+    uint32_t short_count;  // 0 if that word cannot be reached, or is among the nodes
   };
 
-  struct Predecessor {
-    Connections::Column column;
-    int16_t extra_cost;  // over the cheapest one's
-  };
-
-  // Calls `visit(lexicon, entries, end)` for the words that may start at `start`.
-  template <typename Visit>
-  void for_each_candidate(const Dictionary& dictionary, Text chunk, size_t start, Visit&& visit);
-  void propose_unknown_words(const Dictionary& dictionary, Text chunk, size_t start);
-  void add_nodes(const Dictionary& dictionary, EntryRange entries, size_t position, size_t end,
-                 bool after_space);
-  size_t gather_predecessors(const Connections& connections, Ending ending);
-  void connect_nodes_from(const Connections& connections, uint32_t first, Ending ending);
-  const Node& best_predecessor(const Connections& connections, size_t position,
-                               uint16_t left_id) const;
+  template <typename Lanes>
+  void find_costs(const Dictionary& dictionary, Text chunk);
+  KOTOK_AVX2 void find_costs_with_avx2(const Dictionary& dictionary, Text chunk);
+  int32_t add_nodes(const Dictionary& dictionary, Text chunk, size_t end);
+  int32_t add_short_nodes(const Dictionary& dictionary, size_t end);
+  template <typename Lanes>
+  void connect(const Dictionary& dictionary, Text chunk, size_t position, int32_t base);
+  Node best_predecessor(const Dictionary& dictionary, size_t end, Lane lane) const;
+  template <typename Connect>
+  Node best_predecessor(const Cell* cells, size_t end, Connect&& connect) const;
 
   WordFinder words_;
-  std::vector<size_t> unknown_ends_;
   std::vector<Node> nodes_;
   uint32_t node_count_ = 0;
-  std::vector<Ending> endings_;
-  std::vector<Predecessor> predecessors_;
-  std::vector<int16_t> best_costs_;
+  std::vector<Junction> junctions_;
   std::vector<Morpheme> path_;
 };
 

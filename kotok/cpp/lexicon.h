@@ -1,5 +1,5 @@
-// sys.dic or unk.dic: a double-array trie over UTF-8 bytes, then the entries. It is read in place,
-// so processes that map the same file share its memory.
+// sys.dic or unk.dic: a double-array trie over UTF-8 bytes, then the entries, then their features.
+// It is read in place, so processes that map the same file share its memory.
 #pragma once
 
 #include <cstdint>
@@ -29,9 +29,14 @@ struct EntryRange {
 
 class Lexicon {
  public:
-  // The base of a trie node.
+  // The base of a trie node. A byte leads to the unit at state + byte + 1, if its check is `state`.
   using State = uint32_t;
   static constexpr State kDeadEnd = UINT32_MAX;
+
+  struct Unit {
+    int32_t base;
+    State check;
+  };
 
   explicit Lexicon(Bytes file) {
     require(file.size() >= kHeaderBytes, "a .dic file has no header");
@@ -47,29 +52,23 @@ class Lexicon {
     features_ = file.substr(kHeaderBytes + size_t{trie_bytes} + entry_bytes);
   }
 
+  size_t unit_count() const { return unit_count_; }
+  Unit unit(size_t index) const { return read_item<Unit>(units_, index); }
   EntryRange all_entries() const { return {entries_, static_cast<uint32_t>(entry_count_)}; }
 
-  State root() const { return static_cast<State>(read_item<Unit>(units_, 0).base); }
-
-  State follow(State state, char32_t c) const {
-    for_each_utf8_byte(c, [&](uint32_t byte) { state = follow_byte(state, byte); });
+  // Where a word, or the start of one, leads.
+  State find(Text surface) const {
+    auto state = static_cast<State>(unit(0).base);
+    for (const char32_t c : surface) {
+      for_each_utf8_byte(c, [&](uint32_t byte) { state = follow_byte(state, byte); });
+    }
     return state;
-  }
-
-  // This and entries_at mask instead of branching on what they read, as WordFinder needs.
-  State follow_byte(State state, uint32_t byte) const {
-    const uint64_t index = uint64_t{state} + byte + 1;
-    if (index >= unit_count_) return kDeadEnd;
-    const Unit unit = read_item<Unit>(units_, static_cast<size_t>(index));
-    return static_cast<State>(unit.base) | all_ones_if(unit.check != state);
   }
 
   // The entries of the surface that leads to `state`; none if it is only a prefix.
   EntryRange entries_at(State state) const {
-    if (state >= unit_count_) return {};
-    const Unit unit = read_item<Unit>(units_, state);
-    const bool ends_word = (unit.check == state) & (unit.base < 0);
-    const uint32_t packed = ~static_cast<uint32_t>(unit.base) & all_ones_if(ends_word);
+    if (state >= unit_count_ || unit(state).check != state || unit(state).base >= 0) return {};
+    const uint32_t packed = ~static_cast<uint32_t>(unit(state).base);
     const size_t first = packed >> 8;
     const uint32_t count = packed & 0xFF;
     require(first + count <= entry_count_, "a word points past the entries");
@@ -86,12 +85,12 @@ class Lexicon {
  private:
   static constexpr size_t kHeaderBytes = 10 * sizeof(uint32_t) + 32;
 
-  struct Unit {
-    int32_t base;
-    uint32_t check;
-  };
-
-  static uint32_t all_ones_if(bool condition) { return 0u - condition; }
+  State follow_byte(State state, uint32_t byte) const {
+    const uint64_t index = uint64_t{state} + byte + 1;
+    if (index >= unit_count_) return kDeadEnd;
+    const Unit next = unit(static_cast<size_t>(index));
+    return next.check == state ? static_cast<State>(next.base) : kDeadEnd;
+  }
 
   const char* units_;
   size_t unit_count_;

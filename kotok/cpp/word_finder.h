@@ -1,8 +1,8 @@
 // Finds every dictionary word in a chunk.
 //
-// The trie is 30 MB, so nearly every step in it misses the cache. All start positions therefore
-// advance together, one byte a round and without branching on what they read, so that the
-// processor waits for many misses at once.
+// Most steps in the index miss the cache. All start positions therefore advance together, one
+// character a round and with few branches on what they read, so that the processor waits for many
+// misses at once.
 #pragma once
 
 #include <cstdint>
@@ -15,54 +15,69 @@ namespace kotok {
 
 class WordFinder {
  public:
-  struct Word {
-    EntryRange entries;
-    uint32_t shorter;  // the next word with the same start, or kNoWord
-    uint16_t end;
-  };
-
-  // `chunk` has fewer than 65,536 characters.
-  void search(const Dictionary& dictionary, Text chunk);
-
-  // The longest word that starts here, or null.
-  const Word* longest_at(size_t start) const { return word(longest_[start]); }
-  const Word* next_shorter(const Word& longer) const { return word(longer.shorter); }
-
- private:
   static constexpr uint32_t kNoWord = UINT32_MAX;
 
-  struct Byte {
-    uint8_t value;
-    uint16_t ends_char_at;  // the position after the character that it completes, or 0
+  struct Word {
+    uint32_t cell;  // of its candidates
+    uint32_t next_with_same_end;
+    uint16_t position;  // where the word before it ends
+    uint8_t candidate_count;
+    bool is_unknown;
   };
 
+  // A position at which a word may end. Spaces count with the word after them.
+  struct Place {
+    // The word of one character that ends here, with its space penalty. Nine candidates in ten are
+    // of such words.
+    uint32_t short_cell;
+    uint16_t short_position;
+    uint8_t short_count;
+    // Of the words that follow.
+    bool has_follower;
+    uint16_t start;
+    uint16_t tile;
+    // The other words that end here.
+    uint32_t first_word;
+  };
+
+  // `chunk` has fewer than 65,536 characters, and does not end in a space.
+  void search(const Dictionary& dictionary, Text chunk);
+
+  // Adds MeCab's guesses for what follows a place. The search leaves them out, since most places
+  // in a run of letters or digits are never reached.
+  void add_unknown_words(const Dictionary& dictionary, Text chunk, size_t position);
+
+  // The positions of the places after the first, in order.
+  const uint16_t* begin() const { return ends_.data(); }
+  const uint16_t* end() const { return ends_.data() + end_count_; }
+
+  const Place* places() const { return places_.data(); }
+  const Word& word(uint32_t index) const { return words_[index]; }
+
+ private:
+  // A part of the chunk that starts a longer word.
   struct Cursor {
-    Lexicon::State state;
-    uint32_t next_byte;
-    uint16_t start;
-  };
-
-  // A part of the chunk that is a path in the trie.
-  struct Prefix {
-    Lexicon::State state;
-    uint16_t start;
+    uint32_t table;
+    uint16_t table_size;
+    uint16_t slot;  // the home of the next character
+    uint16_t position;
     uint16_t end;
   };
 
-  const Word* word(uint32_t index) const { return index == kNoWord ? nullptr : &words_[index]; }
   void take_first_characters(const Dictionary& dictionary, Text chunk);
-  void advance_one_byte(const Lexicon& lexicon);
-  void keep_whole_words(const Lexicon& lexicon, size_t chunk_size);
+  void add(CellRange candidates, size_t position, size_t end, bool is_unknown);
+  void advance(const Cell* cells, Text chunk);
+  void add_place_after_space(const WordIndex& index, Text chunk, uint16_t position);
 
   // These only grow; the counts below say how much of each is in use.
-  std::vector<Byte> bytes_;
+  std::vector<Place> places_;
+  std::vector<uint16_t> ends_;
   std::vector<Cursor> cursors_;
-  std::vector<Prefix> prefixes_;
   std::vector<Word> words_;
-  std::vector<uint32_t> longest_;
-  size_t byte_count_ = 0;
+  size_t end_count_ = 0;
   size_t cursor_count_ = 0;
-  size_t prefix_count_ = 0;
+  uint32_t word_count_ = 0;
+  std::vector<uint16_t> ends_after_spaces_;
 };
 
 }  // namespace kotok
