@@ -85,6 +85,8 @@ def _load_folder(folder: Path) -> Tokenizer:
     if os.path.isfile(folder / "tok.vocab"):
         present = [file for file in kortok.FILES if os.path.lexists(folder / file)]
         return kortok.KortokTokenizer({file: _read(folder / file) for file in present}, name)
+    if os.path.isfile(folder / "kotok_tokenizer.json"):  # an export that runs kotok
+        return load(folder / "kotok_tokenizer.json")
     if hugging_face.needs_transformers(folder):
         return hugging_face.from_model_folder(folder)
     if os.path.isfile(folder / "tokenizer.json"):

@@ -1,3 +1,5 @@
+import math
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,6 +9,9 @@ from kotok.texts import check_text
 
 # A pattern is part of a tokenizer file, so one that backtracks without end must not hang a job.
 TIMEOUT_SECONDS = 20.0
+# The regex package compiles x{n} to n copies of x, so a short pattern could fill the memory.
+_MAX_COPIED_CHARS = 200_000
+_LEAST_REPEATS = re.compile(r"(\)?)\{0*([1-9][0-9]{0,11})")
 
 
 class Regex(PreTokenizer):
@@ -32,6 +37,8 @@ class Regex(PreTokenizer):
         elif digits is not None:
             raise KotokError("digits changes only the default pattern; give one of the two")
         check_text(pattern, "the pattern")
+        if _copied_chars(pattern) > _MAX_COPIED_CHARS:
+            raise KotokError(f"the pattern {pattern[:80]!r} repeats too much; use + for a long run")
         try:
             self._compiled = regex.compile(pattern)
         except (regex.error, RecursionError, ValueError) as error:
@@ -50,3 +57,13 @@ class Regex(PreTokenizer):
                 f"the pattern {self.pattern!r} ran for {TIMEOUT_SECONDS:.0f} seconds on "
                 f"{chunk[:40]!r}; rewrite it so that it backtracks less"
             ) from None
+
+
+def _copied_chars(pattern: str) -> int:
+    """An upper bound: as if each repeated group lay inside the next."""
+    sizes = []
+    for spelling in (pattern, re.sub(r"\s|#.*\n", "", pattern)):  # as verbose mode reads it
+        found = [(closer, int(count)) for closer, count in _LEAST_REPEATS.findall(spelling)]
+        groups = math.prod(count for closer, count in found if closer)
+        sizes.append((len(pattern) + sum(count for _, count in found)) * groups)
+    return max(sizes)
