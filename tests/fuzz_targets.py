@@ -166,7 +166,11 @@ def seeds(target):
     if target is tokenizer_file:
         return [tok._to_bytes() for tok in tokenizers()]
     if target is user_words:
-        lists = ("학교\n한국 은행\tNNP\t0\n", "용어,품사\r\n가나,NNG\r\n", "말,,,0,NNP,*,T,말,*,*,*,*\n")
+        lists = (
+            "학교\n한국 은행\tNNP\t0\n",
+            "용어,품사\r\n가나,NNG\r\n",
+            "말,,,0,NNP,*,T,말,*,*,*,*\n",
+        )
         return [one.encode(encoding) for one in lists for encoding in ("utf-8", "cp949", "utf-16")]
     if target is strategy:
         return [name.encode() for name in (*STRATEGIES, "jamo-content+mecab-1k", "jamo-500")]
