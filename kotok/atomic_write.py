@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from kotok.errors import KotokError, describe
@@ -49,9 +49,25 @@ def write_atomically(path: str | os.PathLike[str], data: bytes | Iterable[bytes]
                 stream.writelines(blocks)
         else:
             _replace(Path(os.path.realpath(path)), blocks)
+    except BrokenPipeError:  # the reader has what it wants
+        raise
     except OSError as error:
         raise KotokError(
             f"cannot write {path}: {describe(error)}; free some space or choose another place"
+        ) from None
+
+
+@contextlib.contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """For work that a library can only do through files."""
+    import tempfile
+
+    try:
+        with tempfile.TemporaryDirectory(prefix="kotok-") as folder:
+            yield Path(folder)
+    except OSError as error:
+        raise KotokError(
+            f"cannot write a temporary file: {describe(error)}; set TMPDIR to a larger disk"
         ) from None
 
 

@@ -14,6 +14,7 @@ from kotok.llm.given import GivenTokenizer, as_tokenizer, warn_of_lone_file
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.pipeline import constraints_for, growth_for
 from kotok.pre_tokenizers import Byte
+from kotok.pre_tokenizers.characters import Standalone
 from kotok.progress import stopwatch
 from kotok.standalone import with_piece_counts
 from kotok.texts import check_flag, check_whole_number
@@ -71,6 +72,10 @@ def _extend_own(
     normalizer, pre_tokenizer, model, layout, training, old_words = parts = tokenizer._parts
     if isinstance(pre_tokenizer, Byte):
         raise KotokError("byte makes each byte a token, so it has nothing to learn; use bbpe")
+    if isinstance(pre_tokenizer, Standalone):
+        raise KotokError(
+            "a standalone form cannot be extended; extend its parent, and make it anew"
+        )
     constraints = constraints_for(normalizer, pre_tokenizer, layout)
 
     new_words = checked_words(user_words, normalizer.normalize, constraints.reserved_spellings)

@@ -37,7 +37,7 @@ mkdir -p build/fuzz
 for target in text tokenizer_file tokenizer_fields dictionary user_words strategy; do
   log=build/fuzz/$target.log
   run asan tests/fuzz.py "$target" "build/fuzz/$target" -max_total_time="$seconds" -timeout=60 \
-    -rss_limit_mb=4096 -artifact_prefix="build/fuzz/$target-" 2>"$log" >&2 ||
+    -len_control=0 -rss_limit_mb=4096 -artifact_prefix="build/fuzz/$target-" 2>"$log" >&2 ||
     { tail -n 60 "$log" >&2 && exit 1; }
   echo "$target: $(grep '^Done' "$log")"
 done

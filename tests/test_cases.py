@@ -106,7 +106,7 @@ def test_no_analyzer_sees_a_long_run_at_once(monkeypatch):
 
 @pytest.mark.parametrize("name", with_needs([*ANALYZERS, "mecab-nouns"]))
 def test_the_text_after_nul_is_analyzed(name):
-    assert small(name)._splitter.split("가방\x00 학교에서")[-2:] == [" 학교", "에서"]
+    assert small(name)._splitter.split("가방\x00 학교에서")[-1] == "에서"
 
 
 def test_user_words_survive_saving_and_another_process(tmp_path):

@@ -12,6 +12,7 @@ from conftest import SAMPLE, python, trained
 from hypothesis import given
 from transformers import AutoTokenizer, DataCollatorForTokenClassification
 
+import kotok
 from kotok import KotokError
 from kotok.export import export
 from kotok.export.auto_tokenizer import KotokTokenizer
@@ -54,6 +55,7 @@ def run(program, folder):
 def test_ids_offsets_and_word_ids_are_those_of_kotok(strategy, options, tmp_path):
     tok = trained(strategy, **options)
     loaded = exported(tok, tmp_path, with_kotok=True, check=SAMPLE)
+    assert kotok.load(tmp_path)._to_bytes() == tok._to_bytes()
 
     @given(texts)
     def same(text):

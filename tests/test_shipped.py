@@ -1,6 +1,7 @@
 """A shipped name keeps its ids for good."""
 
 import hashlib
+import re
 
 import pytest
 from conftest import trained
@@ -23,8 +24,23 @@ DIGESTS = {
     "mecab+unigram-32k": ("b5250db07580352e", "c643aa1eb4f5e209"),
     "mecab+wordpiece-32k": ("06b6df75f960ee1a", "606e1c3615f20366"),
     "mecab-nouns+bpe-32k": ("d93c339036266f49", "537bc9ddb07d336a"),
+    "mecab-nouns+bpe-64k": ("15d1403f12baa429", "bc861dc329efd9c5"),
     "mecab-32k": ("d7b921608f859f60", "d2206bd447f3af2a"),
     "syllable-2k": ("b2cdae4e3b2deae3", "d7451efd1fcc1e5d"),
+}
+
+# The same for the ids of their standalone forms.
+STANDALONE_DIGESTS = {
+    "jamo+mecab+bpe-16k": "437845337b45678d",
+    "mecab+bpe-16k": "b0ac2ad01b0d9c9f",
+    "mecab+bpe-32k": "454f9a5a73b554e9",
+    "mecab+bpe-64k": "ee5d2cdfcd802f3b",
+    "mecab+bpe-8k": "97470ff8a8903d71",
+    "mecab+unigram-32k": "96020f1941c6b315",
+    "mecab+wordpiece-32k": "b16f4116803a5e11",
+    "mecab-32k": "126bca209e9c9502",
+    "mecab-nouns+bpe-32k": "3dddbb74d1560d58",
+    "mecab-nouns+bpe-64k": "626062429df080c3",
 }
 
 
@@ -39,6 +55,18 @@ def test_the_pieces_and_ids_are_those_that_were_shipped(name, sample_lines):
     assert digest([tok.id_to_piece(token_id) for token_id in range(tok.vocab_size)]) == pieces
     if not name.startswith("kiwi"):  # its cuts vary with the CPU
         assert digest(tok.encode("\n".join(sample_lines))) == ids
+
+
+@pytest.mark.parametrize(("name", "ids"), STANDALONE_DIGESTS.items())
+def test_a_standalone_form_keeps_its_ids_too(name, ids, sample_lines):
+    assert digest(trained(name).standalone().encode("\n".join(sample_lines))) == ids
+
+
+@pytest.mark.parametrize("name", ["mecab-nouns+bpe-32k", "mecab-nouns+bpe-64k"])
+def test_no_piece_spans_a_line_or_a_sentence_or_ends_in_a_space(name):
+    pieces = trained(name)._parts.model.learned_pieces
+    assert sum(" " in piece.strip() for piece in pieces) > 1000
+    assert list(filter(re.compile('[\n\r]|[.?!]"? |[.?!][가-힣]| $|.{17}').search, pieces)) == []
 
 
 @pytest.mark.parametrize("name", DIGESTS)

@@ -98,6 +98,16 @@ def test_shrinking_hands_the_counts_down(small):
     assert counts_of(small.shrink(660)) == counts_of(trained("mecab+bpe-660"))
 
 
+@pytest.mark.parametrize("strategy", ["mecab+bpe-700", "mecab-nouns+bpe-700"])
+def test_an_extended_tokenizer_has_a_form_that_uses_the_new_pieces(strategy):
+    corpus = ["뷁뷁을 처방했다"] * 9
+    extended = kotok.extend(trained(strategy), corpus, 4)
+    assert extended.standalone().encode(corpus[0]) == extended.encode(corpus[0])
+    assert max(extended.encode(corpus[0])) >= 700
+    with pytest.raises(kotok.KotokError, match="extend its parent"):
+        kotok.extend(extended.standalone(), corpus, 4)
+
+
 def test_a_user_word_stays_one_token():
     word = "아토르바스타틴"
     tok = train_small([f"{word}을 먹었다"], "mecab+bpe-1k", user_words=[word])

@@ -3,7 +3,6 @@ import os
 from pathlib import Path
 
 from kotok.cli.console import note
-from kotok.cli.corpus_options import protect_inputs
 from kotok.cli.training_options import add_training_arguments, call_with
 from kotok.errors import KotokError
 from kotok.extension import extend
@@ -32,15 +31,15 @@ def run(arguments: argparse.Namespace) -> None:
     add, output = parse_size(arguments.add.lower()), arguments.output
     _protect_base(Path(arguments.base), Path(output))
     base = load_or_download(arguments.base)
-    if not isinstance(base, OwnTokenizer):
+    if is_foreign := not isinstance(base, OwnTokenizer):
         from kotok.llm.extended import check_folder
 
         warn_of_lone_file(arguments.base)
         check_folder(output)
         _protect_model(Path(output))
-        protect_inputs([*arguments.corpus, *arguments.user_words], Path(output))
-        arguments.output = os.devnull  # `call_with` would check it as a file
-    tokenizer = call_with(arguments, extend, "split_user_words", base=base, add=add)
+    tokenizer = call_with(
+        arguments, extend, "split_user_words", writes_folder=is_foreign, base=base, add=add
+    )
     tokenizer.save(output)
     if not arguments.quiet:
         new = tokenizer.vocab_size - base.vocab_size

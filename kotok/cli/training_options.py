@@ -46,10 +46,15 @@ def add_stage_options(parser: argparse.ArgumentParser) -> None:
 
 
 def call_with(
-    arguments: argparse.Namespace, function: Callable[..., T], *names: str, **more: Any
+    arguments: argparse.Namespace,
+    function: Callable[..., T],
+    *names: str,
+    writes_folder: bool = False,
+    **more: Any,
 ) -> T:
     """Call `function` with the shared arguments, and those that are named."""
-    check_writable(arguments.output)
+    if not writes_folder:
+        check_writable(arguments.output)
     protect_inputs([*arguments.corpus, *arguments.user_words], Path(arguments.output))
     for name in ("user_words", "threads", "memory", "checkpoint", "ray", *names):
         more[name] = getattr(arguments, name)

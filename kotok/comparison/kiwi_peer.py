@@ -2,10 +2,9 @@
 
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable
-from pathlib import Path
 
+from kotok.atomic_write import temporary_folder
 from kotok.errors import KotokError
 
 KIWI_PEER = "kiwi-bpe-trainer"
@@ -13,8 +12,8 @@ KIWI_PEER = "kiwi-bpe-trainer"
 
 def train_kiwi_peer(lines: Iterable[str], size: int, threads: int) -> bytes:
     """Return its tokenizer.json. It runs as a command, so that a crash fails only this cell."""
-    with tempfile.TemporaryDirectory() as folder:
-        corpus, output = Path(folder, "corpus.txt"), Path(folder, "tokenizer.json")
+    with temporary_folder() as folder:
+        corpus, output = folder / "corpus.txt", folder / "tokenizer.json"
         with corpus.open("w", encoding="utf-8") as file:
             file.writelines(f"{line}\n" for line in lines)
         options = f"--vocab-size {size} --pretokenize j e vcp xsv --num-workers {threads}"

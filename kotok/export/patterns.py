@@ -7,7 +7,7 @@ from kotok.export.checking import NotExact
 from kotok.file_format import Parts
 from kotok.own_tokenizer import unit_rules
 from kotok.pre_tokenizers import Byte, Eojeol, Regex, Syllable
-from kotok.pre_tokenizers.phrases import _AFTER_SENTENCE
+from kotok.pre_tokenizers.phrases import AFTER_SENTENCE
 
 WITH_KOTOK = "export it for transformers with with_kotok=True (--with-kotok)"
 
@@ -53,7 +53,7 @@ def sentence_patterns(parts: Parts) -> list[str]:
     chunk = rf"{INK}[^\n\r]{{0,{CHUNK_CHARS - 1}}}(?<!{WHITE})(?!{INK})|{INK}{{{CHUNK_CHARS}}}"
     words = f"{INK}+(?: {INK}+)*" if unit_rules(parts).spans_spaces else f"{INK}+"
     # An empty match before the space or the syllable that starts the next sentence.
-    end = rf"(?={_AFTER_SENTENCE.pattern}).[^ 가-힣]*\K"
+    end = rf"(?={AFTER_SENTENCE.pattern}).[^ 가-힣]*\K"
     return [f"{' ?' * folds}(?:{chunk})", _with_gaps(words, folds), end]
 
 

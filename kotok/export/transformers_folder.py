@@ -1,12 +1,12 @@
 """The files of a folder for AutoTokenizer: a plain one, or one that runs kotok."""
 
 import json
-import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from kotok.atomic_write import temporary_folder
 from kotok.errors import KotokError
 from kotok.export import checking, tokenizer_json
 from kotok.export.checking import NotExact
@@ -118,9 +118,9 @@ def _model_has_its_own_class(folder: Path) -> bool:
 
 
 def _load(files: Mapping[str, bytes], from_pretrained: Callable[..., Any]) -> Any:
-    with tempfile.TemporaryDirectory(prefix="kotok-export-") as staging:
+    with temporary_folder() as staging:
         for name, data in files.items():
-            Path(staging, name).write_bytes(data)
+            (staging / name).write_bytes(data)
         try:
             return from_pretrained(staging, local_files_only=True, trust_remote_code=False)
         except KotokError:

@@ -1,8 +1,8 @@
 import heapq
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
 
+from kotok.atomic_write import temporary_folder
 from kotok.learners.alphabet import without_rare
 from kotok.learners.base import Constraints
 from kotok.learners.sentencepiece_trainer import (
@@ -27,13 +27,11 @@ class UnigramLearner(SubwordLearner):
     def _learn(
         self, fragments: Mapping[str, int], alphabet: list[str], room: int, constraints: Constraints
     ) -> Unigram:
-        import tempfile
-
         max_chars = constraints.max_piece_chars
         # Left alone, sentencepiece picks its seeds as if each unit occurred once, and so misses
         # short, common morphemes such as ▁있.
-        with tempfile.TemporaryDirectory() as folder:
-            seeds = Path(folder, "seeds.tsv")
+        with temporary_folder() as folder:
+            seeds = folder / "seeds.tsv"
             limit = max(_MIN_SEEDS, _SEEDS_PER_PIECE * room)
             rows = count_rows(_frequent_substrings(fragments, limit, max_chars, self.min_count))
             seeds.write_bytes("".join(f"{row}\n" for row in rows).encode())

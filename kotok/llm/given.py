@@ -2,10 +2,10 @@
 
 import os
 import reprlib
-import tempfile
 from pathlib import Path
 from typing import Any, Protocol
 
+from kotok.atomic_write import temporary_folder
 from kotok.errors import KotokError, warn
 from kotok.loading import load
 from kotok.tokenizer import Tokenizer
@@ -31,9 +31,9 @@ def as_tokenizer(given: Any, role: str) -> Tokenizer:
     from kotok.foreign.hugging_face_files import read_files
 
     if hasattr(given, "backend_tokenizer"):
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             given.save_pretrained(folder)
-            files = read_files(Path(folder), given)
+            files = read_files(folder, given)
         name = Path(given.name_or_path).name or type(given).__name__
         return HuggingFaceTokenizer(given.backend_tokenizer.to_str(), name, files)
     if hasattr(given, "to_str") and hasattr(given, "pre_tokenizer"):

@@ -10,7 +10,7 @@ from kotok.pre_tokenizers.morphemes import Mecab
 _STOPS = ".?!…。！？"
 _CLOSERS = "\"'”’)\\]」』》〉"
 # Wherever a sentence may end. A needless cut costs little, so 바다 and "3. " count too.
-_AFTER_SENTENCE = re.compile(
+AFTER_SENTENCE = re.compile(
     f"[{_STOPS}~^;ㄱ-ㅣ다요죠까][{_CLOSERS}]* |[{_STOPS}](?=[가-힣])",
 )
 
@@ -50,4 +50,4 @@ class MecabNouns(PhraseCutter, Mecab):
 
 
 def _sentence_starts(chunk: str) -> list[int]:
-    return [found.end() for found in _AFTER_SENTENCE.finditer(chunk)]
+    return [found.end() for found in AFTER_SENTENCE.finditer(chunk)]
