@@ -1,21 +1,41 @@
 """How commands meet the terminal: results on standard output, one line for a mistake."""
 
 import argparse
+import contextlib
 import os
 import sys
 import warnings
 from collections.abc import Callable, Iterable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from kotok.errors import KotokError, KotokWarning, describe
 
 _EXIT_INTERRUPTED = 130
 _EXIT_BROKEN_PIPE = 141
 
+_TEXT_ARGUMENTS = {"text", "column", "pattern", "special_tokens", "bos", "eos"}
+_TEXT_ARGUMENTS |= {"template", "pair_template"}
+
 
 class OneLineParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: error: {message}; see `{self.prog} --help`\n")
+
+    def parse_known_args(self, *given: Any, **options: Any) -> Any:
+        arguments, others = super().parse_known_args(*given, **options)
+        for name in _TEXT_ARGUMENTS & vars(arguments).keys():
+            setattr(arguments, name, _as_text(getattr(arguments, name)))
+        return arguments, others
+
+
+def _as_text(value: object) -> object:
+    """In an ASCII locale, Python leaves the bytes of Hangul undecoded. Paths must stay so."""
+    if isinstance(value, list):
+        return list(map(_as_text, value))
+    if isinstance(value, str):
+        with contextlib.suppress(UnicodeError):
+            return value.encode("ascii", "surrogateescape").decode()
+    return value
 
 
 def run_command(program: str, command: Callable[[], object]) -> int:
@@ -34,6 +54,10 @@ def run_command(program: str, command: Callable[[], object]) -> int:
             return 1
         except BrokenPipeError:
             return _EXIT_BROKEN_PIPE
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            note(f"{program}: error: {place}{describe(error)}; check the disk, and TMPDIR's too")
+            return 1
         except KeyboardInterrupt:
             return _EXIT_INTERRUPTED
     return 0

@@ -1,4 +1,5 @@
 import heapq
+import os
 from collections import Counter
 from collections.abc import Mapping
 
@@ -41,7 +42,8 @@ class UnigramLearner(SubwordLearner):
                 room,
                 max_chars,
                 constraints.mix_scripts,
-                seed_sentencepieces_file=seeds,
+                # sentencepiece encodes it as UTF-8, whatever the locale.
+                seed_sentencepieces_file=os.fsencode(seeds).decode(errors="replace"),
             )
 
         lowest = min(learned.values(), default=-1.0)
