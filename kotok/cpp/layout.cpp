@@ -71,9 +71,11 @@ void fill_tiles(const std::vector<ShortWord>& short_words, size_t left_id_count,
   size_t kept_common = kCommonLanes;
   for (const auto& [c, entries] : short_words) {
     Ids own = left_ids_outside(layout.common, entries, left_id_count);
-    // A character with more ids than a tile holds takes over the least used common lanes.
-    for (; own.size() > kTileLanes && kept_common > kCommonLanes / 2; own.pop_back()) {
-      layout.common[--kept_common] = own.back();
+    // A character with more ids than a tile holds takes over the least used common lanes, which may
+    // have held another of its ids.
+    while (own.size() > kTileLanes && kept_common > kCommonLanes / 2) {
+      layout.common[--kept_common] = own.front();
+      own = left_ids_outside(layout.common, entries, left_id_count);
     }
     if (own.empty() || own.size() > kTileLanes) continue;
     if (used_lanes + own.size() > kTileLanes) {
