@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hints.h"
+
 namespace kotok {
 
 namespace {
@@ -100,12 +102,13 @@ void GridSearch::encode(const Units& units, Scratch& scratch, std::vector<TokenI
 void GridSearch::search_window(const Units& units, size_t from, size_t done, size_t to,
                                Scratch& scratch) const {
   const size_t size = to - from;
-  uint32_t* matches = room_for(scratch.matches, (size + 2) * kColumns);
-  std::fill_n(matches, (size + 2) * kColumns, 0);
+  uint32_t* matches = room_for(scratch.matches, (size + 1) * kColumns);
+  std::fill_n(matches, (size + 1) * kColumns, 0);
   trie_.match_all(units, from, to, kMaxPieceChars, scratch.trie, [&](size_t length) {
     uint32_t* column = matches + length * kColumns + std::min(length, kColumns) - 1;
-    return [column, is_long = length > kColumns](size_t start, uint32_t piece) {
-      if (!is_long || piece != kAbsent) column[start * kColumns] = piece + 1;
+    return [column](size_t start, uint32_t piece) {
+      uint32_t& match = column[start * kColumns];
+      match = (match & all_ones_if(piece == kAbsent)) | (piece + 1);
     };
   });
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "buffers.h"
+#include "hints.h"
 #include "units.h"
 #include "vocabulary.h"
 
@@ -15,7 +17,7 @@ class PieceTrie {
   struct Scratch {
     struct Walk {
       uint32_t start;
-      uint32_t base;
+      uint32_t slot;
     };
     std::vector<uint32_t> codes;
     std::vector<Walk> walks;
@@ -45,7 +47,7 @@ class PieceTrie {
 
   // Finds all pieces inside the units that lie between `from` and `to` of units.text().
   // `visitor(length)` gives what to call with (start - from, piece) for that length, the shortest
-  // first. It is called for every start with lengths 1 and 2, and may always be given kAbsent.
+  // first. That may also be called with kAbsent.
   //
   // All walks take their steps together. No branch then depends on the text, and the reads from
   // memory overlap.
@@ -54,32 +56,38 @@ class PieceTrie {
                  Visitor&& visitor) const {
     const char32_t* text = units.text().data() + from;
     const Slot* slots = slots_.data();
-    size_t count = to - from;
-    uint32_t* codes = room_for(scratch.codes, count + 1);
-    Scratch::Walk* walks = room_for(scratch.walks, count);
-    const auto visit_character = visitor(1);
-    for (size_t i = 0; i < count; ++i) {
-      codes[i] = code_of(text[i]);
-      const Slot& slot = slots[kRoot + codes[i]];
-      walks[i] = {static_cast<uint32_t>(i), slot.base};
-      visit_character(i, slot.piece);
-    }
+    const size_t size = to - from;
+    Scratch::Walk* walks = room_for(scratch.walks, size);
+    // What a walk finds on reaching each position: kNoCode at a cut, and else the character's code.
+    uint32_t* codes = room_for(scratch.codes, size + 1);
+    std::fill_n(codes, size, ~kNoCode);
     units.for_each_cut(from, to, [&](size_t cut) { codes[cut - from] = kNoCode; });
-    codes[count] = kNoCode;
+    codes[size] = kNoCode;
 
+    size_t count = 0;
+    const auto go_on = [&](uint32_t start, uint32_t base, uint32_t code) {
+      prefetch(slots + base + code);
+      walks[count] = {start, base + code};
+      count += (base != kLeaf) & (code != kNoCode);
+    };
+    const auto visit_character = visitor(1);
+    for (auto start = static_cast<uint32_t>(size); start-- > 0;) {
+      const uint32_t code = code_of(text[start]);
+      const Slot slot = slots[kRoot + code];
+      visit_character(start, slot.piece);
+      go_on(start, slot.base, codes[start + 1]);
+      codes[start] &= code;
+    }
     for (size_t length = 2; length <= max_length && count > 0; ++length) {
       const auto visit = visitor(length);
-      size_t kept = 0;
-      for (size_t i = 0; i < count; ++i) {
-        const Scratch::Walk walk = walks[i];
-        const uint32_t code = codes[walk.start + length - 1];
-        const Slot slot = slots[walk.base + code];
-        const uint32_t fits = slot.code == code;
-        visit(walk.start, slot.piece | (fits - 1));
-        walks[kept] = {walk.start, slot.base};
-        kept += fits & (slot.base != kLeaf);
+      const Scratch::Walk* end = walks + std::exchange(count, 0);
+      for (const Scratch::Walk* walk = walks; walk < end; ++walk) {
+        const uint32_t start = walk->start;
+        const Slot slot = slots[walk->slot];
+        const uint32_t fits = all_ones_if(slot.code == codes[start + length - 1]);
+        visit(start, slot.piece | ~fits);
+        go_on(start, slot.base, codes[start + length] & fits);
       }
-      count = kept;
     }
   }
 

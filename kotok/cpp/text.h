@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "hints.h"
+
 namespace kotok {
 
 using Text = std::u32string_view;
@@ -42,7 +44,7 @@ inline constexpr auto kWhiteSpace = [] {
 
 // Without a branch, since no processor can guess where an eojeol ends.
 inline bool is_white_space(char32_t c) {
-  return kWhiteSpace[c & (0 - static_cast<char32_t>(c < kWhiteSpace.size()))];
+  return kWhiteSpace[c & all_ones_if(c < kWhiteSpace.size())];
 }
 
 inline bool is_line_break(char32_t c) { return c == U'\n' || c == U'\r'; }

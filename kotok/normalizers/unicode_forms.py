@@ -1,10 +1,12 @@
 """Unicode's composed forms, with offsets."""
 
 import functools
+import io
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import Any, Literal
 
 from kotok.normalizers.base import Normalizer, Span, own_spans
@@ -16,6 +18,7 @@ _DECOMPOSED: dict[Form, Literal["NFD", "NFKD"]] = {"NFC": "NFD", "NFKC": "NFKD"}
 
 # unicodedata sorts combining marks by insertion, which is quadratic on a long run of them.
 _SHORT_RUN = 128
+_SLICE_CHARS = 4096
 # Not compiled here: such wide classes take milliseconds, and ordinary text never needs them.
 _POSSIBLE_LONG_RUN = f"[^\\x00-\u02ff\u1100-\u11ff\uac00-\ud7a3]{{{_SHORT_RUN},}}"
 
@@ -100,9 +103,19 @@ def _unstable_runs() -> re.Pattern[str]:
 
 
 def _sort_marks(form: Form, run: str) -> str:
-    decomposed = "".join(unicodedata.normalize(_DECOMPOSED[form], char) for char in run)
-    groups = groupby(decomposed, key=lambda char: unicodedata.combining(char) > 0)
-    return "".join("".join(sorted(chars, key=unicodedata.combining)) for _, chars in groups)
+    """A slice at a time, since a list of all the characters would take 50 times their memory."""
+    decomposed = run.translate(
+        {ord(char): unicodedata.normalize(_DECOMPOSED[form], char) for char in set(run)}
+    )
+    result = io.StringIO()
+    for _, chars in groupby(decomposed, key=lambda char: unicodedata.combining(char) > 0):
+        by_class = defaultdict(list)
+        while part := sorted(islice(chars, _SLICE_CHARS), key=unicodedata.combining):
+            for combining_class, alike in groupby(part, key=unicodedata.combining):
+                by_class[combining_class].append("".join(alike))
+        for combining_class in sorted(by_class):
+            result.writelines(by_class[combining_class])
+    return result.getvalue()
 
 
 def _source_spans(form: Form, text: str, offset: int) -> list[Span]:
