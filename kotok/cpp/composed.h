@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "hints.h"
 #include "text.h"
 
 namespace kotok {
@@ -13,7 +14,7 @@ namespace kotok {
 // Characters that NFC never changes, moves or joins to the one before them.
 class StableCharacters {
  public:
-  // The first and the last of each range. They include all below U+0300, and Hangul syllables.
+  // The first and the last of each range. They include those of kCommon.
   explicit StableCharacters(const std::vector<std::pair<uint32_t, uint32_t>>& ranges) {
     for (const auto& [first, last] : ranges) {
       if (first > last || last > 0x10FFFF) throw std::invalid_argument("a range is invalid");
@@ -40,17 +41,27 @@ class StableCharacters {
 
  private:
   static constexpr size_t kBlock = 16;
+  // Latin, punctuation, typed jamo and Hanja, and Hangul syllables.
+  static constexpr std::pair<uint16_t, uint16_t> kCommon[] = {
+      {0, 0x02FF}, {0x2002, 0x20BF}, {0x309B, 0x9FFF}, {0xAC00, 0xD7A3}};
 
   // Written so that it becomes vector instructions.
   template <typename Char>
   static bool are_common(const Char* chars) {
-    if constexpr (sizeof(Char) == 1) return true;
-    Char others = 0;
-    for (size_t i = 0; i < kBlock; ++i) {
-      const auto in_hangul = static_cast<Char>(chars[i] - 0xAC00);
-      others |= static_cast<Char>((char32_t{chars[i]} >= 0x300) & (char32_t{in_hangul} >= 11172));
+    if constexpr (sizeof(Char) == 1) {
+      return true;
+    } else {
+      Char common = 1;
+      KOTOK_KEEP_AS_LOOP
+      for (size_t i = 0; i < kBlock; ++i) {
+        Char found = 0;
+        for (const auto& [first, last] : kCommon) {
+          found |= static_cast<Char>(chars[i] - first) <= static_cast<Char>(last - first);
+        }
+        common &= found;
+      }
+      return common;
     }
-    return others == 0;
   }
 
   std::vector<uint8_t> is_stable_{0};

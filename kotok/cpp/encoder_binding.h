@@ -168,7 +168,12 @@ class Encoder {
   std::vector<RawText> normalize_all(const py::tuple& texts, py::list& changed) const {
     std::vector<RawText> raw;
     raw.reserve(texts.size());
-    for (const py::handle text : texts) {
+    PyObject** items = PySequence_Fast_ITEMS(texts.ptr());
+    for (size_t i = 0, count = texts.size(); i < count; ++i) {
+      // No other thread works yet, so waiting for memory costs the most here.
+      const auto* ahead = reinterpret_cast<const char*>(items[std::min(i + 8, count - 1)]);
+      for (const size_t offset : {0, 64, 128}) prefetch(ahead + offset);
+      const py::handle text = items[i];
       const py::object normalized = normalize(text);
       if (!normalized.is(text)) changed.append(normalized);
       raw.push_back(raw_text(normalized));
@@ -198,8 +203,8 @@ class Encoder {
       GilRelease release(total_chars(texts));
       batch.emplace(splitter_, model, texts, frame, threads).run([&] {
         release.interrupt([&] {
-          if (PyErr_CheckSignals() != 0) throw py::error_already_set();
           take_finished();
+          let_python_catch_up();
         });
       });
     }

@@ -102,17 +102,18 @@ void GridSearch::encode(const Units& units, Scratch& scratch, std::vector<TokenI
 void GridSearch::search_window(const Units& units, size_t from, size_t done, size_t to,
                                Scratch& scratch) const {
   const size_t size = to - from;
+  const int64_t* steps = steps_.data();
   uint32_t* matches = room_for(scratch.matches, (size + 1) * kColumns);
   std::fill_n(matches, (size + 1) * kColumns, 0);
   trie_.match_all(units, from, to, kMaxPieceChars, scratch.trie, [&](size_t length) {
     uint32_t* column = matches + length * kColumns + std::min(length, kColumns) - 1;
-    return [column](size_t start, uint32_t piece) {
+    return [column, steps](size_t start, uint32_t piece) {
+      prefetch(steps + (piece + 1));
       uint32_t& match = column[start * kColumns];
       match = (match & all_ones_if(piece == kAbsent)) | (piece + 1);
     };
   });
 
-  const int64_t* steps = steps_.data();
   const int64_t unknown_step = unknown_step_;
   int64_t* totals = scratch.totals.data() + kShortChars;
   uint32_t* last_steps = scratch.last_steps.data() + from;
@@ -121,8 +122,9 @@ void GridSearch::search_window(const Units& units, size_t from, size_t done, siz
     const uint32_t* ending = matches + end * kColumns;
     int64_t* here = totals + end;
     int64_t best = here[-2] + steps[ending[1]];
-    best = std::max(best, here[-3] + steps[ending[2]]);
-    best = std::max(best, here[-4] + steps[ending[3]]);
+    for (size_t length = 3; length <= kShortChars; ++length) {
+      best = std::max(best, *(here - length) + steps[ending[length - 1]]);
+    }
     for (uint32_t piece = ending[kShortChars]; piece != 0; piece = long_suffixes_[piece]) {
       best = std::max(best, totals[end - length_of(steps[piece])] + steps[piece]);
     }

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "buffers.h"
+#include "hints.h"
 #include "phrases.h"
 
 namespace kotok {
@@ -52,7 +53,8 @@ size_t chunk_end(const Char* text, size_t size, size_t start, size_t chunk_chars
   size_t line_end = start;
   for (constexpr size_t kBlock = 16; line_end + kBlock <= limit; line_end += kBlock) {
     Char breaks = 0;  // a loop with no exit becomes vector instructions
-    for (size_t i = 0; i < kBlock; ++i) breaks |= Char{text[line_end + i] <= U'\r'};
+    KOTOK_KEEP_AS_LOOP
+    for (size_t i = 0; i < kBlock; ++i) breaks |= static_cast<Char>(text[line_end + i] <= Char{'\r'});
     if (breaks && std::any_of(text + line_end, text + line_end + kBlock, is_line_break)) break;
   }
   while (line_end < limit && !is_line_break(text[line_end])) ++line_end;
@@ -127,11 +129,17 @@ void Splitter::mark_cuts(Text chunk, Scratch& scratch) const {
   scratch.cut_before.assign(chunk.size() + 1, false);
   if (!rules_.dictionary && rules_.kind != Kind::kSentences) return;
   scratch.chunk.resize(chunk.size());
-  bool has_jamo = false;
-  std::transform(chunk.begin(), chunk.end(), scratch.chunk.begin(), [&](char32_t c) {
+  char32_t* seen = scratch.chunk.data();
+  // The first loop becomes vector instructions, and the second is seldom needed.
+  unsigned has_jamo = 0, may_hide = 0;
+  for (size_t i = 0; i < chunk.size(); ++i) {
+    const char32_t c = seen[i] = chunk[i];
     has_jamo |= c >> 8 == 0x11;
-    return is_white_space(c) ? U' ' : c == 0 || c == 0xFFFF ? U'\1' : c;
-  });
+    may_hide |= (c < U' ') | (c - 0x85 <= 0x3000 - 0x85) | (c == 0xFFFF);
+  }
+  for (size_t i = 0; may_hide && i < chunk.size(); ++i) {
+    seen[i] = is_white_space(seen[i]) ? U' ' : seen[i] == 0 || seen[i] == 0xFFFF ? U'\1' : seen[i];
+  }
   if (has_jamo) join_syllables(scratch.chunk, scratch.positions);
   const auto cut = [&](size_t position) {
     scratch.cut_before[has_jamo ? scratch.positions[position] : position] = true;
@@ -145,13 +153,17 @@ void Splitter::mark_cuts(Text chunk, Scratch& scratch) const {
     for (const Morpheme& morpheme : path) cut(morpheme.start);
     return;
   }
-  for (size_t i = 1; i < path.size(); ++i) {
-    const Morpheme before = path[i - 1];
-    const auto features = [&] { return scratch.lattice.features(dictionary, scratch.chunk, before); };
-    if (is_particle(path[i]) && before.end == path[i].start &&
-        !joins_its_particle(before, features)) {
-      cut(path[i].start);
-    }
+  // Gathered without a branch, since no processor can guess where particles stand.
+  uint32_t* particles = room_for(scratch.particles, path.size());
+  size_t count = 0;
+  for (uint32_t i = 1; i < path.size(); ++i) {
+    particles[count] = i;
+    count += is_particle(path[i]) & (path[i - 1].end == path[i].start);
+  }
+  for (size_t i = 0; i < count; ++i) {
+    const Morpheme host = path[particles[i] - 1];
+    const auto features = [&] { return scratch.lattice.features(dictionary, scratch.chunk, host); };
+    if (!joins_its_particle(host, features)) cut(host.end);
   }
 }
 

@@ -18,6 +18,7 @@ class Splitter {
     Lattice lattice;
     std::u32string chunk;
     std::vector<uint16_t> positions;
+    std::vector<uint32_t> particles;
     std::vector<uint8_t> cut_before;
     std::vector<size_t> bounds;
     RewrittenUnits spelled;

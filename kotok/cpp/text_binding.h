@@ -110,4 +110,11 @@ class CollectorPause {
   bool was_enabled_;
 };
 
+// Runs signal handlers, and the collector if it is due. That is best done while other threads
+// still have work. Up to Python 3.11 it takes a new container to start the collector.
+inline void let_python_catch_up() {
+  owned(waiting_if_python_exits([] { return PySet_New(nullptr); }));
+  if (waiting_if_python_exits(PyErr_CheckSignals) != 0) throw py::error_already_set();
+}
+
 }  // namespace kotok
