@@ -120,7 +120,7 @@ def _check_piece_counts(parts: Parts) -> None:
     counts = parts.training[PIECE_COUNTS]
     if not (
         isinstance(counts, list)
-        and len(counts) <= len(parts.model.pieces)
+        and len(counts) == len(parts.model.pieces)
         and set(map(type, counts)) <= {int}
         and 0 <= min(counts, default=0) <= max(counts, default=0) < 1 << 128
     ):

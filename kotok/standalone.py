@@ -13,6 +13,8 @@ from kotok.pre_tokenizers.characters import Standalone
 from kotok.user_words.pieces import word_units
 
 _BATCH = 100_000
+# Left alone, Viterbi joins what the analyzer would cut. This brings it closest to its parent.
+_TOKEN_BONUS = 0.5
 
 
 def needs_analyzer(parts: Parts) -> bool:
@@ -34,7 +36,8 @@ def standalone_parts(parts: Parts, name: str) -> Parts:
         )
     if PIECE_COUNTS not in training:
         raise KotokError(f"{name} does not say how often it used each piece; train it again")
-    scored = Unigram(model.pieces, log_shares(training[PIECE_COUNTS]))
+    scores = [score + _TOKEN_BONUS for score in log_shares(training[PIECE_COUNTS])]
+    scored = Unigram(model.pieces, scores)
     whole = [unit for unit in word_units(words, normalizer, layout) if unit in model.index]
     return Parts(normalizer, Standalone(), scored._with_whole(whole), layout, {"parent": name})
 

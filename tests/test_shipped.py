@@ -31,15 +31,15 @@ DIGESTS = {
 
 # The same for the ids of their standalone forms.
 STANDALONE_DIGESTS = {
-    "jamo+mecab+bpe-16k": "437845337b45678d",
-    "mecab+bpe-16k": "b0ac2ad01b0d9c9f",
-    "mecab+bpe-32k": "454f9a5a73b554e9",
-    "mecab+bpe-64k": "ee5d2cdfcd802f3b",
-    "mecab+bpe-8k": "97470ff8a8903d71",
+    "jamo+mecab+bpe-16k": "b31796590cc94296",
+    "mecab+bpe-16k": "d2b8969a7f98ecab",
+    "mecab+bpe-32k": "6ecab7a63300b909",
+    "mecab+bpe-64k": "47028da9e528103c",
+    "mecab+bpe-8k": "c6a14edd44804fa8",
     "mecab+unigram-32k": "96020f1941c6b315",
-    "mecab+wordpiece-32k": "b16f4116803a5e11",
-    "mecab-32k": "126bca209e9c9502",
-    "mecab-nouns+bpe-32k": "3dddbb74d1560d58",
+    "mecab+wordpiece-32k": "4b9ed8d4f7700f52",
+    "mecab-32k": "5efa1c6e172f94a1",
+    "mecab-nouns+bpe-32k": "26a0c548ce750d96",
     "mecab-nouns+bpe-64k": "626062429df080c3",
 }
 
