@@ -67,7 +67,7 @@ Ids left_ids_outside(const Layout::CommonIds& common, EntryRange entries, size_t
 }
 
 void fill_tiles(const std::vector<ShortWord>& short_words, size_t left_id_count, Layout& layout) {
-  size_t used_lanes = 0;
+  std::vector<size_t> used_lanes;  // by tile
   size_t kept_common = kCommonLanes;
   for (const auto& [c, entries] : short_words) {
     Ids own = left_ids_outside(layout.common, entries, left_id_count);
@@ -78,12 +78,12 @@ void fill_tiles(const std::vector<ShortWord>& short_words, size_t left_id_count,
       own = left_ids_outside(layout.common, entries, left_id_count);
     }
     if (own.empty() || own.size() > kTileLanes) continue;
-    if (used_lanes + own.size() > kTileLanes) {
-      layout.tiles.emplace_back();
-      used_lanes = 0;
-    }
-    for (const uint16_t id : own) layout.tiles.back()[used_lanes++] = id;
-    layout.tile_of[c] = static_cast<uint16_t>(layout.tiles.size() - 1);
+    size_t tile = 0;
+    while (tile < used_lanes.size() && used_lanes[tile] + own.size() > kTileLanes) ++tile;
+    used_lanes.resize(std::max(used_lanes.size(), tile + 1));
+    layout.tiles.resize(used_lanes.size());
+    for (const uint16_t id : own) layout.tiles[tile][used_lanes[tile]++] = id;
+    layout.tile_of[c] = static_cast<uint16_t>(tile);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 
 #ifndef _WIN32
@@ -15,6 +16,7 @@ namespace {
 constexpr size_t kCodePointCount = 0x110000;
 constexpr size_t kMaxCells = 1 << 23;
 constexpr size_t kMaxWordChars = 255;
+constexpr int kRecentNodeBits = 12;
 
 // A fork waits for it, or the child could inherit it locked by a thread that it does not have.
 std::mutex adding_lock;
@@ -55,7 +57,8 @@ WordIndex::WordIndex(const Lexicon& words, const Lexicon& unknown_words, Connect
       initials_(kCodePointCount, false),
       cells_(std::min(kMaxCells, 2 * (words.unit_count() + words.all_entries().count +
                                       unknown_words.all_entries().count))),
-      lister_(words) {
+      lister_(words),
+      recent_nodes_(1 << kRecentNodeBits) {
   for (const auto& [pos_id, penalty] : space_penalties) space_penalties_[pos_id] = penalty;
   initials_[U' '].flags = Initial::kIsReady;  // no word starts with it
 }
@@ -105,7 +108,28 @@ Slot WordIndex::add_node(Lexicon::State state, uint16_t tile, size_t depth) {
   const size_t table_size = add_table(state, tile, depth);
   slot.table_size = table_size;
   require(slot.table_size == table_size, "too many words start alike");
+  if (slot.cell + entries.count + table_size == cell_count_) slot.cell = share_cells(slot.cell);
   return slot;
+}
+
+// Gives back the cells from `first` on if a recent node has the same, as most names do. Returns
+// where they are now.
+uint32_t WordIndex::share_cells(uint32_t first) {
+  const uint32_t count = cell_count_ - first;
+  const size_t bytes = count * sizeof(Cell);
+  const Bytes content(reinterpret_cast<const char*>(&cells_[first]), bytes);
+  uint64_t hash = 0;
+  for (uint32_t i = 0; i < count; ++i) {
+    hash = (hash + read_item<uint64_t>(content.data(), i)) * 0x9E3779B97F4A7C15;
+  }
+  CellRange& recent = recent_nodes_[hash >> (64 - kRecentNodeBits)];
+  if (recent.count == count && std::memcmp(&cells_[recent.first], content.data(), bytes) == 0) {
+    std::memset(&cells_[first], 0, bytes);
+    cell_count_ = first;
+  } else {
+    recent = {first, count};
+  }
+  return recent.first;
 }
 
 // Returns its size.

@@ -94,6 +94,7 @@ class WordIndex {
   Slot add_node(Lexicon::State state, uint16_t tile, size_t depth);
   size_t add_table(Lexicon::State state, uint16_t tile, size_t depth);
   void add_candidates(EntryRange entries, std::optional<uint16_t> tile);
+  uint32_t share_cells(uint32_t first);
   Cell* take_cells(size_t count);
 
   const Lexicon& words_;
@@ -106,6 +107,7 @@ class WordIndex {
   uint32_t cell_count_ = 0;
   ChildLister lister_;
   std::vector<ChildLister::Child> children_;
+  std::vector<CellRange> recent_nodes_;  // by the hash of their cells
 };
 
 }  // namespace kotok
