@@ -68,12 +68,24 @@ CellRange WordIndex::add_unknown_word(EntryRange entries) {
   return {cell_count_ - entries.count, entries.count};
 }
 
-void WordIndex::add_initial(char32_t c) {
+void WordIndex::add_missing(char32_t c) {
   const std::lock_guard<std::mutex> guard(adding_lock);
+  add_initial(c, words_.find({&c, 1}));
+
+  // From about half way, the rest is added at once. Later calls then run at an even speed, threads
+  // do not wait for each other, and forked workers share the whole index.
+  if (is_complete_ || cell_count_ < words_.all_entries().count) return;
+  is_complete_ = true;
+  for (char32_t other = 0; other < 0x10000; ++other) {
+    const Lexicon::State state = words_.find({&other, 1});
+    if (state != Lexicon::kDeadEnd) add_initial(other, state);
+  }
+}
+
+void WordIndex::add_initial(char32_t c, Lexicon::State state) {
   Initial& initial = initials_[c];
   if (initial.has(Initial::kIsReady)) return;
 
-  const Lexicon::State state = words_.find({&c, 1});
   const EntryRange entries = words_.entries_at(state);
   initial.cell = cell_count_;
   initial.candidate_count = static_cast<uint8_t>(entries.count);

@@ -80,7 +80,7 @@ class WordIndex {
 
   // Safe from any number of threads.
   void prepare(char32_t c) {
-    if (!initials_[c].has(Initial::kIsReady)) add_initial(c);
+    if (!initials_[c].has(Initial::kIsReady)) add_missing(c);
   }
   const Initial* initials() const { return initials_.data(); }
   const Cell* cells() const { return cells_.data(); }
@@ -90,7 +90,8 @@ class WordIndex {
   CellRange add_unknown_word(EntryRange entries);
 
  private:
-  void add_initial(char32_t c);
+  void add_missing(char32_t c);
+  void add_initial(char32_t c, Lexicon::State state);
   Slot add_node(Lexicon::State state, uint16_t tile, size_t depth);
   size_t add_table(Lexicon::State state, uint16_t tile, size_t depth);
   void add_candidates(EntryRange entries, std::optional<uint16_t> tile);
@@ -105,6 +106,7 @@ class WordIndex {
 
   // What the one thread that is adding words works with.
   uint32_t cell_count_ = 0;
+  bool is_complete_ = false;
   ChildLister lister_;
   std::vector<ChildLister::Child> children_;
   std::vector<CellRange> recent_nodes_;  // by the hash of their cells
