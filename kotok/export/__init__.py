@@ -30,20 +30,7 @@ def export(
     overwrite: bool = False,
     check: Source | None = None,
 ) -> None:
-    """Write `tokenizer` for another library, or raise if that library would give other ids.
-
-    Args:
-        path: A folder for `transformers` and `merges`, and a file for the other formats.
-        format: `transformers`, `sentencepiece`, `merges` or `tiktoken`.
-        template: The special tokens around a text, such as `[CLS] $A [SEP]`. By default, none.
-        pair_template: Those around two texts. By default `$B` follows `template`, and ends alike.
-        chat_template: Jinja source for `apply_chat_template`.
-        max_length: The most tokens that the model takes, which `truncation=True` cuts to.
-        parse_special_tokens: Whether `[CLS]` in a text becomes that special token.
-        with_kotok: Write a folder that runs kotok, as a tokenizer with an analyzer always does.
-        overwrite: Whether to replace another tokenizer in the folder. A model's files stay.
-        check: A corpus to compare the ids on, besides the built-in texts.
-    """
+    """What `Tokenizer.export` runs."""
     tokenizer = exportable(tokenizer)
     if format not in FORMATS:
         raise KotokError(unknown_choice("format", format, FORMATS))

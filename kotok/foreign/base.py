@@ -10,6 +10,9 @@ from kotok.errors import KotokError
 from kotok.normalizers.base import Span
 from kotok.tokenizer import Tokenizer
 
+# Far above any real vocabulary. It keeps a damaged file from filling memory.
+MAX_ID = 20_000_000
+
 # What tokenizers lose, each with texts that show it.
 _PROBES = {
     "white space": ["  a  b ", "a\tb\nc\r\nd\xa0e\u3000f", "a , b . c 's"],

@@ -8,15 +8,12 @@ from typing import Any
 
 from kotok.errors import KotokError, warn
 from kotok.extras import require
-from kotok.foreign.base import ForeignTokenizer
+from kotok.foreign.base import MAX_ID, ForeignTokenizer
 from kotok.foreign.hugging_face_files import read_files
 from kotok.models.byte_bpe import spell
 from kotok.normalizers.base import Span
 
 CONFIG_FILES = ("tokenizer_config.json", "config.json")
-
-# Far above any real vocabulary. It keeps a damaged file from filling memory.
-_MAX_ID = 20_000_000
 
 # In a byte-level piece, a printable byte stands for itself, and the others follow from U+0100 on.
 _UNPRINTABLE = [byte for byte in range(256) if byte == 0x20 or not chr(byte).isprintable()]
@@ -44,7 +41,7 @@ class HuggingFaceTokenizer(ForeignTokenizer):
         backend.encode_special_tokens = True
 
         piece_by_id = {token_id: piece for piece, token_id in backend.get_vocab().items()}
-        if not 0 <= max(piece_by_id, default=-1) < _MAX_ID:
+        if not 0 <= max(piece_by_id, default=-1) <= MAX_ID:
             raise KotokError("its vocabulary is empty or damaged; copy it again from its source")
         added = sorted(backend.get_added_tokens_decoder().items())
         super().__init__(

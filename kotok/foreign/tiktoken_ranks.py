@@ -7,12 +7,10 @@ from typing import Any
 
 from kotok.errors import KotokError
 from kotok.extras import require
-from kotok.foreign.base import ForeignTokenizer
+from kotok.foreign.base import MAX_ID, ForeignTokenizer
 from kotok.foreign.tiktoken_pattern import resolve_pattern
 from kotok.models.byte_bpe import spell
 from kotok.normalizers.base import Span
-
-_MAX_ID = 20_000_000
 
 
 class TiktokenTokenizer(ForeignTokenizer):
@@ -82,7 +80,7 @@ def _read_ranks(data: bytes) -> dict[bytes, int]:
                 f"line {number} is not a base64 token and its rank; copy it again from its source"
             ) from None
     ids = set(ranks.values())
-    if len(ids) < len(ranks) or min(ids) < 0 or max(ids) > _MAX_ID:
+    if len(ids) < len(ranks) or min(ids) < 0 or max(ids) > MAX_ID:
         raise KotokError("a rank is repeated or out of range; copy it again from its source")
     if not all(bytes([byte]) in ranks for byte in range(256)):
         raise KotokError("some bytes have no rank; copy it again from its source")

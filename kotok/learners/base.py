@@ -1,11 +1,12 @@
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from kotok.errors import KotokError
 from kotok.layout import BYTE_PIECES, SPACE_MARKS, Layout
 from kotok.models import Model
+from kotok.models.base import MAX_PIECE_CHARS
 from kotok.texts import check_whole_number
 
 MAX_VOCAB_SIZE = 10_000_000
@@ -57,6 +58,14 @@ class Constraints:
     @property
     def max_piece_chars(self) -> int:
         return 48 if self.decomposed else 16
+
+    def allowed_pieces(self, texts: Iterable[str]) -> Iterator[str]:
+        """Yield those of `texts` that may become pieces as they are."""
+        taken = {*self.reserved_spellings, *self.white_space_pieces}
+        characters = self.reserved_characters
+        for text in texts:
+            if len(text) <= MAX_PIECE_CHARS and text not in taken and characters.isdisjoint(text):
+                yield text
 
 
 NO_CONSTRAINTS = Constraints()

@@ -13,7 +13,6 @@ from kotok.learners.alphabet import (
 from kotok.learners.base import Constraints
 from kotok.learners.sentencepiece_trainer import longer_pieces, train_sentencepiece
 from kotok.models import ByteBpe, Model, WholeUnits
-from kotok.models.base import MAX_PIECE_CHARS
 from kotok.models.byte_bpe import as_characters, spell
 
 # The rest is for longer pieces, which save more.
@@ -83,12 +82,8 @@ def _merged(model: Model, fragments: Mapping[str, int], room: int, max_chars: in
 
 def _best_units(model: Model, counts: Mapping[str, int], constraints: Constraints) -> list[str]:
     """Return the units that the model lacks, by the tokens that they would save."""
-    taken = set(constraints.reserved_spellings)
     savings = {
         unit: counts[unit] * max(1, len(model.segment(unit)) - 1)
-        for unit in model._lacking(list(counts))
-        if len(unit) <= MAX_PIECE_CHARS
-        and unit not in taken
-        and constraints.reserved_characters.isdisjoint(unit)
+        for unit in constraints.allowed_pieces(model._lacking(list(counts)))
     }
     return [unit for unit, _ in by_frequency(savings)]

@@ -5,7 +5,6 @@ from kotok.learners.alphabet import by_frequency
 from kotok.learners.base import NO_CONSTRAINTS, Constraints, Learner
 from kotok.learners.unit_counts import check_unit_counts
 from kotok.models import WholeUnits
-from kotok.models.base import MAX_PIECE_CHARS
 
 
 class WholeUnitLearner(Learner):
@@ -37,14 +36,9 @@ class WholeUnitLearner(Learner):
     def _most_frequent(
         self, counts: Mapping[str, int], room: int, constraints: Constraints
     ) -> list[str]:
-        taken = {*constraints.reserved_spellings, *constraints.white_space_pieces}
-        characters = constraints.reserved_characters
         allowed = {
-            unit: count
-            for unit, count in counts.items()
-            if count >= self.min_count
-            and len(unit) <= MAX_PIECE_CHARS
-            and unit not in taken
-            and characters.isdisjoint(unit)
+            unit: counts[unit]
+            for unit in constraints.allowed_pieces(counts)
+            if counts[unit] >= self.min_count
         }
         return [unit for unit, _ in by_frequency(allowed)[:room]]
