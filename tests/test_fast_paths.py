@@ -4,6 +4,7 @@ import functools
 import gc
 import random
 import signal
+import subprocess
 import sys
 import unicodedata
 from itertools import chain
@@ -104,9 +105,9 @@ def test_flat_ids_are_the_lists_end_to_end(strategy, sample_lines, monkeypatch):
     monkeypatch.setattr("kotok.texts.BATCH_CHARS", 100)
     tok = tokenizer(strategy)
     for batch in ([], [""], ["", *sample_lines, ""]):
-        for eos in (None, "[EOS]"):
+        for eos, given_as in ((None, list), ("[EOS]", iter)):
             rows = tok.encode_batch(batch, eos=eos)
-            ids, lengths = tok.encode_flat(iter(batch), eos=eos)
+            ids, lengths = tok.encode_flat(given_as(batch), eos=eos)
             assert (ids.tolist(), lengths.tolist()) == ([*chain(*rows)], [*map(len, rows)])
             assert (ids.dtype.name, lengths.dtype.name) == ("uint32", "int64")
             assert ids.flags.writeable
@@ -131,6 +132,18 @@ def test_long_pieces_and_long_units_equal_the_reference(seed):
         units = (*short, word(longest), *short[:9])
         expected = reference.PythonSegmenter(model, LAYOUT).encode(units)
         assert native.segmenter(model, LAYOUT).encode(units) == expected
+
+
+@pytest.mark.parametrize("options", [["--ids"], ["--eos", "[EOS]"]])
+def test_the_command_writes_the_same_without_the_module(options, sample_lines):
+    def output(setup):
+        program = f"import sys; {setup}; from kotok.cli import main; sys.exit(main())"
+        command = [sys.executable, "-c", program, "encode", "-t", "eojeol+bpe-32k", *options]
+        text = "\n".join(["", *sample_lines, "", "a\t🍜" + " " * 40, "대한민국임시정부" * 9])
+        return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
+
+    assert output("pass").count(b"\n") == len(sample_lines) + 4
+    assert output("pass") == output("sys.modules['kotok._native'] = None")
 
 
 def test_the_collector_is_left_as_it_was(shipped):

@@ -54,7 +54,9 @@ size_t chunk_end(const Char* text, size_t size, size_t start, size_t chunk_chars
   for (constexpr size_t kBlock = 16; line_end + kBlock <= limit; line_end += kBlock) {
     Char breaks = 0;  // a loop with no exit becomes vector instructions
     KOTOK_KEEP_AS_LOOP
-    for (size_t i = 0; i < kBlock; ++i) breaks |= static_cast<Char>(text[line_end + i] <= Char{'\r'});
+    for (size_t i = 0; i < kBlock; ++i) {
+      breaks |= static_cast<Char>(text[line_end + i] <= Char{'\r'});
+    }
     if (breaks && std::any_of(text + line_end, text + line_end + kBlock, is_line_break)) break;
   }
   while (line_end < limit && !is_line_break(text[line_end])) ++line_end;
@@ -158,7 +160,8 @@ void Splitter::mark_cuts(Text chunk, Scratch& scratch) const {
   size_t count = 0;
   for (uint32_t i = 1; i < path.size(); ++i) {
     particles[count] = i;
-    count += is_particle(path[i]) & (path[i - 1].end == path[i].start);
+    const bool is_attached = path[i - 1].end == path[i].start;
+    count += is_particle(path[i]) & is_attached;
   }
   for (size_t i = 0; i < count; ++i) {
     const Morpheme host = path[particles[i] - 1];
