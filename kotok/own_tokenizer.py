@@ -3,7 +3,6 @@
 import os
 import reprlib
 from collections.abc import Iterable, Sequence
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import kotok
@@ -181,8 +180,9 @@ class OwnTokenizer(Tokenizer):
         return decomposer.recompose(spelled) if decomposer else spelled
 
     def _pieces_of(self, ids: list[int]) -> list[str]:
-        pieces = self._vocabulary.pieces
-        return list(itemgetter(*ids)(pieces)) if len(ids) > 1 else [pieces[at] for at in ids]
+        if self._encoder:
+            return self._encoder.pick(self._vocabulary.pieces, ids)
+        return super()._pieces_of(ids)
 
     def _losses(self) -> list[str]:
         unknown = self._parts.layout.unknown_token

@@ -216,10 +216,10 @@ class Encoder {
   std::shared_ptr<const Segmenter> segmenter_;
 };
 
-inline void bind_encoder(py::module_& module) {
+inline auto bind_encoder(py::module_& module) {
   py::class_<Composer, std::shared_ptr<Composer>>(module, "Composer")
       .def(py::init<const std::vector<std::pair<uint32_t, uint32_t>>&, py::function>());
-  py::class_<Encoder>(module, "Encoder")
+  return py::class_<Encoder>(module, "Encoder")
       .def(py::init<std::shared_ptr<Composer>, const Splitter&, std::shared_ptr<Segmenter>>())
       .def("normalize", &Encoder::normalize)
       .def("one", &Encoder::one)

@@ -116,6 +116,6 @@ PYBIND11_MODULE(_native, module) {
   module.def("whole_units", &make_segmenter<WholeUnits>);
   module.def("unigram", &make_unigram);
 
-  bind_encoder(module);
+  bind_encoder(module).def_static("pick", &pick);
   bind_token_texts(module);
 }

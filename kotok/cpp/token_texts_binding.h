@@ -10,6 +10,32 @@
 
 namespace kotok {
 
+// SIZE_MAX for what is no plain int, or is negative or huge.
+inline size_t index_of(py::handle item) {
+  if (!PyLong_CheckExact(item.ptr())) return SIZE_MAX;
+  int overflow;
+  const long value = PyLong_AsLongAndOverflow(item.ptr(), &overflow);
+  return value < 0 ? SIZE_MAX : static_cast<size_t>(value);
+}
+
+// [pieces[id] for id in ids], with the reads from memory overlapping.
+inline py::list pick(const py::tuple& pieces, const py::list& ids) {
+  const CollectorPause pause;
+  const size_t count = ids.size();
+  const py::list picked(count);
+  PyObject** items = PySequence_Fast_ITEMS(picked.ptr());
+  for (size_t i = 0; i < count; ++i) {
+    const size_t id = index_of(PySequence_Fast_ITEMS(ids.ptr())[i]);
+    if (id >= pieces.size()) {
+      std::fill_n(items, i, nullptr);  // they are not owned yet
+      throw py::index_error("an id is out of range");
+    }
+    prefetch(items[i] = PySequence_Fast_ITEMS(pieces.ptr())[id]);
+  }
+  for (size_t i = 0; i < count; ++i) Py_INCREF(items[i]);
+  return picked;
+}
+
 // Some bytes for each id.
 class TokenTexts {
  public:
@@ -69,9 +95,15 @@ class TokenTexts {
     raw.with_chars([&](const auto* chars) {
       // Positions count that space.
       const size_t shift = folds, size = raw.size + shift;
-      const auto at = [&](size_t i) { return i < shift || i >= size ? U' ' : chars[i - shift]; };
-      size_t started = 0, words = 0, counted = 0;
-      bool after_white = true;
+      std::vector<uint32_t> words(size + 1);  // each one's word id + 1, or 0 for white space
+      uint32_t count = 0, was_ink = 0;
+      for (size_t i = 0; i < raw.size; ++i) {
+        const uint32_t is_ink = all_ones_if(!is_white_space(chars[i]));
+        count += is_ink & ~was_ink & 1;
+        words[i + shift] = count & is_ink;
+        was_ink = is_ink;
+      }
+      size_t started = 0;
       for (size_t i = 0; i < ids.size(); ++i) {
         const auto index = static_cast<Py_ssize_t>(i);
         const Extent extent = extents_.at(index_of(PyList_GET_ITEM(ids.ptr(), index)));
@@ -79,15 +111,10 @@ class TokenTexts {
         if (first >= end || end > size) throw py::value_error("the ids do not spell the text");
         PyList_SET_ITEM(offsets.ptr(), index, span(std::max(first, shift) - shift, end - shift));
 
-        const bool leads = (at(first) == U' ') & (folds | (first + 1 < end));
-        const size_t ink = first + (leads & !is_white_space(at(first + 1)));
-        for (; counted <= ink; ++counted) {
-          const bool white = is_white_space(at(counted));
-          words += after_white & !white;
-          after_white = white;
-        }
-        PyList_SET_ITEM(word_ids.ptr(), index,
-                        is_white_space(at(ink)) ? py::none().release().ptr() : number(words - 1));
+        const bool is_space = first < shift || chars[first - shift] == U' ';
+        const size_t word = words[first + (is_space & (folds | (first + 1 < end)))];
+        PyObject* word_id = word > 0 ? number(word - 1) : py::none().release().ptr();
+        PyList_SET_ITEM(word_ids.ptr(), index, word_id);
       }
     });
     return py::make_tuple(offsets, word_ids);
@@ -142,14 +169,6 @@ class TokenTexts {
     std::string bytes_;
     size_t size_ = 0;
   };
-
-  // SIZE_MAX for what is no plain int, or is negative or huge.
-  static size_t index_of(py::handle item) {
-    if (!PyLong_CheckExact(item.ptr())) return SIZE_MAX;
-    int overflow;
-    const long value = PyLong_AsLongAndOverflow(item.ptr(), &overflow);
-    return value < 0 ? SIZE_MAX : static_cast<size_t>(value);
-  }
 
   template <typename T>
   static size_t count_in(const py::buffer_info& view) {
