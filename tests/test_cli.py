@@ -26,7 +26,7 @@ def start(*arguments):
 
 def test_list():
     status, output, _ = kotok("list")
-    assert (status, len(output.splitlines())) == (0, 14)
+    assert (status, len(output.splitlines())) == (0, 16)
     assert "jamo+mecab+bpe-16k" in output.splitlines()
 
 

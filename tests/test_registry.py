@@ -172,7 +172,7 @@ def test_a_result_of_the_wrong_type_names_the_stage(stage, method, result, monke
         (type("Bad", (EveryN,), {"name": "mine-8k"}), "does not end in a size"),
         (type("Bad", (pre_tokenizers.Mecab,), {}), "'mecab' is built in"),
         (type("Bad", (pre_tokenizers.PreTokenizer,), {"name": "a_b"}), "lacks the method cuts"),
-        (type("Bad", (EveryN,), {"name": "mecab-nouns"}), "kept for built-in stages; .* _ or ."),
+        (type("Bad", (EveryN,), {"name": "mecab-verbs"}), "kept for built-in stages; .* _ or ."),
         (type("Bad", (EveryN,), {"name": "mine"}), "such as 'my_mine'"),
         (type("Bad", (EveryN,), {"name": "no_brackets"}), "names the Normalizer NoBrackets"),
         (type("Bad", (NoBrackets,), {"name": "my.suffix"}), "names the Learner SuffixLearner"),
