@@ -10,7 +10,7 @@ python=${KOTOK_PYTHON:-$PWD/.venv/bin/python}
 
 # A copy of the package in build/$1, with a module of its own.
 build() {
-  local folder=build/$1 flags="-std=c++17 -O1 -g1 -fPIC -pthread -fsanitize=$2 -fno-sanitize-recover=all"
+  local folder=build/$1 flags="-std=c++17 -O1 -g1 -fPIC -pthread -fvisibility=hidden -fsanitize=$2 -fno-sanitize-recover=all"
   echo "Building with -fsanitize=$2" >&2
   rm -rf "$folder" && mkdir -p "$folder" && cp -r kotok resources "$folder"
   rm -f "$folder"/kotok/*.so

@@ -9,11 +9,11 @@ import warnings
 from pathlib import Path
 
 from conftest import SAMPLE, train_small
+from lattices import tiny_dictionary_files
 from promises import check_promises, reference_ids
 
 import kotok
 from kotok import KotokError, _native, file_format
-from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.strategy import parse_strategy
 from kotok.user_words.entries import checked_words
@@ -116,20 +116,9 @@ def use(tok):
         tok.sample(TEXT, seed=1)
 
 
-@functools.cache
-def tiny_dictionary():
-    """unk.dic also serves as the words, and all its entries get the ids 0."""
-    files = open_dictionary()
-    lexicon = bytearray(files.unk_dic)
-    trie_bytes, entry_bytes = struct.unpack_from("<2I", lexicon, 24)
-    for offset in range(72 + trie_bytes, 72 + trie_bytes + entry_bytes, 16):
-        lexicon[offset : offset + 4] = bytes(4)
-    return bytes(lexicon), bytes(lexicon), struct.pack("<2Hh", 1, 1, 0), bytes(files.char_bin)
-
-
 def dictionary(data):
     """Past the fingerprint, the module itself refuses damaged files or still loses no text."""
-    files = [bytearray(file) for file in tiny_dictionary()]
+    files = [bytearray(file) for file in tiny_dictionary_files()]
     for how, place, value in struct.iter_unpack("<BHB", data[: len(data) // 4 * 4]):
         if file := files[how % 4]:
             if how >= 252:

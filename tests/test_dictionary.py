@@ -6,7 +6,7 @@ import struct
 import sys
 
 import pytest
-from lattices import morpheme_splitter
+from lattices import morpheme_splitter, tiny_dictionary_files
 
 from kotok import KotokError, _native
 from kotok.analyzers.mecab_dictionary import FINGERPRINT, fingerprint_of, open_dictionary
@@ -64,19 +64,9 @@ def test_a_rival_package_is_named(installed, tmp_path):
         open_again()
 
 
-def tiny_files():
-    """unk.dic also serves as the words, and all its entries get the ids 0."""
-    files = open_dictionary()
-    lexicon = bytearray(files.unk_dic)
-    trie_bytes, entry_bytes = struct.unpack_from("<2I", lexicon, 24)
-    for offset in range(72 + trie_bytes, 72 + trie_bytes + entry_bytes, 16):
-        lexicon[offset : offset + 4] = bytes(4)
-    return [bytes(lexicon), bytes(lexicon), struct.pack("<2Hh", 1, 1, 0), bytes(files.char_bin)]
-
-
 @pytest.mark.parametrize("which", range(4), ids=FILES[:4])
 def test_the_module_refuses_a_file_that_is_cut_short(which):
-    files = tiny_files()
+    files = tiny_dictionary_files()
     for length in (0, 3, len(files[which]) // 2):
         with pytest.raises(_native.DamagedDictionary):
             _native.Dictionary(*files[:which], files[which][:length], *files[which + 1 :], {})
@@ -86,7 +76,7 @@ def test_the_module_survives_random_damage():
     rng = random.Random(0)
     text, survived = "HANGUL 가나다 ALPHA12 漢字🍜", 0
     for _ in range(300):
-        files = [bytearray(file) for file in tiny_files()]
+        files = [bytearray(file) for file in tiny_dictionary_files()]
         file = rng.choice(files)
         for _ in range(rng.choice([1, 30])):
             file[rng.randrange(min(len(file), 5000))] = rng.randrange(256)
@@ -101,7 +91,7 @@ def test_the_module_survives_random_damage():
 
 
 def test_a_trie_that_runs_in_a_circle_is_refused():
-    words, *others = tiny_files()
+    words, *others = tiny_dictionary_files()
     words = bytearray(words)
     (root,) = struct.unpack_from("<i", words, 72)
     struct.pack_into("<iI", words, 72 + 8 * (root + ord("A") + 1), root, root)

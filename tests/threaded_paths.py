@@ -24,6 +24,7 @@ for tok in (morphemes, morphemes.standalone(), nouns, *others):
         results = list(pool.map(work, range(3)))
     assert results == [tok.encode_batch([*lines, "\n".join(lines)], 1)] * 3
 
-kotok.train(lines * 20, "mecab+bpe-700", threads=3, progress=False)
+# Not `train`: sentencepiece is not built with the sanitizer, which then misreads its threads.
 with tempfile.TemporaryDirectory() as folder:
-    assert kotok.pack(lines * 20, morphemes, folder, threads=3).tokens
+    kotok.count(lines * 20, "mecab", Path(folder, "counts"), threads=3, progress=False)
+    assert kotok.pack(lines * 20, morphemes, Path(folder, "shards"), threads=3).tokens
