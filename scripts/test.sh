@@ -18,4 +18,4 @@ if ((${#packages[@]})); then
     echo "Could not install ${packages[*]}, so some tests will skip" >&2
 fi
 
-.venv/bin/python -m pytest "$@"
+.venv/bin/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal "$@"
