@@ -179,7 +179,7 @@ def test_a_report_is_written_even_if_everything_fails(compare, tmp_path):
 def test_test_text_alone_is_given_to_the_shipped_tokenizers(compare):
     results, _, _ = compare(train=None)
     assert results["baseline"] == "eojeol+bpe-32k"
-    assert len(figures(results, "noun_edges", "MeCab-ko")) == 13
+    assert len(figures(results, "noun_edges", "MeCab-ko")) == 15
 
 
 def test_kiwis_own_trainer_is_a_peer(compare, write, sample_lines):
