@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from pybind11.setup_helpers import Pybind11Extension
+from pybind11.setup_helpers import ParallelCompile, Pybind11Extension
 from setuptools import find_packages, setup
 
 # Without a compiler the install goes on and the Python reference serves. Development builds set
@@ -23,6 +23,7 @@ def cpp_files(pattern: str) -> list[str]:
     return sorted(path.as_posix() for path in Path("kotok/cpp").glob(pattern))
 
 
+ParallelCompile(max=8).install()
 setup(
     packages=[*find_packages(include=["kotok", "kotok.*"]), "kotok.resources"],
     ext_modules=[

@@ -14,4 +14,6 @@ if ! .venv/bin/python -m pip --version >/dev/null 2>&1; then
 fi
 
 echo "Installing kotok into .venv (the native module takes a minute to build)" >&2
-.venv/bin/python -m pip install --quiet --disable-pip-version-check --editable ".${1:+[$1]}"
+# Python compiles the few modules that are used; doing them all now takes minutes.
+.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
+  --editable ".${1:+[$1]}"

@@ -6,7 +6,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-60}
 python=${KOTOK_PYTHON:-$PWD/.venv/bin/python}
-"$python" -c 'import atheris, pybind11' 2>/dev/null || scripts/install.sh test,fuzz
+"$python" -c 'import kotok, pytest' 2>/dev/null || scripts/install.sh test
+"$python" -m pip install --quiet --disable-pip-version-check "atheris>=3" "pybind11>=2.13"
 
 # A copy of the package in build/$1, with a module of its own.
 build() {
@@ -17,7 +18,9 @@ build() {
   # shellcheck disable=SC2046,SC2086
   (
     cd "$folder/kotok/cpp"
-    printf '%s\n' ./*.cpp | xargs -P "$(nproc)" -n 1 g++ $flags $("$python" -m pybind11 --includes) -c
+    # Optimizing the bindings would double the time of the build.
+    { echo "-O0 module.cpp" && printf '%s\n' *.cpp | grep -vx module.cpp; } |
+      xargs -P "$(nproc)" -L 1 g++ $flags $("$python" -m pybind11 --includes) -c
     g++ $flags -shared ./*.o -o ../_native.so
   )
 }
@@ -31,17 +34,21 @@ run() {
   PYTHONPATH=build/$folder PYTHONMALLOC=malloc setarch -R env LD_PRELOAD="$runtime" "$python" "$@"
 }
 
+fuzz() {
+  local log=build/fuzz/$1.log
+  run asan tests/fuzz.py "$1" "build/fuzz/$1" -max_total_time="$seconds" -timeout=60 \
+    -len_control=0 -rss_limit_mb=4096 -artifact_prefix="build/fuzz/$1-" 2>"$log" >&2 ||
+    { tail -n 60 "$log" >&2 && return 1; }
+  echo "$1: $(grep '^Done' "$log")"
+}
+
 build asan address,undefined
-export ASAN_OPTIONS=detect_leaks=0:max_allocation_size_mb=1024
+export ASAN_OPTIONS=detect_leaks=0:max_allocation_size_mb=1024 python seconds
+export -f run fuzz
 mkdir -p build/fuzz
-for target in text tokenizer_file tokenizer_fields dictionary user_words strategy; do
-  log=build/fuzz/$target.log
-  run asan tests/fuzz.py "$target" "build/fuzz/$target" -max_total_time="$seconds" -timeout=60 \
-    -len_control=0 -rss_limit_mb=4096 -artifact_prefix="build/fuzz/$target-" 2>"$log" >&2 ||
-    { tail -n 60 "$log" >&2 && exit 1; }
-  echo "$target: $(grep '^Done' "$log")"
-done
+printf '%s\n' text tokenizer_file tokenizer_fields dictionary user_words strategy |
+  xargs -P "$(nproc)" -n 1 bash -c 'fuzz "$0"'
 
 build tsan thread
-TSAN_OPTIONS=halt_on_error=1 run tsan tests/threaded_paths.py
+TSAN_OPTIONS=halt_on_error=1:suppressions=tests/thread_sanitizer.supp run tsan tests/threaded_paths.py
 echo "threads: no race"

@@ -18,4 +18,6 @@ if ((${#packages[@]})); then
     echo "Could not install ${packages[*]}, so some tests will skip" >&2
 fi
 
+# The tests start hundreds of processes, and each would compile all that it imports.
+unset PYTHONDONTWRITEBYTECODE
 .venv/bin/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal "$@"
