@@ -13,7 +13,15 @@ if ! .venv/bin/python -m pip --version >/dev/null 2>&1; then
   "$python" -m venv .venv
 fi
 
+# pip would build the native module again each time.
+stamp=$(echo "${1:-} ${KOTOK_STRICT_BUILD:-}" | cat - setup.* pyproject.toml kotok/cpp/* | cksum)
+if [[ $stamp == "$(cat .venv/kotok.stamp 2>/dev/null)" ]] &&
+  .venv/bin/python -c 'import kotok._native' 2>/dev/null; then
+  exit 0
+fi
+
 echo "Installing kotok into .venv (the native module takes a minute to build)" >&2
 # Python compiles the few modules that are used; doing them all now takes minutes.
 .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
   --editable ".${1:+[$1]}"
+echo "$stamp" >.venv/kotok.stamp
