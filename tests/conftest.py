@@ -33,6 +33,9 @@ needs_corpora = pytest.mark.skipif(
     not (SHARED / "corpora").is_dir(), reason="the large corpora are not beside this checkout"
 )
 
+# For a program that `python` runs. Python would leave its own cache files cut short too.
+FULL_DISK = "sys.dont_write_bytecode = True; resource.setrlimit(resource.RLIMIT_FSIZE, ({0}, {0}))"
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -173,7 +173,11 @@ def test_ctrl_c_ends_the_workers_and_leaves_no_file(write, tmp_path, strategy, w
     corpus = write("a.txt", "".join(words))
     command = [sys.executable, "-m", "kotok", "train", corpus, "-s", strategy, "-o", tmp_path / "t"]
     with subprocess.Popen(
-        [*command, "-q", "--threads", "2"], stderr=subprocess.PIPE, start_new_session=True
+        [*command, "-q", "--threads", "2"],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        # A shell's background job, as the tests may be, passes on that Ctrl-C is ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while not (workers := children(process, worker)):
             assert process.poll() is None

@@ -10,7 +10,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import SAMPLE, python
+from conftest import FULL_DISK, SAMPLE, python
 
 import kotok
 
@@ -24,7 +24,7 @@ WRITERS = {
     "export": ["export", "-t", "mecab+bpe-8k", "--standalone", "--format", "kotok", "-o", "out"],
 }
 FAULTS = {
-    "full disk": "resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))",
+    "full disk": FULL_DISK.format(500),
     "kill": "os.fsync = lambda _: os.kill(os.getpid(), 9)",
 }
 LEGACY_LOCALE = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -110,4 +110,5 @@ def test_hangul_and_spaces_in_paths_and_arguments(environment, write, tmp_path, 
     run("pack", corpus, *column, "-t", saved, "-o", tmp_path / "묶은 자료")
     assert len(kotok.Shards(tmp_path / "묶은 자료", tokenizer=tok)) == len(sample_lines)
     run("export", "-t", saved, "--standalone", "--format", "sentencepiece", "-o", f"{saved}.model")
-    run("compare", "--test", corpus, *column, "-t", saved, "--out", tmp_path / "비교 결과")
+    report = ("--out", tmp_path / "비교 결과", "--show", "학교에 간다")
+    run("compare", "--test", corpus, *column, "-t", saved, *report)

@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import pytest
-from conftest import SAMPLE, python, trained
+from conftest import FULL_DISK, SAMPLE, python, trained
 from other_tokenizers import OTHERS
 
 import kotok
@@ -129,7 +129,7 @@ def test_a_run_survives(accident, tmp_path, small):
                 os.kill(os.getpid(), 9)
         writer.ShardWriter._append = dying
         """,
-        "full disk": "resource.setrlimit(resource.RLIMIT_FSIZE, (1001, 1001))",
+        "full disk": FULL_DISK.format(1001),
     }
     result = python(
         f"""

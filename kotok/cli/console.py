@@ -14,7 +14,7 @@ _EXIT_INTERRUPTED = 130
 _EXIT_BROKEN_PIPE = 141
 
 _TEXT_ARGUMENTS = {"text", "column", "pattern", "special_tokens", "bos", "eos"}
-_TEXT_ARGUMENTS |= {"template", "pair_template"}
+_TEXT_ARGUMENTS |= {"template", "pair_template", "show"}
 
 
 class OneLineParser(argparse.ArgumentParser):
