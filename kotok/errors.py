@@ -42,6 +42,11 @@ def unknown_choice(part: str, word: object, choices: Iterable[str]) -> str:
     return f"unknown {part} {word!r}{hint}; choose from: {', '.join(choices)}"
 
 
+def one_line(error: BaseException) -> str:
+    """Return the start of another library's message, to quote in one of ours."""
+    return " ".join(str(error).split())[:300]
+
+
 def describe(error: OSError) -> str:
     """Return the system's reason without the error number and the path."""
     return (error.strerror or str(error)).lower()

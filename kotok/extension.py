@@ -2,6 +2,7 @@
 
 import os
 
+from kotok.arguments import check_flag, check_whole_number
 from kotok.corpus import Reader, Source
 from kotok.counting.analysis import Analysis
 from kotok.counting.learnable import learnable_counts
@@ -17,7 +18,6 @@ from kotok.pre_tokenizers import Byte
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.progress import stopwatch
 from kotok.standalone import with_piece_counts
-from kotok.texts import check_flag, check_whole_number
 from kotok.tokenizer import Tokenizer
 from kotok.user_words.entries import GivenWords, checked_words
 from kotok.user_words.pieces import word_units

@@ -4,8 +4,9 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from kotok.arguments import check_flag, check_whole_number
 from kotok.errors import KotokError
-from kotok.texts import check_flag, check_text, check_whole_number
+from kotok.texts import check_text
 
 BYTE_PIECES = tuple(f"<0x{byte:02X}>" for byte in range(256))
 DEFAULT_SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[BOS]", "[EOS]", "[CLS]", "[SEP]", "[MASK]")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import kotok
 from kotok import alignment, engines, file_format, standalone
+from kotok.arguments import check_whole_number
 from kotok.engines.reference import PythonSegmenter
 from kotok.errors import KotokError, warn
 from kotok.models import Bpe, ByteBpe, FewestTokens, Unigram, WholeUnits, WordPiece
@@ -15,7 +16,7 @@ from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers import Kiwi
 from kotok.pre_tokenizers.phrases import PhraseCutter
 from kotok.strategy_name import strategy_name
-from kotok.texts import check_text, check_whole_number
+from kotok.texts import check_text
 from kotok.tokenizer import Tokenizer
 from kotok.units import UnitRules
 from kotok.vocabulary import Vocabulary

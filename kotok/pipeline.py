@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from kotok import learners, models, pre_tokenizers, registry
+from kotok.arguments import check_flag
 from kotok.corpus import Reader, Source
 from kotok.counting.analysis import Analysis
 from kotok.counting.learnable import Learnable, learnable_counts
@@ -21,7 +22,6 @@ from kotok.pre_tokenizers.morphemes import MorphemeCutter
 from kotok.pre_tokenizers.phrases import PhraseCutter
 from kotok.progress import stopwatch
 from kotok.standalone import with_piece_counts
-from kotok.texts import check_flag
 from kotok.tokenizer import Tokenizer
 from kotok.user_words.entries import GivenWords, UserWords, checked_words
 from kotok.user_words.pieces import with_words, word_units

@@ -5,9 +5,9 @@ import random
 import zlib
 from typing import Any
 
+from kotok.arguments import check_number
 from kotok.errors import KotokError
 from kotok.models import Bpe, ByteBpe, Model, Unigram
-from kotok.texts import check_number
 
 _DEFAULT = 0.1
 

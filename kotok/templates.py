@@ -14,16 +14,13 @@ _FIRST_TEXT = re.compile(r"\$([0-9]{0,9})")
 
 
 class Part(NamedTuple):
-    """One word of a template. `str` spells it as tokenizers reads it."""
+    """One word of a template."""
 
     token: str | None
     """A special token, or None where a text goes."""
     text: int | None
     """0 for `$A`, 1 for `$B`, or None for a special token."""
     type_id: int
-
-    def __str__(self) -> str:
-        return f"{self.token if self.text is None else _TEXTS[self.text]}:{self.type_id}"
 
 
 def parse_template(

@@ -1,6 +1,5 @@
-"""Checks and batching for what callers hand in."""
+"""Checks and batching for the texts that callers hand in."""
 
-import os
 import re
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -38,26 +37,6 @@ def check_text(text: object, label: str = "the text") -> None:
             f"{found.start()}; decode its source with the right encoding, or replace it with "
             "text.encode('utf-8', 'replace').decode()"
         ) from None
-
-
-def check_flag(name: str, value: object) -> None:
-    if not isinstance(value, bool):
-        raise KotokError(f"{name} is {reprlib.repr(value)}; give True or False")
-
-
-def check_whole_number(name: str, value: object, lowest: int, highest: int) -> None:
-    if not isinstance(value, int) or isinstance(value, bool) or not lowest <= value <= highest:
-        raise KotokError(
-            f"{name} is {reprlib.repr(value)}; give a whole number from {lowest} up to {highest:,}"
-        )
-
-
-def check_number(name: str, value: object, lowest: float, highest: float) -> None:
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    if not (is_number and lowest <= value <= highest):  # type: ignore[operator]
-        raise KotokError(
-            f"{name} is {reprlib.repr(value)}; give a number from {lowest} to {highest}"
-        )
 
 
 def _check_batch(texts: Iterable[str], first_index: int) -> None:
@@ -117,14 +96,3 @@ def _batches(texts: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
             batch, chars = [], 0
     if batch:
         yield first_index, batch
-
-
-def thread_count(threads: int | None) -> int:
-    """Return how many threads to use; None means every core that this process may run on."""
-    if threads is None:
-        if hasattr(os, "sched_getaffinity"):
-            return len(os.sched_getaffinity(0))
-        return os.cpu_count() or 1
-    if not isinstance(threads, int) or threads < 1:
-        raise KotokError(f"threads is {threads!r}; give 1 or more, or leave it out for all cores")
-    return min(threads, 1024)

@@ -9,9 +9,10 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from kotok.alignment import Encoding
+from kotok.arguments import thread_count
 from kotok.errors import KotokError
 from kotok.ids import FlatIds, checked_id, checked_ids, flattened
-from kotok.texts import check_text, check_texts, map_batches, thread_count
+from kotok.texts import check_text, check_texts, map_batches
 
 if TYPE_CHECKING:
     import numpy as np

@@ -27,7 +27,8 @@ def as_tokenizers_reads(template, pair):
     ],
 )
 def test_a_template_means_what_it_means_to_tokenizers(template, pair):
-    spelled = " ".join(map(str, parse_template(template, SPECIAL, pair=pair)))
+    parts = parse_template(template, SPECIAL, pair=pair)
+    spelled = " ".join(f"{token or '$' + 'AB'[text]}:{type_id}" for token, text, type_id in parts)
     assert as_tokenizers_reads(spelled, pair) == as_tokenizers_reads(template, pair)
 
 

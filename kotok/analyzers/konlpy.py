@@ -13,9 +13,10 @@ from kotok.analyzers.base import Analyzer
 from kotok.analyzers.java_process import JAVA
 from kotok.analyzers.morpheme import Morpheme, citation_form
 from kotok.analyzers.placing import place
+from kotok.arguments import check_flag
 from kotok.chunks import WORD, chunks, spans_of_words
 from kotok.errors import KotokError
-from kotok.texts import check_flag, check_text
+from kotok.texts import check_text
 
 RULES = 1
 

@@ -3,12 +3,13 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
+from kotok.arguments import check_number, check_whole_number
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import add_format_options
 from kotok.cli.options import add_reading_options, add_threads_option
 from kotok.comparison.settings import SIZES, STRATEGIES, Settings
 from kotok.errors import KotokError
-from kotok.texts import check_number, check_text, check_whole_number
+from kotok.texts import check_text
 
 SUMMARY = "train and measure tokenizers on your text, and say which to use"
 

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kotok.arguments import thread_count
 from kotok.cli.console import note, write_bytes
 from kotok.cli.corpus_options import CORPUS_HELP, add_format_options, format_options
 from kotok.cli.fields import piece_fields
@@ -19,7 +20,6 @@ from kotok.cli.options import (
 from kotok.corpus import Corpus, Reader
 from kotok.corpus.paths import STANDARD_INPUT
 from kotok.loading import load
-from kotok.texts import thread_count
 from kotok.tokenizer import Tokenizer
 from kotok.vocabulary import token_texts
 from kotok.workers import in_order

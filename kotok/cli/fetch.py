@@ -2,8 +2,9 @@ import argparse
 import shlex
 from pathlib import Path
 
+from kotok.arguments import check_choice
 from kotok.cli.console import note, write_lines
-from kotok.errors import KotokError, unknown_choice
+from kotok.errors import KotokError
 from kotok.public_data.catalog import DATA_SETS
 
 SUMMARY = "download public gold morphemes, entities, translations and reviews for compare"
@@ -30,8 +31,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     names = list(dict.fromkeys(map(str.lower, arguments.names))) or list(DATA_SETS)
     for name in names:
-        if name not in DATA_SETS:
-            raise KotokError(unknown_choice("data set", name, DATA_SETS))
+        check_choice("data set", name, DATA_SETS)
     if not arguments.mirror.startswith(("http://", "https://")):
         raise KotokError(f"--mirror is {arguments.mirror!r}; give an address like {_GITHUB}")
 

@@ -2,6 +2,7 @@ import argparse
 from itertools import chain
 
 from kotok.analyzers.mecab import MecabAnalyzer
+from kotok.arguments import check_whole_number
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
 from kotok.cli.options import add_reading_options
@@ -9,7 +10,6 @@ from kotok.corpus import Reader
 from kotok.display import visible
 from kotok.errors import KotokError
 from kotok.loading import load
-from kotok.texts import check_whole_number
 
 SUMMARY = "propose user words: frequent nouns that the dictionary lacks or shatters"
 

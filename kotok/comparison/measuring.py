@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from kotok.arguments import thread_count
 from kotok.comparison.annotations import Annotations
 from kotok.comparison.settings import Settings
 from kotok.comparison.texts import Source, Texts, sample_lines
@@ -13,7 +14,6 @@ from kotok.evaluation.linear_probe import linear_scores
 from kotok.evaluation.scores import ALL, Score
 from kotok.evaluation.text_measures import parity_scores, text_scores
 from kotok.store import Store
-from kotok.texts import thread_count
 from kotok.tokenizer import Tokenizer
 
 # More than the model can get through with plain BPE, which reads the most for its compute.

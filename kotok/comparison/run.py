@@ -5,6 +5,7 @@ import functools
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from kotok.arguments import thread_count
 from kotok.atomic_write import make_folder, write_atomically
 from kotok.comparison import grid
 from kotok.comparison.annotations import read_annotations
@@ -23,7 +24,6 @@ from kotok.explanation import readable
 from kotok.extras import require
 from kotok.hub import load_or_download
 from kotok.store import Store, digest
-from kotok.texts import thread_count
 from kotok.tokenizer import Tokenizer
 
 _SHOWN_SENTENCES = 3

@@ -9,7 +9,7 @@ from typing import Any
 from kotok.corpus.documents import BadDocument, Document
 from kotok.corpus.tables import HEAD_ROWS, Row, Table, column_names, filled, find_header
 from kotok.corpus.tally import Reading
-from kotok.errors import KotokError
+from kotok.errors import KotokError, one_line
 from kotok.extras import require
 
 _PARQUET_BATCH_ROWS = 256
@@ -72,5 +72,5 @@ def _parsing(document: Document) -> Iterator[None]:
     except Exception as error:  # of XML, zip or Arrow
         raise BadDocument(
             f"cannot read {document.name}: it is cut short or damaged "
-            f"({' '.join(str(error).split())[:200]}); export it again"
+            f"({one_line(error)}); export it again"
         ) from None

@@ -9,6 +9,7 @@ from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kotok.arguments import check_choice, check_flag, check_number, check_whole_number
 from kotok.corpus.batches import Batch
 from kotok.corpus.documents import BadDocument, Document, open_documents
 from kotok.corpus.encodings import checked_encoding
@@ -18,9 +19,8 @@ from kotok.corpus.objects import as_items, item_texts
 from kotok.corpus.paths import corpus_files, corpus_folders, folder_holding, total_bytes
 from kotok.corpus.selection import SeenTexts, is_in_sample, text_hash
 from kotok.corpus.tally import SKIPPED, Reading, Tally
-from kotok.errors import KotokError, unknown_choice, warn
+from kotok.errors import KotokError, warn
 from kotok.progress import Advance, progress_bar
-from kotok.texts import check_flag, check_number, check_whole_number
 
 COUNTS_START = b'{"format": "kotok-counts"'
 
@@ -65,10 +65,10 @@ class Corpus:
         if not all(isinstance(one, str | int | None) and one != "" for one in given):
             raise KotokError(f"column is {reprlib.repr(self.column)}; give a name or a number")
         self._columns = [str(one) for one in given if one is not None]
-        if self.format not in (None, *FORMATS):
-            raise KotokError(unknown_choice("format", self.format, FORMATS))
-        if self.join not in (None, *JOINS):
-            raise KotokError(unknown_choice("join", self.join, JOINS))
+        if self.format is not None:
+            check_choice("format", self.format, FORMATS)
+        if self.join is not None:
+            check_choice("join", self.join, JOINS)
         if self.encoding is not None:
             checked_encoding(self.encoding)
         check_flag("skip_bad", self.skip_bad)

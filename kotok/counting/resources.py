@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from kotok.arguments import thread_count
 from kotok.errors import KotokError
-from kotok.texts import thread_count
 
 MEGABYTE = 10**6
 

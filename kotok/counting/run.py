@@ -23,8 +23,6 @@ from kotok.workers import Submit, in_order, local
 # About half a second of work.
 _NATIVE_BATCH_CHARS = 1_000_000
 _PYTHON_BATCH_CHARS = 50_000
-# Fewer do not pay for starting processes.
-_MIN_BATCHES_FOR_PROCESSES = 8
 
 Counts = dict[str, int]
 
@@ -54,9 +52,9 @@ def count_corpus(reader: Reader, analysis: Analysis, resources: Resources) -> Co
             submit, cores = stack.enter_context(ray_workers(analysis, resources.ray, workers))
             workers = 2 * cores  # batches take time to travel
         elif not is_native:
-            head = list(islice(batches, _MIN_BATCHES_FOR_PROCESSES))
+            head = list(islice(batches, local.MIN_BATCHES_FOR_PROCESSES))
             batches = chain(head, batches)
-            workers = workers if len(head) == _MIN_BATCHES_FOR_PROCESSES else 1
+            workers = workers if len(head) == local.MIN_BATCHES_FOR_PROCESSES else 1
             # In this thread, Ctrl-C stops a slow analyzer at once.
             submit = lambda texts: lambda: analysis(texts)  # noqa: E731
             if workers > 1:

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterable
+from typing import Any
 
+from kotok.arguments import check_choice, check_flag
 from kotok.atomic_write import write_atomically
 from kotok.corpus import Source, read_corpus
-from kotok.errors import KotokError, unknown_choice
+from kotok.errors import KotokError
 from kotok.export import destination, rank_files, sentencepiece_model, transformers_folder
 from kotok.export.checking import NotExact
 from kotok.export.folder_options import FolderOptions
 from kotok.own_tokenizer import OwnTokenizer
-from kotok.texts import check_flag
 from kotok.tokenizer import Tokenizer
 
 FORMATS = ("transformers", "sentencepiece", "merges", "tiktoken")
@@ -20,24 +21,16 @@ def export(
     tokenizer: Tokenizer,
     path: str | os.PathLike[str],
     *,
-    format: str = "transformers",
-    template: str | None = None,
-    pair_template: str | None = None,
-    chat_template: str | None = None,
-    max_length: int | None = None,
-    parse_special_tokens: bool = False,
-    with_kotok: bool = False,
-    overwrite: bool = False,
-    check: Source | None = None,
+    format: str,
+    overwrite: bool,
+    check: Source | None,
+    **folder_options: Any,
 ) -> None:
     """What `Tokenizer.export` runs."""
     tokenizer = exportable(tokenizer)
-    if format not in FORMATS:
-        raise KotokError(unknown_choice("format", format, FORMATS))
+    check_choice("format", format, FORMATS)
     check_flag("overwrite", overwrite)
-    options = FolderOptions(
-        template, pair_template, chat_template, max_length, parse_special_tokens, with_kotok
-    )
+    options = FolderOptions(**folder_options)
     if format != "transformers" and (given := options.given()):
         raise KotokError(f"{given[0]} is only for the transformers format; leave it out")
     target = destination.checked_path(path, is_folder=format in ("transformers", "merges"))

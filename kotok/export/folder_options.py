@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+from kotok.arguments import check_flag, check_whole_number
 from kotok.errors import KotokError
 from kotok.layout import Layout
 from kotok.templates import Part, parse_template
-from kotok.texts import check_flag, check_text, check_whole_number
+from kotok.texts import check_text
 
 _SPELLINGS = {
     "pad": ("[PAD]", "<pad>", "<|pad|>"),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kotok.atomic_write import temporary_folder
-from kotok.errors import KotokError
+from kotok.errors import KotokError, one_line
 from kotok.export import checking, tokenizer_json
 from kotok.export.checking import NotExact
 from kotok.export.destination import BACKEND_FILE, MODULE_FILE, TOKENIZER_FILE, json_bytes
@@ -127,7 +127,7 @@ def _load(files: Mapping[str, bytes], from_pretrained: Callable[..., Any]) -> An
             raise
         except Exception as error:  # tokenizers has no class of its own
             raise NotExact(
-                f"transformers cannot load it ({_one_line(error)}); upgrade transformers"
+                f"transformers cannot load it ({one_line(error)}); upgrade transformers"
             ) from None
 
 
@@ -151,11 +151,7 @@ def _check_chat_template(loaded: Any) -> None:
         loaded.apply_chat_template([{"role": "user", "content": "안녕"}])
     except jinja.TemplateSyntaxError as error:
         raise KotokError(
-            f"line {error.lineno} of the chat template is not Jinja ({_one_line(error)}); mend it"
+            f"line {error.lineno} of the chat template is not Jinja ({one_line(error)}); mend it"
         ) from None
     except (jinja.TemplateError, TypeError, LookupError):
         pass  # it may want other roles or fields
-
-
-def _one_line(error: Exception) -> str:
-    return " ".join(str(error).split())[:300]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from kotok.errors import KotokError, warn
+from kotok.errors import KotokError, one_line, warn
 from kotok.extras import require
 from kotok.foreign.base import MAX_ID, ForeignTokenizer
 from kotok.foreign.hugging_face_files import read_files
@@ -113,8 +113,7 @@ def from_model_folder(folder: Path) -> HuggingFaceTokenizer:
         )
     except Exception as error:
         raise KotokError(
-            f"transformers cannot read it ({' '.join(str(error).split())[:300]}); "
-            "download all of its tokenizer files"
+            f"transformers cannot read it ({one_line(error)}); download all of its tokenizer files"
         ) from None
     if not hasattr(loaded, "backend_tokenizer"):
         raise KotokError(

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
+from kotok.arguments import check_number
 from kotok.learners.alphabet import (
     CHARACTER_COVERAGE,
     choose_alphabet,
@@ -13,7 +14,6 @@ from kotok.learners.alphabet import (
 from kotok.learners.base import NO_CONSTRAINTS, Constraints, Learner
 from kotok.learners.unit_counts import check_unit_counts
 from kotok.models import Model
-from kotok.texts import check_number
 
 
 class SubwordLearner(Learner):

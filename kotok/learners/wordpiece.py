@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+from kotok.arguments import check_flag
 from kotok.learners.alphabet import split_scripts
 from kotok.learners.base import Constraints
 from kotok.learners.subwords import SubwordLearner
 from kotok.models import WordPiece
-from kotok.texts import check_flag
 
 Pair = tuple[str, str]
 

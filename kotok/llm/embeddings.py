@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
+from kotok.arguments import check_whole_number
 from kotok.errors import KotokError
 from kotok.extras import require
 from kotok.llm.given import GivenTokenizer, as_tokenizer
-from kotok.texts import check_whole_number
 from kotok.tokenizer import Tokenizer
 
 _MAX_MULTIPLE = 1 << 16

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kotok.arguments import check_flag
 from kotok.errors import KotokError
 from kotok.model_input import answers as answer_positions
 from kotok.model_input import bio
@@ -13,7 +14,6 @@ from kotok.model_input.answers import AnswerLabels
 from kotok.model_input.bio import BioLabels, Entity
 from kotok.model_input.placement import AlignedText, Array, Placement, Side
 from kotok.normalizers.base import Span
-from kotok.texts import check_flag
 
 _WITHIN = ("first", "second")
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from kotok.errors import KotokError, unknown_choice
+from kotok.arguments import check_choice, check_flag, check_whole_number
+from kotok.errors import KotokError
 from kotok.model_input.batch import ModelInput
 from kotok.model_input.placement import AlignedText, Array, Placement
 from kotok.model_input.truncation import SIDES, TRUNCATIONS, Truncation
 from kotok.templates import Part, parse_template
-from kotok.texts import check_flag, check_text, check_whole_number, refuse_columns
+from kotok.texts import check_text, refuse_columns
 from kotok.tokenizer import Tokenizer
 
 _PADDINGS = ("longest", "max_length")
@@ -41,8 +42,8 @@ def build(
         template = "$A $B:1" if is_pair else "$A"
     parts = parse_template(template, tokenizer.special_tokens, pair=is_pair)
     cutting = _truncation(parts, is_pair, max_length, truncation, truncation_side, overlap)
-    _check_choice("padding", padding, _PADDINGS)
-    _check_choice("padding_side", padding_side, SIDES)
+    check_choice("padding", padding, _PADDINGS)
+    check_choice("padding_side", padding_side, SIDES)
     if padding == "max_length" and max_length is None:
         raise KotokError("padding='max_length' needs a length; give max_length")
     check_flag("offsets", offsets)
@@ -93,8 +94,8 @@ def _truncation(
     side: str,
     overlap: int | None,
 ) -> Truncation:
-    _check_choice("truncation", which, TRUNCATIONS)
-    _check_choice("truncation_side", side, SIDES)
+    check_choice("truncation", which, TRUNCATIONS)
+    check_choice("truncation_side", side, SIDES)
     if which == "second" and not is_pair:
         raise KotokError("truncation='second' is for pairs; give pairs, or leave it out")
     if max_length is None:
@@ -110,11 +111,6 @@ def _truncation(
                 "windows slide over one text of a pair; give truncation='first' or 'second'"
             )
     return Truncation(room, which, side, overlap)
-
-
-def _check_choice(name: str, value: object, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise KotokError(unknown_choice(name, value, choices))
 
 
 def _pad_id(tokenizer: Tokenizer, pad_token: str | None) -> int:

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from kotok.errors import KotokError, unknown_choice, warn
+from kotok.arguments import check_choice
+from kotok.errors import KotokError, warn
 from kotok.model_input.placement import AlignedText, Placement
 from kotok.normalizers.base import Span
 
@@ -71,8 +72,7 @@ class Fitting:
     """Collects the misfits of one call, and does with them what the caller chose."""
 
     def __init__(self, on_misfit: str) -> None:
-        if on_misfit not in _ON_MISFIT:
-            raise KotokError(unknown_choice("on_misfit", on_misfit, _ON_MISFIT))
+        check_choice("on_misfit", on_misfit, _ON_MISFIT)
         self._on_misfit = on_misfit
         self._misfits: list[Misfit] = []
         self._first = ""

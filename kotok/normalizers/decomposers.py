@@ -6,10 +6,10 @@ from abc import abstractmethod
 from typing import Any
 
 from kotok import hangul
+from kotok.arguments import check_flag
 from kotok.normalizers.base import Normalizer
 from kotok.normalizers.identity import Identity
 from kotok.normalizers.unicode_forms import NFC, compose
-from kotok.texts import check_flag
 
 # No later plane has a canonical decomposition.
 _END_OF_DECOMPOSABLES = 0x30000

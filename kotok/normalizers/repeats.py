@@ -1,8 +1,8 @@
 import re
 from typing import Any
 
+from kotok.arguments import check_whole_number
 from kotok.normalizers.base import Normalizer, Span, close_gaps, own_spans
-from kotok.texts import check_whole_number
 
 
 class ShortenRepeats(Normalizer):

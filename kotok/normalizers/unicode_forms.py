@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 from typing import Any, Literal
 
+from kotok.arguments import check_flag
 from kotok.normalizers.base import Normalizer, Span, own_spans
-from kotok.texts import check_flag
 
 Form = Literal["NFC", "NFKC"]
 

@@ -2,12 +2,12 @@
 
 import os
 
+from kotok.arguments import check_flag, check_whole_number, thread_count
 from kotok.corpus import Reader, Source
 from kotok.packing.checks import fingerprint
 from kotok.packing.manifest import Settings
 from kotok.packing.run import pack_corpus
 from kotok.packing.shards import Shards, checked_folder
-from kotok.texts import check_flag, check_whole_number, thread_count
 from kotok.tokenizer import Tokenizer
 
 
@@ -48,8 +48,8 @@ def pack(
         tokenizer_sha256=sha256,
         vocab_size=tokenizer.vocab_size,
         dtype="uint16" if tokenizer.vocab_size <= 1 << 16 else "uint32",
-        bos_id=next(iter(tokenizer._special_ids(bos)), None),
-        eos_id=next(iter(tokenizer._special_ids(eos)), None),
+        bos_id=tokenizer._special_id(bos),
+        eos_id=tokenizer._special_id(eos),
         shard_tokens=shard_tokens,
     )
     reader = Reader(corpus, column, encoding)

@@ -24,8 +24,6 @@ from kotok.workers import Submit, in_order, local
 
 # Part of the format: a weight repeats one batch at a time, and the input is hashed by batches.
 _BATCH_CHARS = 200_000
-# Fewer do not pay for starting processes.
-_MIN_BATCHES_FOR_PROCESSES = 8
 
 Hashed = tuple[Batch, Input]
 """A batch, and all the input up to its end."""
@@ -55,13 +53,13 @@ def pack_corpus(
             return
         if manifest.input.texts:
             tell(f"Going on after {manifest.input.texts:,} texts", progress)
-        head = list(islice(batches, _MIN_BATCHES_FOR_PROCESSES))
+        head = list(islice(batches, local.MIN_BATCHES_FOR_PROCESSES))
         if not (head or manifest.input.texts):
             raise KotokError(
                 "the corpus is empty or only white space; give text with a document on each line "
                 "(an iterator can be read only once)"
             )
-        is_long = len(head) == _MIN_BATCHES_FOR_PROCESSES
+        is_long = len(head) == local.MIN_BATCHES_FOR_PROCESSES
         with _workers(tokenizer, settings, threads, is_long) as submit:
             started = (_start(submit, *hashed) for hashed in chain(head, batches))
             _write(in_order(started, threads + 2), folder, manifest)

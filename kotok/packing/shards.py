@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
+from kotok.arguments import check_flag
 from kotok.errors import KotokError
 from kotok.packing import manifest as manifests
 from kotok.packing.checks import check_files, fingerprint
 from kotok.packing.manifest import FINISHED, UNFINISHED, Manifest
-from kotok.texts import check_flag
 from kotok.tokenizer import Tokenizer
 
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from typing import SupportsIndex
 
+from kotok.arguments import check_whole_number
 from kotok.errors import KotokError
 from kotok.packing.shards import Array, Shards, checked_index
-from kotok.texts import check_whole_number
 
 _MAX_LENGTH = 1_000_000_000
 

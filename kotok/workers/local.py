@@ -11,6 +11,8 @@ from typing import Any
 from kotok.errors import KotokError
 from kotok.workers import Job, Submit, T
 
+# Fewer do not pay for starting processes.
+MIN_BATCHES_FOR_PROCESSES = 8
 _GRACE_SECONDS = 1.0
 # Workers whose parent was killed leave after this.
 _IDLE_SECONDS = 120

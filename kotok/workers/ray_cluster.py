@@ -75,7 +75,7 @@ def _connected(ray: Any, address: str, local_cores: int) -> Iterator[None]:
                 ray.init(address, **_QUIET, **options)
         except Exception as error:  # it raises many kinds
             cure = "set TMPDIR to a short path" if address == LOCAL else "check `ray status`"
-            raise KotokError(f"cannot use Ray at {address}: {_one_line(error)}; {cure}") from None
+            raise KotokError(f"cannot use Ray at {address}: {_last_part(error)}; {cure}") from None
         yield
 
 
@@ -126,12 +126,12 @@ def _wait(ray: Any, reference: Any) -> Any:
         if isinstance(cause, KotokError):
             raise cause from None
         raise KotokError(
-            f"Ray could not finish a batch ({_one_line(cause)}); check that each node has enough "
+            f"Ray could not finish a batch ({_last_part(cause)}); check that each node has enough "
             "memory, and the same kotok and extras"
         ) from None
 
 
-def _one_line(error: BaseException) -> str:
+def _last_part(error: BaseException) -> str:
     return " ".join(str(error).split())[-300:]
 
 
