@@ -19,7 +19,7 @@ import kotok
 import kotok.cli.export
 from kotok import KotokError
 from kotok.cli.console import run_command
-from kotok.export import export, tokenizer_json
+from kotok.export import tokenizer_json
 
 # The sample is small, and lacks the user words.
 pytestmark = pytest.mark.filterwarnings("ignore:the corpus is too small|.* never took effect")
@@ -44,7 +44,7 @@ def contents(folder):
 @pytest.fixture(scope="module")
 def shipped_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("standalone")
-    export(standalone("mecab+bpe-32k"), folder)
+    standalone("mecab+bpe-32k").export(folder)
     return folder
 
 
@@ -121,7 +121,7 @@ def test_kotok_loads_it_back(shipped_folder):
 )
 def test_a_tokenizer_json_gives_the_same_ids(strategy, options, tmp_path):
     tok = standalone(strategy, **options)
-    export(tok, tmp_path, check=SAMPLE)
+    tok.export(tmp_path, check=SAMPLE)
     loaded = plain(tmp_path)
 
     @given(texts)
@@ -149,20 +149,20 @@ def test_a_tokenizer_json_gives_the_same_ids(strategy, options, tmp_path):
 )
 def test_what_cannot_be_exact_is_refused(strategy, format, reason, tmp_path):
     with pytest.raises(KotokError, match=reason):
-        export(trained(strategy), tmp_path / "out", format=format)
+        trained(strategy).export(tmp_path / "out", format=format)
     assert not contents(tmp_path)
 
 
 def test_the_check_catches_an_export_that_is_wrong(monkeypatch, tmp_path):
     monkeypatch.setattr(tokenizer_json, "_normalizing", lambda stage: [])
     with pytest.raises(KotokError, match="transformers gives other ids for"):
-        export(standalone(), tmp_path / "out")
+        standalone().export(tmp_path / "out")
     assert not contents(tmp_path)
 
 
 def test_templates_and_roles(tmp_path):
     tok = standalone()
-    export(tok, tmp_path, template="[CLS] $A [SEP]", max_length=8)
+    tok.export(tmp_path, template="[CLS] $A [SEP]", max_length=8)
     loaded = AutoTokenizer.from_pretrained(tmp_path)
     first, second = tok.encode("[SEP]", bos="[CLS]", eos="[SEP]"), tok.encode("나", eos="[SEP]")
     pair = loaded("[SEP]", "나")
@@ -177,8 +177,8 @@ def test_templates_and_roles(tmp_path):
 def test_special_tokens_are_parsed_on_request(tmp_path):
     tok = standalone()
     with pytest.raises(KotokError, match="parse_special_tokens=True"):
-        export(tok, tmp_path, chat_template=CHAT)
-    export(tok, tmp_path, chat_template=CHAT, parse_special_tokens=True)
+        tok.export(tmp_path, chat_template=CHAT)
+    tok.export(tmp_path, chat_template=CHAT, parse_special_tokens=True)
     loaded = AutoTokenizer.from_pretrained(tmp_path)
     turn = tok.encode("user\n안녕", bos="[BOS]", eos="[EOS]")
     prompt = "[BOS]user\n안녕[EOS]"
@@ -191,19 +191,19 @@ def test_special_tokens_are_parsed_on_request(tmp_path):
 
 def test_beside_a_qwen2_model_the_ids_are_the_same_or_loading_fails(tmp_path, write):
     tok, text = standalone(), "비가 온다 2024년"
-    export(tok, tmp_path / "first")
+    tok.export(tmp_path / "first")
     AutoTokenizer.from_pretrained(tmp_path / "first").save_pretrained(tmp_path / "trained")
     for folder in ("first", "trained"):
         write(f"{folder}/config.json", '{"model_type": "qwen2"}')
         with pytest.raises(AttributeError, match="model conflicts with the method"):
             AutoTokenizer.from_pretrained(tmp_path / folder)
-    export(tok, tmp_path / "trained", overwrite=True)
+    tok.export(tmp_path / "trained", overwrite=True)
     assert AutoTokenizer.from_pretrained(tmp_path / "trained")(text).input_ids == tok.encode(text)
 
 
 @pytest.mark.parametrize("model_type", ["bert", "gpt2", "llama", "mistral", "t5"])
 def test_beside_other_models_the_ids_are_the_same(model_type, tmp_path, write):
-    export(standalone(), tmp_path)
+    standalone().export(tmp_path)
     write("config.json", json.dumps({"model_type": model_type}))
     assert AutoTokenizer.from_pretrained(tmp_path)(MARKERS).input_ids == standalone().encode(
         MARKERS
@@ -215,12 +215,12 @@ def test_another_tokenizer_is_replaced_only_on_request(tmp_path, write, small):
         write(name, "{}")
     before = contents(tmp_path)
     with pytest.raises(KotokError, match=r"another tokenizer \(tokenizer.json, special_tokens_map"):
-        export(small, tmp_path)
+        small.export(tmp_path)
     assert contents(tmp_path) == before
-    export(small, tmp_path, overwrite=True)
+    small.export(tmp_path, overwrite=True)
     after = contents(tmp_path)
     assert before.keys() & after.keys() == {"config.json", "model.safetensors"}
-    export(small, tmp_path)  # the same again needs no leave
+    small.export(tmp_path)  # the same again needs no leave
     assert contents(tmp_path) == after
 
 
@@ -238,21 +238,21 @@ def test_another_tokenizer_is_replaced_only_on_request(tmp_path, write, small):
 )
 def test_bad_options_write_nothing(options, message, small, tmp_path):
     with pytest.raises(KotokError, match=message):
-        export(small, tmp_path / "out", **options)
+        small.export(tmp_path / "out", **options)
     assert not contents(tmp_path)
 
 
 def test_a_file_is_not_taken_for_a_folder_nor_the_reverse(write, tmp_path):
     with pytest.raises(KotokError, match="it is a file"):
-        export(standalone(), write("notes.txt", "메모"))
+        standalone().export(write("notes.txt", "메모"))
     with pytest.raises(KotokError, match="it is a folder"):
-        export(standalone(), tmp_path, format="sentencepiece")
+        standalone().export(tmp_path, format="sentencepiece")
 
 
 @pytest.mark.parametrize("strategy", ["mecab+bpe-32k", "jamo+mecab+bpe-700", "nfd+mecab+bpe-700"])
 def test_a_sentencepiece_model_gives_the_same_ids(strategy, tmp_path):
     tok = standalone(strategy)
-    export(tok, tmp_path / "tok.model", format="sentencepiece", check=SAMPLE)
+    tok.export(tmp_path / "tok.model", format="sentencepiece", check=SAMPLE)
     loaded = sentencepiece.SentencePieceProcessor(model_file=str(tmp_path / "tok.model"))
     assert (loaded.pad_id(), loaded.unk_id(), loaded.bos_id(), loaded.eos_id()) == (0, 1, 2, 3)
     assert kotok.load(tmp_path / "tok.model").encode("[CLS] 비") == tok.encode("[CLS] 비")
@@ -270,14 +270,14 @@ def test_a_sentencepiece_model_gives_the_same_ids(strategy, tmp_path):
 
 def test_a_text_that_sentencepiece_cannot_match_is_named(tmp_path):
     with pytest.raises(KotokError, match="other ids for '▁'; it reads ▁ as a space"):
-        export(standalone(), tmp_path / "m", format="sentencepiece", check=["그냥 글", "밑줄▁기호"])
+        standalone().export(tmp_path / "m", format="sentencepiece", check=["그냥 글", "밑줄▁기호"])
     assert not contents(tmp_path)
 
 
 @pytest.mark.parametrize("strategy", ["eojeol+bbpe-700", "regex+bbpe-700"])
 def test_merges_and_ranks_give_the_same_ids_with_their_settings(strategy, tmp_path):
     tok = trained(strategy)
-    export(tok, tmp_path / "tok.tiktoken", format="tiktoken")
+    tok.export(tmp_path / "tok.tiktoken", format="tiktoken")
     settings = json.loads((tmp_path / "tok.tiktoken.json").read_bytes())
     lines = map(bytes.split, (tmp_path / "tok.tiktoken").read_bytes().splitlines())
     ranks = tiktoken.Encoding(
@@ -287,7 +287,7 @@ def test_merges_and_ranks_give_the_same_ids_with_their_settings(strategy, tmp_pa
         special_tokens=settings["special_tokens"],
     )
 
-    export(tok, tmp_path / "gpt", format="merges")
+    tok.export(tmp_path / "gpt", format="merges")
     settings = json.loads((tmp_path / "gpt" / "kotok_settings.json").read_bytes())
     files = (str(tmp_path / "gpt" / name) for name in ("vocab.json", "merges.txt"))
     merges = tokenizers.Tokenizer(

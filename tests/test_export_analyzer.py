@@ -14,7 +14,6 @@ from transformers import AutoTokenizer, DataCollatorForTokenClassification
 
 import kotok
 from kotok import KotokError
-from kotok.export import export
 from kotok.export.auto_tokenizer import KotokTokenizer
 
 # The sample is small, and lacks the user words.
@@ -30,7 +29,7 @@ TEXT = "비가 온다 2024년 [CLS]"
 
 
 def exported(tok, folder, **options):
-    export(tok, folder, **options)
+    tok.export(folder, **options)
     return KotokTokenizer.from_pretrained(folder)
 
 
@@ -72,7 +71,7 @@ def test_ids_offsets_and_word_ids_are_those_of_kotok(strategy, options, tmp_path
 def twins(tmp_path_factory):
     """One tokenizer as kotok runs it, and as tokenizers does by itself."""
     tok, folder = trained("eojeol+bpe-700"), tmp_path_factory.mktemp("twins")
-    export(tok, folder / "plain", **BERT)
+    tok.export(folder / "plain", **BERT)
     through_kotok = exported(tok, folder / "kotok", with_kotok=True, **BERT)
     return through_kotok, AutoTokenizer.from_pretrained(folder / "plain")
 
@@ -193,7 +192,7 @@ def test_its_backend_cannot_be_taken_out(small, tmp_path):
 
 def test_it_works_in_a_fresh_process_beside_a_qwen2_model(small, sample_lines, write, tmp_path):
     write("hf/config.json", '{"model_type": "qwen2"}')
-    export(small, tmp_path / "hf")
+    small.export(tmp_path / "hf")
     program = f"""
         import json, pickle, datasets, transformers
         from datasets.fingerprint import Hasher
@@ -219,7 +218,7 @@ def test_it_works_in_a_fresh_process_beside_a_qwen2_model(small, sample_lines, w
 def test_it_fails_loudly_without_kotok_or_without_trust(small, write, tmp_path):
     models = ("none", "qwen2", "bert", "llama", "gpt2")
     for name in models:
-        export(small, tmp_path / name)
+        small.export(tmp_path / name)
     for name in models[1:]:
         write(f"{name}/config.json", json.dumps({"model_type": name}))
     program = f"""
