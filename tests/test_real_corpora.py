@@ -24,6 +24,7 @@ def lines():
     return list(read_corpus(CORPORA / "test"))
 
 
+@pytest.mark.slow
 @needs_reference
 def test_morphemes_equal_those_of_python_mecab_ko(lines):
     from mecab import MeCab
@@ -97,6 +98,7 @@ def test_length_against_plain_bpe(shipped):
     assert sum(map(len, shipped.encode_batch(korean))) <= 1.26 * sum(map(len, plain.encode(korean)))
 
 
+@pytest.mark.slow
 def test_the_recipe_gives_the_shipped_bytes(tmp_path):
     recipe = ROOT / "scripts" / "train_shipped.py"
     options = ["--out", tmp_path, "--only", "mecab+bpe-32k"]
