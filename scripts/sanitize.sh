@@ -8,6 +8,8 @@ seconds=${1:-60}
 python=${KOTOK_PYTHON:-$PWD/.venv/bin/python}
 "$python" -c 'import kotok, pytest' 2>/dev/null || scripts/install.sh test
 "$python" -m pip install --quiet --disable-pip-version-check "atheris>=3" "pybind11>=2.13"
+python_headers=$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
+pybind11_headers=$("$python" -c 'import pybind11; print(pybind11.get_include())')
 
 # A copy of the package in build/$1, with a module of its own.
 build() {
@@ -15,12 +17,12 @@ build() {
   echo "Building with -fsanitize=$2" >&2
   rm -rf "$folder" && mkdir -p "$folder" && cp -r kotok resources "$folder"
   rm -f "$folder"/kotok/*.so
-  # shellcheck disable=SC2046,SC2086
+  # shellcheck disable=SC2086
   (
     cd "$folder/kotok/cpp"
     # Optimizing the bindings would double the time of the build.
     { echo "-O0 module.cpp" && printf '%s\n' *.cpp | grep -vx module.cpp; } |
-      xargs -P "$(nproc)" -L 1 g++ $flags $("$python" -m pybind11 --includes) -c
+      xargs -P "$(nproc)" -L 1 g++ $flags -I"$python_headers" -I"$pybind11_headers" -c
     g++ $flags -shared ./*.o -o ../_native.so
   )
 }
