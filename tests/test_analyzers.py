@@ -1,8 +1,10 @@
 """kotok.analyzer, against the real libraries."""
 
+import importlib.util
 import json
 import os
 import pickle
+import shutil
 import signal
 import unicodedata
 
@@ -91,6 +93,20 @@ def test_the_java_taggers_give_what_konlpy_gives(sample_lines):
     for (name, method, options), results in zip(calls, expected, strict=True):
         call = getattr(kotok.analyzer(name), method)
         assert json.loads(json.dumps([call(line, **options) for line in lines])) == results
+
+
+@needs_java
+def test_hannanum_under_a_path_with_a_space_is_an_error_and_not_other_ids(tmp_path):
+    installed = importlib.util.find_spec("konlpy").submodule_search_locations[0]
+    shutil.copytree(installed, tmp_path / "my env" / "konlpy")
+    result = python(
+        f"""
+        import sys, kotok
+        sys.path.insert(0, {str(tmp_path / "my env")!r})
+        kotok.analyzer("hannanum")
+        """
+    )
+    assert "KotokError: hannanum cannot read its dictionary" in result.stderr
 
 
 @needs_java

@@ -58,6 +58,11 @@ class JavaProcess:
                 f"{name} could not start Java ({' '.join(reply['cannot_start'].split())}); install "
                 "a JDK, as with `apt install default-jdk-headless`, or point JAVA_HOME to one"
             )
+        if "no_data" in reply:
+            raise KotokError(
+                f"{name} cannot read its dictionary; install konlpy again, in an environment "
+                "whose path has no space in it"
+            )
         return reply["result"]
 
     def stop(self) -> None:

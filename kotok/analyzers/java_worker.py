@@ -32,6 +32,18 @@ def _answer(tagger: str, method: str, text: str, options: dict[str, Any]) -> dic
         call = getattr(_tagger(tagger), method)
     except Exception as error:
         return {"cannot_start": f"{type(error).__name__}: {error}"}
+    if not _has_its_data(tagger):
+        return {"no_data": True}
+    return _result(call, text, options)
+
+
+@functools.cache
+def _has_its_data(tagger: str) -> bool:
+    """Installed under a path with a space, Hannanum starts, and finds nothing in any text."""
+    return bool(_result(_tagger(tagger).pos, "학교에", {})["result"])
+
+
+def _result(call: Any, text: str, options: dict[str, Any]) -> dict[str, Any]:
     import jpype
 
     try:
