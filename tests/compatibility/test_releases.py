@@ -1,0 +1,71 @@
+"""What a release offered and stored still works. scripts/freeze_release.sh wrote the fixtures."""
+
+import json
+from pathlib import Path
+
+import opening
+import pytest
+import surface
+from conftest import JAVA_TAGGERS, needs_java
+
+RELEASES_FOLDER = Path(__file__).parents[1] / "data" / "releases"
+RELEASES = sorted(folder.name for folder in RELEASES_FOLDER.iterdir())
+
+# Public names, parameters and flags that no release has yet. Freezing a release empties this.
+UNRELEASED = set()
+
+
+def frozen(release, name):
+    return json.loads((RELEASES_FOLDER / release / f"{name}.json").read_bytes())
+
+
+def stored_cases():
+    for release in RELEASES:
+        for path, expected in frozen(release, "expected").items():
+            marks = [needs_java] if any(name in path for name in JAVA_TAGGERS) else []
+            yield pytest.param(release, path, expected, marks=marks, id=f"{release}/{path}")
+
+
+@pytest.fixture(scope="module")
+def names():
+    return surface.public_names()
+
+
+@pytest.mark.parametrize(("release", "path", "expected"), list(stored_cases()))
+def test_what_was_stored_gives_the_results_that_it_gave(release, path, expected, monkeypatch):
+    monkeypatch.chdir(RELEASES_FOLDER / release)
+    assert opening.describe(path) == expected
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_released_call_still_binds(release, names):
+    for name, old in frozen(release, "names").items():
+        assert name in names
+        if old is None:
+            continue
+        new = names[name]
+        positional = [one for one in old if one[1].startswith("POSITIONAL")]
+        assert new[: len(positional)] == positional, name
+        assert [one for one in old if one not in new] == [], name
+        added = [one for one in new if one not in old]
+        assert [one for one in added if one[2] is None] == [], f"{name} needs more arguments"
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_released_flag_is_parsed_as_it_was(release):
+    flags = surface.command_flags()
+    for flag, old in frozen(release, "flags").items():
+        new = flags[flag]
+        assert set(old["choices"]) <= set(new["choices"]), flag
+        assert {**new, "choices": old["choices"]} == old, flag
+
+
+def test_the_public_surface_grows_only_on_purpose(names):
+    def entries(names, flags):
+        parameters = [f"{name}({one[0]})" for name in names for one in names[name] or ()]
+        return {*names, *parameters, *flags}
+
+    added = entries(names, surface.command_flags())
+    for release in RELEASES:
+        added -= entries(frozen(release, "names"), frozen(release, "flags"))
+    assert added == UNRELEASED
