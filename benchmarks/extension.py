@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import kotok
+from kotok._util.extras import require
 from kotok.cli.console import OneLineParser, run_command, write_lines
+from kotok.compare.inputs.gold import GoldSentence, read_gold
+from kotok.compare.measures.boundaries import boundary_scores
 from kotok.corpus import read_corpus
-from kotok.display import aligned
-from kotok.evaluation.boundaries import boundary_scores
-from kotok.evaluation.gold import GoldSentence, read_gold
-from kotok.extras import require
-from kotok.llm.given import as_tokenizer
-from kotok.llm.spelling import HANGUL_RUN
+from kotok.text.display import aligned
+from kotok.training.llm.given import as_tokenizer
+from kotok.training.llm.spelling import HANGUL_RUN
 
 _LOSS_CHARS = 100
 

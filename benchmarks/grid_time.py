@@ -8,9 +8,9 @@ from pathlib import Path
 from peers import train_sentencepiece
 
 from kotok.cli.console import OneLineParser, note, run_command, write_lines
-from kotok.comparison.grid import plan_cells
-from kotok.comparison.run import compare
-from kotok.comparison.settings import SIZES, STRATEGIES, Settings
+from kotok.compare.grid import plan_cells
+from kotok.compare.options import SIZES, STRATEGIES, Settings
+from kotok.compare.run import compare
 from kotok.corpus import read_corpus
 from kotok.errors import KotokError
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from kotok.cli import compare
+from kotok.cli.commands import compare
 from kotok.cli.console import OneLineParser, run_command
 
 

@@ -12,9 +12,9 @@ from timing.bench import Bench
 
 import kotok
 from kotok.cli.console import OneLineParser, note, run_command, write_lines
-from kotok.comparison.sample_text import sample_train_and_test
+from kotok.compare.inputs.sample_text import sample_train_and_test
 from kotok.corpus import read_corpus
-from kotok.display import aligned
+from kotok.text.display import aligned
 
 # The peers come first, since some keep a cache and must meet text that is new to the process.
 # kotok keeps none, so the other sections use that text again.

@@ -12,12 +12,12 @@ from kotok import _native
 from kotok.analyzers.mecab import MecabAnalyzer, from_features
 from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.analyzers.morpheme import Morpheme
-from kotok.chunks import CHUNK_CHARS
 from kotok.cli.console import OneLineParser, run_command, write_lines
 from kotok.corpus import read_corpus
-from kotok.display import aligned
 from kotok.own_tokenizer import OwnTokenizer
-from kotok.terms.proposal import propose_terms
+from kotok.text.chunks import CHUNK_CHARS
+from kotok.text.display import aligned
+from kotok.training.terms.proposal import propose_terms
 
 _HEADER_BYTES = 72
 _TRIE_UNIT = struct.Struct("<iI")

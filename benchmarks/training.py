@@ -10,12 +10,12 @@ from pathlib import Path
 
 import psutil
 
-from kotok.arguments import thread_count
+from kotok._util.arguments import thread_count
 from kotok.cli.console import OneLineParser, note, run_command, write_lines
 from kotok.corpus import read_corpus
-from kotok.display import aligned
 from kotok.errors import KotokError
-from kotok.strategy import parse_size
+from kotok.strategies.parsing import parse_size
+from kotok.text.display import aligned
 
 _SENTENCEPIECE = """
 import sys, sentencepiece

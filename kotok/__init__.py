@@ -9,9 +9,10 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from kotok import hangul, models, normalizers, pre_tokenizers
-from kotok.alignment import Encoding
+from kotok import _old_paths, hangul, models, normalizers, pre_tokenizers
+from kotok._util.version import __version__ as __version__
 from kotok.analyzers import analyzer
+from kotok.core.alignment import Encoding
 from kotok.errors import KotokError, KotokWarning
 from kotok.loading import load
 from kotok.tokenizer import Tokenizer
@@ -20,28 +21,28 @@ from kotok.tokenizer import Tokenizer
 _LATE = {
     "Corpus": "kotok.corpus",
     "ModelInput": "kotok.model_input.batch",
-    "Pipeline": "kotok.pipeline",
+    "Pipeline": "kotok.training.pipeline",
     "Shards": "kotok.packing.shards",
     "count": "kotok.training",
-    "extend": "kotok.extension",
+    "extend": "kotok.training.extension",
     "learners": "kotok.learners",
     "pack": "kotok.packing.pack",
-    "register": "kotok.registry",
-    "resize_embeddings": "kotok.llm.embeddings",
+    "register": "kotok.strategies.registry",
+    "resize_embeddings": "kotok.training.llm.embeddings",
     "train": "kotok.training",
 }
 
 if TYPE_CHECKING:
     from kotok import learners
     from kotok.corpus import Corpus
-    from kotok.extension import extend
-    from kotok.llm.embeddings import resize_embeddings
     from kotok.model_input.batch import ModelInput
     from kotok.packing.pack import pack
     from kotok.packing.shards import Shards
-    from kotok.pipeline import Pipeline
-    from kotok.registry import register
+    from kotok.strategies.registry import register
     from kotok.training import count, train
+    from kotok.training.extension import extend
+    from kotok.training.llm.embeddings import resize_embeddings
+    from kotok.training.pipeline import Pipeline
 else:
 
     def __getattr__(name):
@@ -54,7 +55,7 @@ else:
         return [*{*globals(), *_LATE}]
 
 
-__version__ = "0.1.0"
+_old_paths.install()
 
 __all__ = [
     "Corpus",

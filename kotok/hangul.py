@@ -13,7 +13,7 @@ import functools
 import re
 import unicodedata
 
-from kotok.texts import check_str
+from kotok._util.texts import check_str
 
 __all__ = ["compatibility_jamo", "compose", "decompose"]
 

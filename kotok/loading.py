@@ -5,8 +5,9 @@ import os
 import re
 from pathlib import Path
 
+from kotok._util.extras import require
+from kotok.core.file_format import starts_like_ours
 from kotok.errors import KotokError, describe, nearest, warn
-from kotok.file_format import starts_like_ours
 from kotok.own_tokenizer import from_bytes
 from kotok.tokenizer import Tokenizer
 
@@ -18,6 +19,18 @@ _SENTENCEPIECE = re.compile(rb"\n.\n[\0-\x7f][^\n]{1,127}?\x15", re.DOTALL)
 _TIKTOKEN = re.compile(rb"(\xef\xbb\xbf)?\s*[A-Za-z0-9+/]+=*[ \t]+[0-9]+[ \t]*[\r\n]")
 # The start of kortok's tok.vocab, or its tok.json, which is a flat object.
 _KORTOK_PART = re.compile(rb'(\xef\xbb\xbf)?(\[PAD\]\t|\{[^{]{0,1000}"space_symbol"\s*:)')
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+_LOCAL_LOOKING = re.compile(r".*\.(json|model|tiktoken|txt)|[a-z-]+-[0-9]+k")
+_TOKENIZER_FILES = [
+    "config.json",
+    "tokenizer*",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "chat_template.*",
+    "vocab.*",
+    "merges.txt",
+    "*.model",
+]
 
 
 def load(name_or_path: str | os.PathLike[str], *, pattern: str | None = None) -> Tokenizer:
@@ -41,6 +54,33 @@ def load(name_or_path: str | os.PathLike[str], *, pattern: str | None = None) ->
     except KotokError as error:
         raise KotokError(f"cannot load {source}: {error}") from None
     return foreign or from_bytes(data, source)
+
+
+def load_or_download(source: str) -> Tokenizer:
+    """Open a shipped name or a path, or else the tokenizer of that name on the Hugging Face Hub."""
+    shipped = shipped_tokenizers()
+    # A mistyped path or shipped name should get its own error, and stay off the network.
+    if (
+        source in shipped
+        or os.path.lexists(source.partition("/")[0])
+        or _LOCAL_LOOKING.fullmatch(source)
+        or not _HUB_NAME.fullmatch(source)
+    ):
+        return load(source)
+    hub = require("huggingface_hub", f"{source!r}, if it is a Hugging Face name,")
+    require("huggingface_hub.utils", source).disable_progress_bars()
+    try:
+        folder = hub.snapshot_download(
+            source, allow_patterns=_TOKENIZER_FILES, ignore_patterns="*/*"
+        )
+    except Exception as error:  # its HTTP client's errors too
+        close = nearest(source, shipped)
+        raise KotokError(
+            f"{source!r} is no shipped tokenizer and no file, and the Hugging Face Hub did not "
+            f"give it ({type(error).__name__}); check the spelling, the network and your access"
+            + (f", or use {close[0]}" if close else "")
+        ) from None
+    return load(Path(folder))
 
 
 def shipped_tokenizers() -> dict[str, Path]:

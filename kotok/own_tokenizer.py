@@ -5,25 +5,24 @@ import reprlib
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-import kotok
-from kotok import alignment, engines, file_format, standalone
-from kotok.arguments import check_whole_number
-from kotok.engines.reference import PythonSegmenter
+from kotok._util.arguments import check_whole_number
+from kotok._util.texts import check_text
+from kotok.core import alignment, engines, file_format, standalone
+from kotok.core.engines.reference import PythonSegmenter
+from kotok.core.units import UnitRules
+from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError, warn
 from kotok.models import Bpe, ByteBpe, FewestTokens, Unigram, WholeUnits, WordPiece
 from kotok.normalizers.base import own_spans
 from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers import Kiwi
 from kotok.pre_tokenizers.phrases import PhraseCutter
-from kotok.strategy_name import strategy_name
-from kotok.texts import check_text
+from kotok.strategies.naming import strategy_name
 from kotok.tokenizer import Tokenizer
-from kotok.units import UnitRules
-from kotok.vocabulary import Vocabulary
 
 # What only some methods need is imported in them, so that the first ids come soon.
 if TYPE_CHECKING:
-    from kotok.agreement import Agreement
+    from kotok.core.agreement import Agreement
     from kotok.corpus import Source
 
 # Saved with their ids and encoded again on loading, to catch whatever would change the ids.
@@ -82,7 +81,7 @@ class OwnTokenizer(Tokenizer):
         bos: str | None = None,
         eos: str | None = None,
     ) -> list[int]:
-        from kotok import sampling
+        from kotok.core import sampling
 
         setting = sampling.checked_setting(self._parts.model, self._name, dropout, alpha)
         normalized = self.normalize(text)
@@ -122,7 +121,7 @@ class OwnTokenizer(Tokenizer):
         return form
 
     def agreement(self, texts: "Source", other: Tokenizer | None = None) -> "Agreement":
-        from kotok.agreement import agreement
+        from kotok.core.agreement import agreement
         from kotok.corpus import read_corpus
 
         other = self._parent if other is None else other
@@ -134,12 +133,12 @@ class OwnTokenizer(Tokenizer):
         return agreement(self.align, other.align, read_corpus(texts))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from kotok.atomic_write import write_atomically
+        from kotok._util.atomic_write import write_atomically
 
         write_atomically(path, self._to_bytes())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from kotok.registry import importable
+        from kotok.strategies.registry import importable
 
         stages = (*self._parts.normalizer.stages, self._parts.pre_tokenizer, self._parts.model)
         return from_bytes, (self._to_bytes(), "the pickled tokenizer", importable(stages))
@@ -213,7 +212,9 @@ def _first_ink(text: str, first: int, last: int) -> int:
 def from_bytes(data: bytes, source: str, user_stages: Sequence[type] = ()) -> OwnTokenizer:
     """Rebuild a saved tokenizer. Pickles name this function, so it must stay here as it is."""
     for stage in user_stages:
-        kotok.register(stage)
+        from kotok.strategies.registry import register
+
+        register(stage)
     try:
         parts, samples = file_format.parse(data)
         tokenizer = OwnTokenizer(parts)
@@ -231,7 +232,7 @@ def from_bytes(data: bytes, source: str, user_stages: Sequence[type] = ()) -> Ow
 
 
 def _report_other_ids(parts: file_format.Parts, problem: str) -> None:
-    from kotok.registry import is_built_in
+    from kotok.strategies.registry import is_built_in
 
     stages = (*parts.normalizer.stages, parts.pre_tokenizer, parts.model)
     if own := [stage.name for stage in stages if not is_built_in(type(stage))]:

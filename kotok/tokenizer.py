@@ -8,18 +8,18 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from kotok.alignment import Encoding
-from kotok.arguments import thread_count
+from kotok._util.arguments import thread_count
+from kotok._util.ids import FlatIds, checked_id, checked_ids, flattened
+from kotok._util.texts import check_text, check_texts, map_batches
+from kotok.core.alignment import Encoding
 from kotok.errors import KotokError
-from kotok.ids import FlatIds, checked_id, checked_ids, flattened
-from kotok.texts import check_text, check_texts, map_batches
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
     from kotok._native import Encoder
-    from kotok.agreement import Agreement
+    from kotok.core.agreement import Agreement
     from kotok.corpus import Source
     from kotok.model_input.batch import ModelInput
     from kotok.streaming.stream import DecodeStream

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import kotok
-from kotok import native_module
+from kotok._util import native_module
 
 TEXT = "학교에서도 만났다"
 IDS = [5437, 4250, 307, 9245, 287]

@@ -3,7 +3,7 @@
 from conftest import SAMPLE
 from hypothesis import strategies as st
 
-from kotok.chunks import WHITE_SPACE
+from kotok.text.chunks import WHITE_SPACE
 
 MARKERS = ["[CLS]", "[UNK]", "<unk>", "<s>", "<0x41>", "<U+0009>", "▁", "▃", "▅", "##", "\ufeff"]
 EMOJI = ["🍜", "👨‍👩‍👧", "🇰🇷", "❤️", "\U0010ffff", "\uffff", "\ufffd"]

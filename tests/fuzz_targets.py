@@ -13,10 +13,11 @@ from lattices import tiny_dictionary_files
 from promises import check_promises, reference_ids
 
 import kotok
-from kotok import KotokError, _native, file_format
+from kotok import KotokError, _native
+from kotok.core import file_format
+from kotok.core.user_words.entries import checked_words
 from kotok.own_tokenizer import OwnTokenizer
-from kotok.strategy import parse_strategy
-from kotok.user_words.entries import checked_words
+from kotok.strategies.parsing import parse_strategy
 
 TEXT = "학교에서도  할 수 있다.\nABC 12 漢字🍜뷁\0"
 STRATEGIES = (

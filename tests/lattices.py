@@ -5,7 +5,7 @@ import struct
 from kotok import _native
 from kotok.analyzers.mecab import native_dictionary
 from kotok.analyzers.mecab_dictionary import open_dictionary
-from kotok.chunks import CHUNK_CHARS
+from kotok.text.chunks import CHUNK_CHARS
 
 # The same where the processor has no AVX2.
 CODE_PATHS = ("fastest", "portable")

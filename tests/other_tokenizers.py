@@ -13,7 +13,7 @@ from kotok.foreign.hugging_face import HuggingFaceTokenizer
 from kotok.foreign.kortok import KortokTokenizer
 from kotok.foreign.sentencepiece_model import SentencePieceTokenizer
 from kotok.foreign.tiktoken_ranks import TiktokenTokenizer
-from kotok.layout import BYTE_PIECES, DEFAULT_SPECIAL_TOKENS
+from kotok.stages.layout import BYTE_PIECES, DEFAULT_SPECIAL_TOKENS
 
 TEXT = SAMPLE.read_text(encoding="utf-8")
 LINES = TEXT.splitlines()

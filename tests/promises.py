@@ -6,7 +6,7 @@ from itertools import accumulate, groupby
 
 from kotok import hangul
 from kotok.analyzers.mecab import ReferenceMecabAnalyzer
-from kotok.engines.reference import PythonSegmenter
+from kotok.core.engines.reference import PythonSegmenter
 from kotok.own_tokenizer import unit_rules
 from kotok.pre_tokenizers import Mecab, MecabNouns
 

@@ -5,11 +5,11 @@ import unicodedata
 import pytest
 
 import kotok
-from kotok.comparison.annotations import read_annotations
-from kotok.comparison.settings import Settings
-from kotok.evaluation.entities import read_entities
-from kotok.evaluation.gold import GoldSentence, read_gold
-from kotok.evaluation.text_measures import Domain
+from kotok.compare.inputs.annotations import read_annotations
+from kotok.compare.inputs.entities import read_entities
+from kotok.compare.inputs.gold import GoldSentence, read_gold
+from kotok.compare.measures.plain_text import Domain
+from kotok.compare.options import Settings
 
 THREE_COLUMNS = """#맛집에\t# 맛집 에\tSW NNG JKB
 가지\t가 지\tVV EC

@@ -13,7 +13,7 @@ from promises import check_promises
 
 import kotok
 from kotok import learners, pre_tokenizers
-from kotok.chunks import CHUNK_CHARS
+from kotok.text.chunks import CHUNK_CHARS
 
 LINES = [*SAMPLE.read_text(encoding="utf-8").splitlines()[:6], "가나다 비가 온다"]
 ANALYZERS = ("mecab", "mecab-stock", "kiwi", "okt", "komoran", "kkma", "hannanum")

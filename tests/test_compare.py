@@ -7,10 +7,10 @@ import pytest
 from conftest import SAMPLE, train_small
 
 import kotok
-from kotok.comparison import measuring, paper, unit_counts
-from kotok.comparison.settings import Settings
-from kotok.comparison.texts import read_texts
-from kotok.comparison.training import Trainer
+from kotok.compare import measuring, paper, unit_counts
+from kotok.compare.inputs.texts import read_texts
+from kotok.compare.options import Settings
+from kotok.compare.training import Trainer
 from kotok.pre_tokenizers import Nltk
 
 GRID = ["--strategies", "mecab+bpe", "eojeol+bpe", "--sizes", "650", "700"]
@@ -122,7 +122,7 @@ def test_a_corpus_is_analyzed_once_and_gives_what_train_gives(compare, tmp_path,
 
 def test_a_slow_analyzer_reads_the_test_text_once_for_all_sizes(compare, monkeypatch):
     cut = spy(monkeypatch, Nltk, "cuts")
-    monkeypatch.setattr("kotok.comparison.run.speed_scores", lambda *_: {})
+    monkeypatch.setattr("kotok.compare.run.speed_scores", lambda *_: {})
     compare("--strategies", "nltk+bpe", "--sizes", "650", "670", "700", "--show", "가")
     assert [chunk for _, chunk in cut if chunk in TEST_LINES] == TEST_LINES
 

@@ -16,9 +16,9 @@ from conftest import SAMPLE, train_small
 
 import kotok
 from kotok import Corpus, KotokError, KotokWarning
-from kotok.counting import budget, run, table
-from kotok.counting.analysis import Analysis
-from kotok.workers import local
+from kotok._util.workers import local
+from kotok.training.counting import budget, run, table
+from kotok.training.counting.analysis import Analysis
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from hypothesis import given
 from transformers import AutoTokenizer
 
 import kotok
-import kotok.cli.export
+import kotok.cli.commands.export
 from kotok import KotokError
 from kotok.cli.console import run_command
 from kotok.export import tokenizer_json
@@ -52,10 +52,12 @@ def shipped_folder(tmp_path_factory):
 def kotok_export(capfd):
     def run(*words):
         parser = argparse.ArgumentParser()
-        kotok.cli.export.add_arguments(parser)
+        kotok.cli.commands.export.add_arguments(parser)
         arguments = parser.parse_args(list(map(str, words)))
         capfd.readouterr()
-        return run_command("kotok", lambda: kotok.cli.export.run(arguments)), *capfd.readouterr()
+        return run_command(
+            "kotok", lambda: kotok.cli.commands.export.run(arguments)
+        ), *capfd.readouterr()
 
     return run
 

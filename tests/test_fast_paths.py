@@ -16,11 +16,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kotok import KotokError
-from kotok.engines import native, reference
-from kotok.layout import Layout
+from kotok.core.engines import native, reference
 from kotok.models import Bpe, Unigram
 from kotok.normalizers import NFC
 from kotok.normalizers.unicode_forms import STABLE_RANGES, _source_spans
+from kotok.stages.layout import Layout
 
 LAYOUT = Layout(("<s>",))
 
@@ -102,7 +102,7 @@ def test_a_text_that_is_spread_over_jobs_keeps_its_ids(name, sample_lines):
 
 @pytest.mark.parametrize("strategy", ["mecab+bpe-650", "lower+mecab+bpe-650", "regex+bpe-650"])
 def test_flat_ids_are_the_lists_end_to_end(strategy, sample_lines, monkeypatch):
-    monkeypatch.setattr("kotok.texts.BATCH_CHARS", 100)
+    monkeypatch.setattr("kotok._util.texts.BATCH_CHARS", 100)
     tok = tokenizer(strategy)
     for batch in ([], [""], ["", *sample_lines, ""]):
         for eos, given_as in ((None, list), ("[EOS]", iter)):

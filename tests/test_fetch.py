@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from conftest import SHARED, needs_corpora
 
-from kotok.public_data.catalog import DATA_SETS
+from kotok.compare.public_data.catalog import DATA_SETS
 
 REVIEWS = "id\tdocument\tlabel\n1\t좋다\t1\n2\t싫다\t0\n".encode()
 

@@ -19,8 +19,8 @@ from transformers import AutoTokenizer
 import kotok
 from kotok import KotokError, KotokWarning
 from kotok.foreign.hugging_face import BYTE_OF_LETTER
-from kotok.llm.merges import pairs_of
-from kotok.llm.spelling import Spelling
+from kotok.training.llm.merges import pairs_of
+from kotok.training.llm.spelling import Spelling
 
 ADD = 400
 HANGUL = {*range(0x1100, 0x1200), *range(0x3130, 0x3190), *range(0xA960, 0xA980)}

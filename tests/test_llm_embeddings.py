@@ -9,7 +9,7 @@ from test_foreign import hub_folder
 
 import kotok
 from kotok import KotokError, resize_embeddings
-from kotok.llm.old_pieces import old_pieces
+from kotok.training.llm.old_pieces import old_pieces
 
 SMALL = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
 
@@ -124,7 +124,7 @@ def test_mistakes_are_refused_before_the_model_changes(pair):
 
 def test_importing_it_loads_no_optional_library():
     result = python("""
-        import sys, kotok.llm.embeddings
+        import sys, kotok.training.llm.embeddings
         print({"torch", "numpy", "tokenizers", "transformers"} & set(sys.modules))
     """)
     assert result.stdout == "set()\n"

@@ -10,13 +10,13 @@ import sentencepiece
 from conftest import ROOT
 
 import kotok
-from kotok.evaluation import speed
-from kotok.evaluation.boundaries import boundary_scores, entity_scores
-from kotok.evaluation.catalog import MEASURES
-from kotok.evaluation.entities import TaggedSentence
-from kotok.evaluation.gold import GoldSentence, read_by_mecab
-from kotok.evaluation.scores import difference_interval, pooled, ratio
-from kotok.evaluation.text_measures import Domain, parity_scores, text_scores
+from kotok.compare.inputs.entities import TaggedSentence
+from kotok.compare.inputs.gold import GoldSentence, read_by_mecab
+from kotok.compare.measures import speed
+from kotok.compare.measures.base import MEASURES
+from kotok.compare.measures.boundaries import boundary_scores, entity_scores
+from kotok.compare.measures.plain_text import Domain, parity_scores, text_scores
+from kotok.compare.measures.scores import difference_interval, pooled, ratio
 
 
 @pytest.fixture(scope="module")

@@ -10,15 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from promises import ReferenceMecab
 
-from kotok import engines, native_module
-from kotok.chunks import CHUNK_CHARS, WHITE_SPACE
-from kotok.engines import native, reference
-from kotok.layout import Layout
+from kotok._util import native_module
+from kotok.core import engines
+from kotok.core.engines import native, reference
+from kotok.core.units import UnitRules
 from kotok.models import Bpe, ByteBpe, Unigram, WholeUnits, WordPiece
 from kotok.models.byte_bpe import spell
 from kotok.normalizers import NFD, Jamo
 from kotok.pre_tokenizers import Eojeol, Mecab, Syllable
-from kotok.units import UnitRules
+from kotok.stages.layout import Layout
+from kotok.text.chunks import CHUNK_CHARS, WHITE_SPACE
 
 MECAB, REFERENCE_MECAB = UnitRules(Mecab()), UnitRules(ReferenceMecab())
 

@@ -15,9 +15,9 @@ from hypothesis import given, settings
 import kotok
 from kotok import KotokError, KotokWarning, pre_tokenizers
 from kotok.analyzers.mecab_dictionary import open_dictionary
+from kotok.core.units import UnitRules
 from kotok.own_tokenizer import from_bytes
 from kotok.pre_tokenizers import Regex, pattern
-from kotok.units import UnitRules
 
 LIBRARY_STAGES = ["mecab-stock", "kiwi", *JAVA_TAGGERS, "regex", "moses", "nltk", "spacy"]
 MIXED = "Kim's 3.5달러(약 4,700원), isn't it? 학교에서 만났다."

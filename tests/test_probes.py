@@ -8,8 +8,8 @@ import pytest
 import torch
 from conftest import SAMPLE, train_small
 
-from kotok.evaluation import language_model, lm_probe
-from kotok.evaluation.linear_probe import Task, linear_scores
+from kotok.compare.measures import language_model, lm_probe
+from kotok.compare.measures.linear_probe import Task, linear_scores
 
 # Threads that wait for each other crawl on a busy machine.
 torch.set_num_threads(1)

@@ -4,7 +4,7 @@ import pytest
 from conftest import SAMPLE
 
 import kotok
-from kotok import progress
+from kotok._util import progress
 
 
 class Stream(io.StringIO):

@@ -11,8 +11,8 @@ from conftest import SAMPLE, python
 
 import kotok
 from kotok import KotokError
-from kotok.counting import run
-from kotok.workers.ray_cluster import ray_workers
+from kotok._util.workers.ray_cluster import ray_workers
+from kotok.training.counting import run
 
 
 def test_a_worker_that_is_killed_halfway_changes_no_byte(
@@ -29,7 +29,7 @@ def test_a_worker_that_is_killed_halfway_changes_no_byte(
             return super().__call__(texts)
 
     monkeypatch.setattr(run, "_NATIVE_BATCH_CHARS", 100)
-    monkeypatch.setattr("kotok.pipeline.Analysis", Fatal)
+    monkeypatch.setattr("kotok.training.pipeline.Analysis", Fatal)
     tok = kotok.train(SAMPLE, "mecab+bpe-700", ray="local", threads=2)
     assert saved_bytes(tok) == saved_bytes(small)
     assert int((tmp_path / "killed").read_text()) != os.getpid()

@@ -10,10 +10,10 @@ from lattices import CODE_PATHS, morpheme_splitter, new_dictionary
 from promises import reference_ids
 
 import kotok
+from kotok.compare.inputs.entities import read_entities
+from kotok.compare.inputs.gold import read_gold
+from kotok.compare.measures.boundaries import boundary_scores
 from kotok.corpus import read_corpus
-from kotok.evaluation.boundaries import boundary_scores
-from kotok.evaluation.entities import read_entities
-from kotok.evaluation.gold import read_gold
 
 pytestmark = needs_corpora
 CORPORA = SHARED / "corpora"

@@ -10,7 +10,8 @@ from promises import check_offsets_cover_the_text, check_promises
 from user_stages import EveryN, NoBrackets, SuffixModel
 
 import kotok
-from kotok import KotokError, learners, normalizers, pre_tokenizers, registry
+from kotok import KotokError, learners, normalizers, pre_tokenizers
+from kotok.strategies import registry
 
 IMPORT_PATH = f"import sys; sys.path.append({str(ROOT / 'tests')!r}); import kotok, pickle\n"
 

@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kotok import KotokError
-from kotok.engines import native
-from kotok.layout import Layout
+from kotok.core.engines import native
 from kotok.models import Bpe, Unigram
+from kotok.stages.layout import Layout
 
 TEXT = "학교에서 친구를 만났다. 한국어 문장은 조사와 어미가 붙는다."
 SAMPLERS = ["mecab+bpe-32k", "jamo+mecab+unigram-450", "eojeol+bbpe-700"]

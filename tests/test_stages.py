@@ -4,10 +4,10 @@ import unicodedata
 
 import pytest
 
-from kotok.engines import native
+from kotok.core.engines import native
+from kotok.core.units import UnitRules
 from kotok.models import Bpe, ByteBpe, Unigram, WholeUnits, WordPiece
 from kotok.pre_tokenizers import Eojeol, Mecab, PreTokenizer
-from kotok.units import UnitRules
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from tokenizers.processors import TemplateProcessing
 
 from kotok import KotokError
-from kotok.templates import Part, parse_template
+from kotok.model_input.templates import Part, parse_template
 
 SPECIAL = ("[CLS]", "[SEP]", "<|x:1|>", "tag:2")
 

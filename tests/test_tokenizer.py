@@ -105,7 +105,7 @@ def test_half_a_character_decodes_as_a_replacement(shipped):
 
 
 def test_a_bad_text_is_named_by_its_index_in_the_whole_batch(shipped, monkeypatch):
-    monkeypatch.setattr("kotok.texts.BATCH_CHARS", 10)
+    monkeypatch.setattr("kotok._util.texts.BATCH_CHARS", 10)
     assert shipped.encode_batch(["가나다"] * 20) == [shipped.encode("가나다")] * 20
     for bad in (None, "\ud800"):
         with pytest.raises(KotokError, match="at index 20 "):

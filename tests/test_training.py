@@ -29,7 +29,7 @@ def test_threads_and_batches_do_not_change_the_bytes(
     strategy, sample_lines, saved_bytes, monkeypatch
 ):
     expected = saved_bytes(kotok.train(sample_lines * 100, strategy, threads=1))
-    monkeypatch.setattr("kotok.counting.run._NATIVE_BATCH_CHARS", 30_000)
+    monkeypatch.setattr("kotok.training.counting.run._NATIVE_BATCH_CHARS", 30_000)
     assert saved_bytes(kotok.train(sample_lines * 100, strategy, threads=5)) == expected
 
 

@@ -14,8 +14,8 @@ from promises import check_nothing_is_lost, check_offsets_cover_the_text, check_
 
 import kotok
 from kotok import KotokError, KotokWarning
-from kotok.user_words import entries
-from kotok.user_words.matching import Matcher
+from kotok.core.user_words import entries
+from kotok.core.user_words.matching import Matcher
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*never took effect")
 

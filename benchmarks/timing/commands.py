@@ -20,7 +20,7 @@ def measure(bench: Bench) -> Report:
         "kotok encode": ["encode"],
         "kotok pack": ["pack", "-o", str(shards)],
     }
-    wall_seconds(bench, "-c", "import kotok.cli.encode, kotok.cli.pack; kotok.pack")  # compiles
+    wall_seconds(bench, "-c", "import kotok.cli.commands.encode; kotok.pack")  # compiles
 
     rows = [["", "MB", "encode_batch", *commands]]
     for name, source in bench.sources.items():

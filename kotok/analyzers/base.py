@@ -3,10 +3,10 @@ from abc import ABC, abstractmethod
 from itertools import groupby
 from typing import Any, ClassVar
 
+from kotok._util.texts import check_text
 from kotok.analyzers.morpheme import Morpheme
 from kotok.analyzers.sentences import split_sentences
-from kotok.chunks import STAND_IN, WORD, chunks
-from kotok.texts import check_text
+from kotok.text.chunks import STAND_IN, WORD, chunks
 
 
 class Analyzer(ABC):

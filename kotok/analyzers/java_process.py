@@ -12,9 +12,9 @@ import sys
 import threading
 from typing import IO, Any
 
+from kotok._util.extras import missing
+from kotok._util.per_process import PerProcess
 from kotok.errors import KotokError
-from kotok.extras import missing
-from kotok.per_process import PerProcess
 
 # A passage takes a second or two at worst, and starting a tagger 15 on a busy machine.
 TIMEOUT_SECONDS = 180.0

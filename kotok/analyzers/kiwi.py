@@ -1,10 +1,10 @@
 import warnings
 from typing import Any
 
+from kotok._util.extras import require
+from kotok._util.per_process import PerProcess
 from kotok.analyzers.base import Analyzer
 from kotok.analyzers.morpheme import Morpheme
-from kotok.extras import require
-from kotok.per_process import PerProcess
 
 # All that decides Kiwi's results is spelled out, so that a change of its defaults changes no ids.
 BUILD_OPTIONS: dict[str, Any] = {

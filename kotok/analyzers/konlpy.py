@@ -9,14 +9,14 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any, ClassVar
 
+from kotok._util.arguments import check_flag
+from kotok._util.texts import check_text
 from kotok.analyzers.base import Analyzer
 from kotok.analyzers.java_process import JAVA
 from kotok.analyzers.morpheme import Morpheme, citation_form
 from kotok.analyzers.placing import place
-from kotok.arguments import check_flag
-from kotok.chunks import WORD, chunks, spans_of_words
 from kotok.errors import KotokError
-from kotok.texts import check_text
+from kotok.text.chunks import WORD, chunks, spans_of_words
 
 RULES = 1
 

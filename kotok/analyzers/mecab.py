@@ -3,7 +3,7 @@
 import functools
 from typing import TYPE_CHECKING, Any
 
-from kotok import native_module
+from kotok._util import native_module
 from kotok.analyzers.base import Analyzer
 from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.analyzers.morpheme import Morpheme, citation_form

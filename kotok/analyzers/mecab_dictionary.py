@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from kotok import native_module
+from kotok._util import native_module
 from kotok.errors import KotokError, describe
 
 NAME = "python-mecab-ko-dic==2.1.1.post2"

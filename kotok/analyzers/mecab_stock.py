@@ -6,13 +6,13 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from kotok._util.extras import require
+from kotok._util.per_process import PerProcess
 from kotok.analyzers import mecab_dictionary
 from kotok.analyzers.base import Analyzer
 from kotok.analyzers.mecab import from_features
 from kotok.analyzers.morpheme import Morpheme
 from kotok.errors import KotokError
-from kotok.extras import require
-from kotok.per_process import PerProcess
 
 
 class MecabStockAnalyzer(Analyzer):

@@ -5,7 +5,7 @@ from typing import Any
 
 from kotok import analyzers
 from kotok.analyzers.morpheme import Morpheme, slices
-from kotok.chunks import WORD
+from kotok.text.chunks import WORD
 
 # Universal tags for the tag sets that spaCy's Korean table lacks: Okt's, then Hannanum's.
 _OTHER_TAGS = {

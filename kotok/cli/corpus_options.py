@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from kotok.core.file_format import START_BYTES, starts_like_ours
 from kotok.corpus import Corpus
 from kotok.corpus.formats import FORMATS
 from kotok.corpus.paths import STANDARD_INPUT, corpus_files, corpus_folders, folder_holding
 from kotok.errors import KotokError
-from kotok.file_format import START_BYTES, starts_like_ours
 
 T = TypeVar("T")
 

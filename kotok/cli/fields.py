@@ -2,7 +2,7 @@
 
 import re
 
-from kotok.chunks import WHITE
+from kotok.text.chunks import WHITE
 from kotok.tokenizer import Tokenizer
 
 _ESCAPED = re.compile(f"{WHITE}|<(?=U\\+[0-9A-F]{{4}}>)")

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kotok.atomic_write import check_writable
+from kotok._util.atomic_write import check_writable
+from kotok._util.progress import telling
 from kotok.cli.console import note
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from, protect_inputs
 from kotok.cli.options import add_ray_option, add_reading_options, add_threads_option
-from kotok.progress import telling
 
 T = TypeVar("T")
 

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from kotok._util.extras import require
 from kotok.corpus.documents import BadDocument, Document
 from kotok.corpus.tables import HEAD_ROWS, Row, Table, column_names, filled, find_header
 from kotok.corpus.tally import Reading
 from kotok.errors import KotokError, one_line
-from kotok.extras import require
 
 _PARQUET_BATCH_ROWS = 256
 

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
+from kotok._util.progress import Advance, no_advance
 from kotok.corpus import limits
 from kotok.corpus.paths import STANDARD_INPUT, is_hidden, source_name
 from kotok.errors import KotokError, describe
-from kotok.progress import Advance, no_advance
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo

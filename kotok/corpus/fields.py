@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
+from kotok._util.texts import SURROGATE
 from kotok.corpus import limits
 from kotok.corpus.tables import HEAD_ROWS, folded
 from kotok.corpus.tally import SKIPPED, Reading
 from kotok.corpus.text_column import Samples, has_prose, no_such_column, text_column
 from kotok.errors import KotokError
-from kotok.texts import SURROGATE
 
 _SAMPLE_VALUES = 2000
 _MAX_SAMPLES = 100

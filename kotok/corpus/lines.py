@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from kotok._util.progress import Advance, no_advance
 from kotok.corpus import limits
 from kotok.corpus.documents import Document, open_documents
 from kotok.corpus.encodings import BAD_BYTES, Decoder
 from kotok.corpus.tally import SKIPPED, Reading
 from kotok.errors import KotokError
-from kotok.progress import Advance, no_advance
 
 _HEAD_CHARS = 1 << 18
 _LONE_CR = re.compile("\r[^\r\n]")

@@ -9,7 +9,8 @@ from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kotok.arguments import check_choice, check_flag, check_number, check_whole_number
+from kotok._util.arguments import check_choice, check_flag, check_number, check_whole_number
+from kotok._util.progress import Advance, progress_bar
 from kotok.corpus.batches import Batch
 from kotok.corpus.documents import BadDocument, Document, open_documents
 from kotok.corpus.encodings import checked_encoding
@@ -20,7 +21,6 @@ from kotok.corpus.paths import corpus_files, corpus_folders, folder_holding, tot
 from kotok.corpus.selection import SeenTexts, is_in_sample, text_hash
 from kotok.corpus.tally import SKIPPED, Reading, Tally
 from kotok.errors import KotokError, warn
-from kotok.progress import Advance, progress_bar
 
 COUNTS_START = b'{"format": "kotok-counts"'
 

@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from kotok.arguments import check_choice, check_flag
-from kotok.atomic_write import write_atomically
+from kotok._util.arguments import check_choice, check_flag
+from kotok._util.atomic_write import write_atomically
 from kotok.corpus import Source, read_corpus
 from kotok.errors import KotokError
-from kotok.export import destination, rank_files, sentencepiece_model, transformers_folder
+from kotok.export import destination, rank_files
 from kotok.export.checking import NotExact
 from kotok.export.folder_options import FolderOptions
+from kotok.export.targets import sentencepiece_model, transformers_folder
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.tokenizer import Tokenizer
 

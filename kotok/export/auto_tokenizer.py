@@ -8,13 +8,13 @@ import os
 from pathlib import Path
 from typing import Any, ClassVar
 
-from kotok.atomic_write import write_atomically
+from kotok._util.atomic_write import write_atomically
+from kotok._util.extras import require
 from kotok.errors import KotokError
 from kotok.export.backend import Backend
 from kotok.export.chat import Mask
 from kotok.export.destination import BACKEND_FILE, MODULE_FILE, TOKENIZER_FILE
-from kotok.export.transformers_folder import KOTOK_MODULE, auto_map
-from kotok.extras import require
+from kotok.export.targets.transformers_folder import KOTOK_MODULE, auto_map
 from kotok.loading import load
 
 _Base: Any = getattr(require("transformers", "an exported tokenizer"), "TokenizersBackend", None)

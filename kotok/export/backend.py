@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from kotok.alignment import Encoding
+from kotok._util.extras import require
+from kotok.core.alignment import Encoding
 from kotok.errors import KotokError
 from kotok.export.inputs import LEAD_IN, AddedTokens, align_text, align_words
-from kotok.extras import require
 from kotok.tokenizer import Tokenizer
 
 tokenizers = require("tokenizers", "an exported tokenizer")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from kotok.texts import check_text
+from kotok._util.texts import check_text
 
 _FIRST_SURROGATE = 0xD800
 

@@ -5,9 +5,9 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product
 
-from kotok.chunks import CHUNK_CHARS, WHITE_SPACE
-from kotok.layout import BYTE_PIECES
 from kotok.own_tokenizer import OwnTokenizer
+from kotok.stages.layout import BYTE_PIECES
+from kotok.text.chunks import CHUNK_CHARS, WHITE_SPACE
 
 _BATCH_TEXTS = 1000
 _PIECES_A_TEXT = 50

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from kotok.atomic_write import check_writable, make_folder, write_atomically
+from kotok._util.atomic_write import check_writable, make_folder, write_atomically
 from kotok.errors import KotokError, describe
 
 TOKENIZER_FILE = "kotok_tokenizer.json"

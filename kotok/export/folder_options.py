@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from kotok.arguments import check_flag, check_whole_number
+from kotok._util.arguments import check_flag, check_whole_number
+from kotok._util.texts import check_text
 from kotok.errors import KotokError
-from kotok.layout import Layout
-from kotok.templates import Part, parse_template
-from kotok.texts import check_text
+from kotok.model_input.templates import Part, parse_template
+from kotok.stages.layout import Layout
 
 _SPELLINGS = {
     "pad": ("[PAD]", "<pad>", "<|pad|>"),

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import Any
 
-from kotok.alignment import Encoding
-from kotok.chunks import WORD
+from kotok._util.texts import check_text
+from kotok.core.alignment import Encoding
 from kotok.errors import KotokError
 from kotok.export.chat import RenderedChat
 from kotok.export.folder_options import roles
-from kotok.texts import check_text
+from kotok.text.chunks import WORD
 from kotok.tokenizer import Tokenizer
 
 # White space that no piece holds. Before a text, it takes the space that a first word would get.

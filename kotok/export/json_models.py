@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from kotok.chunks import WHITE_SPACE
 from kotok.export.checking import NotExact
 from kotok.export.merge_list import byte_level_pieces, merges_of
 from kotok.export.patterns import INK, WHITE, WITH_KOTOK, any_of, literal
-from kotok.layout import BYTE_PIECES, Layout
 from kotok.models import Bpe, ByteBpe, FewestTokens, Model, Unigram, WholeUnits, WordPiece
+from kotok.stages.layout import BYTE_PIECES, Layout
+from kotok.text.chunks import WHITE_SPACE
 
 Described = tuple[dict[str, Any], list[str]]
 """A model, and patterns whose matches must be cut out of the units before it runs."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from kotok.chunks import CHUNK_CHARS, WHITE_SPACE
+from kotok.core.file_format import Parts
 from kotok.export.checking import NotExact
-from kotok.file_format import Parts
 from kotok.own_tokenizer import unit_rules
 from kotok.pre_tokenizers import Byte, Eojeol, Regex, Syllable
 from kotok.pre_tokenizers.phrases import AFTER_SENTENCE
+from kotok.text.chunks import CHUNK_CHARS, WHITE_SPACE
 
 WITH_KOTOK = "export it for transformers with with_kotok=True (--with-kotok)"
 

@@ -9,18 +9,18 @@ from itertools import chain
 from typing import Any
 
 from kotok import normalizers
-from kotok.chunks import CHUNK_CHARS, WORD
+from kotok._util.extras import require
+from kotok.core.standalone import needs_analyzer
 from kotok.export import checking
 from kotok.export.checking import NotExact
 from kotok.export.destination import SETTINGS_FILE, json_bytes
 from kotok.export.json_models import marker_starts, numbered
 from kotok.export.merge_list import byte_level_pieces, merges_of
 from kotok.export.patterns import INK, unit_patterns
-from kotok.extras import require
 from kotok.models import ByteBpe
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.pre_tokenizers import Eojeol
-from kotok.standalone import needs_analyzer
+from kotok.text.chunks import CHUNK_CHARS, WORD
 
 _CURE = "export it for transformers"
 _FORMS = {normalizers.NFC: "NFC", normalizers.Identity: None}

@@ -6,16 +6,17 @@ Its pieces have real spaces. Metaspace would turn a `▁` in the text into one.
 import re
 from typing import Any
 
-from kotok import chunks, normalizers
+from kotok import normalizers
+from kotok.core.file_format import Parts
 from kotok.export.checking import NotExact
 from kotok.export.folder_options import FolderOptions, added_tokens
 from kotok.export.json_models import describe_model
 from kotok.export.patterns import INK, WHITE, WITH_KOTOK, sentence_patterns, unit_patterns
-from kotok.file_format import Parts
 from kotok.models import ByteBpe
 from kotok.normalizers.decomposers import Decomposer
 from kotok.pre_tokenizers import Sentence
 from kotok.pre_tokenizers.characters import Standalone
+from kotok.text import chunks
 
 # Python lowers a sigma at the end of a word to ς, and tokenizers does not look around.
 _FINAL_SIGMA = (

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NoReturn
 
-from kotok.chunks import WORD
 from kotok.errors import KotokError
 from kotok.normalizers.base import Span
+from kotok.text.chunks import WORD
 from kotok.tokenizer import Tokenizer
 
 # Far above any real vocabulary. It keeps a damaged file from filling memory.

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from kotok._util.extras import require
 from kotok.errors import KotokError, one_line, warn
-from kotok.extras import require
 from kotok.foreign.base import MAX_ID, ForeignTokenizer
 from kotok.foreign.hugging_face_files import read_files
 from kotok.models.byte_bpe import spell

@@ -11,14 +11,14 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
+from kotok._util.extras import require
+from kotok._util.per_process import PerProcess
 from kotok.analyzers.mecab_stock import MecabStockAnalyzer
 from kotok.errors import KotokError
-from kotok.extras import require
 from kotok.foreign.base import ForeignTokenizer
 from kotok.foreign.sentencepiece_model import open_processor
-from kotok.layout import DEFAULT_SPECIAL_TOKENS
 from kotok.normalizers.base import Span
-from kotok.per_process import PerProcess
+from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS
 
 FILES = ("tok.vocab", "tok.json", "tok.model")
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from kotok._util.extras import require
+from kotok._util.texts import check_text
 from kotok.errors import KotokError, unknown_choice
-from kotok.extras import require
-from kotok.texts import check_text
 
 # As a regular expression, such a pattern could match little but itself.
 _LIKE_A_NAME = re.compile(r"\s*\w[\w\s./:-]*")

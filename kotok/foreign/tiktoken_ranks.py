@@ -5,8 +5,8 @@ import hashlib
 import types
 from typing import Any
 
+from kotok._util.extras import require
 from kotok.errors import KotokError
-from kotok.extras import require
 from kotok.foreign.base import MAX_ID, ForeignTokenizer
 from kotok.foreign.tiktoken_pattern import resolve_pattern
 from kotok.models.byte_bpe import spell

@@ -3,11 +3,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from kotok.arguments import check_whole_number
+from kotok._util.arguments import check_whole_number
 from kotok.errors import KotokError
-from kotok.layout import BYTE_PIECES, SPACE_MARKS, Layout
 from kotok.models import Model
 from kotok.models.base import MAX_PIECE_CHARS
+from kotok.stages.layout import BYTE_PIECES, SPACE_MARKS, Layout
 
 MAX_VOCAB_SIZE = 10_000_000
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from kotok import native_module
+from kotok._util import native_module
 
 _ROUNDS = 4
 # Ctrl-C is heard between batches.

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
-from kotok.arguments import check_number
+from kotok._util.arguments import check_number
 from kotok.learners.alphabet import (
     CHARACTER_COVERAGE,
     choose_alphabet,

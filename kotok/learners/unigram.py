@@ -3,7 +3,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping
 
-from kotok.atomic_write import temporary_folder
+from kotok._util.atomic_write import temporary_folder
 from kotok.learners.alphabet import without_rare
 from kotok.learners.base import Constraints
 from kotok.learners.sentencepiece_trainer import (

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from itertools import filterfalse
 from numbers import Integral
 
-from kotok.chunks import WHITE_SPACE
 from kotok.errors import KotokError, warn
 from kotok.learners.base import Constraints
+from kotok.text.chunks import WHITE_SPACE
 
 # sentencepiece adds counts up in 64 bits.
 _MAX_COUNT = 10**15

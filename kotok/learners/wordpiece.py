@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
-from kotok.arguments import check_flag
+from kotok._util.arguments import check_flag
 from kotok.learners.alphabet import split_scripts
 from kotok.learners.base import Constraints
 from kotok.learners.subwords import SubwordLearner

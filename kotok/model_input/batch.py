@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kotok.arguments import check_flag
+from kotok._util.arguments import check_flag
 from kotok.errors import KotokError
 from kotok.model_input import answers as answer_positions
 from kotok.model_input import bio

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from kotok.arguments import check_choice, check_flag, check_whole_number
+from kotok._util.arguments import check_choice, check_flag, check_whole_number
+from kotok._util.texts import check_text, refuse_columns
 from kotok.errors import KotokError
 from kotok.model_input.batch import ModelInput
 from kotok.model_input.placement import AlignedText, Array, Placement
+from kotok.model_input.templates import Part, parse_template
 from kotok.model_input.truncation import SIDES, TRUNCATIONS, Truncation
-from kotok.templates import Part, parse_template
-from kotok.texts import check_text, refuse_columns
 from kotok.tokenizer import Tokenizer
 
 _PADDINGS = ("longest", "max_length")

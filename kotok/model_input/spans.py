@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from kotok.arguments import check_choice
+from kotok._util.arguments import check_choice
 from kotok.errors import KotokError, warn
 from kotok.model_input.placement import AlignedText, Placement
 from kotok.normalizers.base import Span

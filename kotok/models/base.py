@@ -3,8 +3,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
-from kotok.stage import Stage
-from kotok.texts import SURROGATE
+from kotok._util.texts import SURROGATE
+from kotok.stages.base import Stage
 
 # Far above any learned piece. It keeps a damaged file from making loading slow.
 MAX_PIECE_CHARS = 256

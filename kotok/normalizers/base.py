@@ -2,7 +2,7 @@ import difflib
 from abc import abstractmethod
 from typing import ClassVar
 
-from kotok.stage import Stage
+from kotok.stages.base import Stage
 
 Span = tuple[int, int]
 

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from typing import Any
 
 from kotok import hangul
-from kotok.arguments import check_flag
+from kotok._util.arguments import check_flag
 from kotok.normalizers.base import Normalizer
 from kotok.normalizers.identity import Identity
 from kotok.normalizers.unicode_forms import NFC, compose

@@ -1,7 +1,7 @@
 import re
 from typing import Any
 
-from kotok.arguments import check_whole_number
+from kotok._util.arguments import check_whole_number
 from kotok.normalizers.base import Normalizer, Span, close_gaps, own_spans
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 from typing import Any, Literal
 
-from kotok.arguments import check_flag
+from kotok._util.arguments import check_flag
 from kotok.normalizers.base import Normalizer, Span, own_spans
 
 Form = Literal["NFC", "NFKC"]

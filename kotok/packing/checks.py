@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from kotok._util.store import digest
 from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceTokenizer
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.packing.manifest import Manifest, damaged, unreadable
-from kotok.store import digest
 from kotok.tokenizer import Tokenizer
 
 _BLOCK_BYTES = 1 << 20

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path, PurePath
 
-from kotok.atomic_write import make_folder
+from kotok._util.atomic_write import make_folder
 from kotok.corpus.paths import STANDARD_INPUT, is_hidden
 from kotok.errors import KotokError
 from kotok.packing.manifest import (

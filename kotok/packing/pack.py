@@ -2,7 +2,7 @@
 
 import os
 
-from kotok.arguments import check_flag, check_whole_number, thread_count
+from kotok._util.arguments import check_flag, check_whole_number, thread_count
 from kotok.corpus import Reader, Source
 from kotok.packing.checks import fingerprint
 from kotok.packing.manifest import Settings

@@ -8,7 +8,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from pathlib import Path
 
-from kotok import engines
+from kotok._util.progress import tell
+from kotok._util.workers import Submit, in_order, local
+from kotok.core import engines
 from kotok.corpus import Reader
 from kotok.corpus.batches import Batch, even_batches
 from kotok.errors import KotokError, describe
@@ -18,9 +20,7 @@ from kotok.packing.encoding import Documents, encode_documents
 from kotok.packing.folder import claimed, earlier_work, packed_otherwise, refuse_holding
 from kotok.packing.manifest import Input, Manifest, Settings
 from kotok.packing.writer import ShardWriter
-from kotok.progress import tell
 from kotok.tokenizer import Tokenizer
-from kotok.workers import Submit, in_order, local
 
 # Part of the format: a weight repeats one batch at a time, and the input is hashed by batches.
 _BATCH_CHARS = 200_000

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from kotok.arguments import check_flag
+from kotok._util.arguments import check_flag
 from kotok.errors import KotokError
 from kotok.packing import manifest as manifests
 from kotok.packing.checks import check_files, fingerprint

@@ -2,7 +2,7 @@
 
 from typing import SupportsIndex
 
-from kotok.arguments import check_whole_number
+from kotok._util.arguments import check_whole_number
 from kotok.errors import KotokError
 from kotok.packing.shards import Array, Shards, checked_index
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kotok.atomic_write import write_atomically
+from kotok._util.atomic_write import write_atomically
 from kotok.errors import KotokError
 from kotok.packing.checks import verified_start
 from kotok.packing.encoding import Documents

@@ -2,9 +2,9 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, TypeVar
 
+from kotok._util.extras import installed_release, warn_of_other_release
 from kotok.errors import KotokError
-from kotok.extras import installed_release, warn_of_other_release
-from kotok.stage import Stage
+from kotok.stages.base import Stage
 
 LibraryStageT = TypeVar("LibraryStageT", bound="LibraryPreTokenizer")
 

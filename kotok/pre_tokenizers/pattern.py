@@ -3,9 +3,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from kotok._util.texts import check_text
 from kotok.errors import KotokError
 from kotok.pre_tokenizers.base import PreTokenizer
-from kotok.texts import check_text
 
 # A pattern is part of a tokenizer file, so one that backtracks without end must not hang a job.
 TIMEOUT_SECONDS = 20.0

@@ -5,10 +5,10 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from kotok.chunks import spans_of_words
-from kotok.extras import require
-from kotok.per_process import PerProcess
+from kotok._util.extras import require
+from kotok._util.per_process import PerProcess
 from kotok.pre_tokenizers.base import LibraryPreTokenizer
+from kotok.text.chunks import spans_of_words
 
 # The rules of these libraries take quadratic time, or worse, in the length of a word.
 _WORD_CHARS = 100

@@ -2,9 +2,9 @@
 
 import codecs
 
+from kotok.core.vocabulary import Vocabulary
 from kotok.normalizers.decomposers import Decomposer, Jamo
 from kotok.streaming.composing import JamoComposer, NfcComposer
-from kotok.vocabulary import Vocabulary
 
 
 class ByteDecoder:

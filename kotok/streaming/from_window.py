@@ -3,7 +3,7 @@
 import re
 
 from kotok.errors import KotokError
-from kotok.layout import BYTE_PIECES
+from kotok.stages.layout import BYTE_PIECES
 from kotok.streaming.composing import settled_length
 from kotok.tokenizer import Tokenizer
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Protocol, SupportsIndex
 
-from kotok.ids import checked_ids
+from kotok._util.ids import checked_ids
 from kotok.normalizers.decomposers import NFD, Jamo
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.streaming.composing import OPEN_SYLLABLE

@@ -1,0 +1,49 @@
+"""Keeps finished work on disk, so that a stopped run goes on where it was."""
+
+import contextlib
+import hashlib
+import json
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from kotok._util.atomic_write import make_folder, write_atomically
+from kotok._util.version import __version__
+
+
+class Store:
+    """A key holds all that its result depends on. With no folder, nothing is kept."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        if folder:
+            make_folder(folder)
+
+    def get(self, key: object) -> bytes | None:
+        if self._folder:
+            # zlib's checksum tells a damaged entry, which is then made again.
+            with contextlib.suppress(OSError, zlib.error):
+                return zlib.decompress((self._folder / _name(key)).read_bytes())
+        return None
+
+    def data(self, key: object, make: Callable[[], bytes]) -> bytes:
+        if (data := self.get(key)) is None:
+            data = make()
+            if self._folder:
+                write_atomically(self._folder / _name(key), zlib.compress(data, 1))
+        return data
+
+    def json(self, key: object, make: Callable[[], object]) -> Any:
+        if self._folder is None:
+            return make()
+        return json.loads(self.data(key, lambda: json.dumps(make(), ensure_ascii=False).encode()))
+
+
+def _name(key: object) -> str:
+    return digest([__version__, key])
+
+
+def digest(value: object) -> str:
+    """Return the SHA-256 of a JSON value."""
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

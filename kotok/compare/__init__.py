@@ -1,0 +1,1 @@
+"""`kotok compare`, `explain` and `fetch`. Nothing here is part of the Python API."""

@@ -1,0 +1,1 @@
+"""Reads the texts and the annotated files that a comparison measures on."""

@@ -1,0 +1,1 @@
+"""The measures of one tokenizer, as docs/measures.md defines them."""

@@ -1,0 +1,51 @@
+"""How well a linear classifier does when a text is only the bag of its tokens."""
+
+import random
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kotok._util.extras import require
+from kotok.compare.measures.scores import Score, ratio
+from kotok.tokenizer import Tokenizer
+
+FEW_EXAMPLES = 2000
+_REGULARIZATION = 0.3  # scikit-learn's C
+
+Example = tuple[str, str]
+"""A text and its label."""
+
+
+class Task(NamedTuple):
+    name: str
+    train: Sequence[Example]
+    test: Sequence[Example]
+
+
+def linear_scores(tokenizer: Tokenizer, task: Task, seeds: int, threads: int) -> list[Score]:
+    train, test = (
+        list(zip(tokenizer.encode_batch(texts, threads), labels, strict=True))
+        for texts, labels in (zip(*half, strict=True) for half in (task.train, task.test))
+    )
+    scores = []
+    if len(train) > FEW_EXAMPLES:
+        samples = [random.Random(seed).sample(train, FEW_EXAMPLES) for seed in range(seeds)]
+        scores += ratio("accuracy_2k", task.name, [_hits(sample, test) for sample in samples], 1)
+    # The fit is convex, so with all examples a seed has nothing to change.
+    return scores + ratio("accuracy_full", task.name, _hits(train, test), 1)
+
+
+def _hits(train: list[tuple[list[int], str]], test: list[tuple[list[int], str]]) -> list[int]:
+    """Return 100 for each test example that gets its label, and 0 for the others."""
+    features = require("sklearn.feature_extraction.text", "the linear probe")
+    vectorizer = features.TfidfVectorizer(analyzer=list, sublinear_tf=True)
+    classifier = require("sklearn.svm", "the linear probe").LinearSVC(
+        C=_REGULARIZATION, random_state=0
+    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        classifier.fit(
+            vectorizer.fit_transform([ids for ids, _ in train]), [label for _, label in train]
+        )
+    guesses = classifier.predict(vectorizer.transform([ids for ids, _ in test]))
+    return [100 * (guess == label) for guess, (_, label) in zip(guesses, test, strict=True)]

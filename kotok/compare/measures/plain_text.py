@@ -1,0 +1,147 @@
+"""The measures that need only plain text."""
+
+import math
+import unicodedata
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kotok.compare.measures.scores import ALL, Score, pooled, ratio
+from kotok.models import WholeUnits
+from kotok.own_tokenizer import OwnTokenizer
+from kotok.stages.layout import BYTE_PIECES, Layout
+from kotok.tokenizer import Tokenizer
+
+RARE_BELOW = 10
+_RENYI_ORDER = 2.5  # Zouhar et al. 2023
+
+Integers = NDArray[np.int64]
+
+
+class Domain(NamedTuple):
+    """Lines that are not blank, and the size of each."""
+
+    name: str
+    lines: Sequence[str]
+    eojeols: Integers
+    characters: Integers
+    bytes: Integers
+
+    @classmethod
+    def of(cls, name: str, lines: Sequence[str]) -> "Domain":
+        sizes = [(len(line.split()), len(line), len(line.encode())) for line in lines]
+        return cls(name, lines, *np.transpose(sizes))
+
+
+class _Tokens:
+    def __init__(self, rows: list[list[int]]) -> None:
+        self.lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+        self.ids = np.fromiter(chain.from_iterable(rows), np.int64, self.lengths.sum())
+        self._lines = np.repeat(np.arange(len(rows)), self.lengths)
+
+    def per_line(self, ids: Sequence[int]) -> Integers:
+        """Count the tokens of each line that are among `ids`."""
+        return np.bincount(self._lines[np.isin(self.ids, ids)], minlength=len(self.lengths))
+
+
+def text_scores(
+    tokenizer: Tokenizer, domains: Sequence[Domain], context: int, price: float, threads: int
+) -> list[Score]:
+    """Score each domain, and all of them together."""
+    scores: list[Score] = []
+    lengths: list[Integers] = []
+    counts = np.zeros(tokenizer.vocab_size, np.int64)
+    for domain in domains:
+        name = domain.name
+        rows = tokenizer.encode_batch(domain.lines, threads)
+        tokens = _Tokens(rows)
+        its_counts = np.bincount(tokens.ids, minlength=tokenizer.vocab_size)
+        byte_tokens = tokens.per_line(_byte_ids(tokenizer, np.flatnonzero(its_counts).tolist()))
+        unknown, out_of = _unknown_tokens(tokenizer, domain.lines, tokens, threads)
+        kept = [round_trips(tokenizer, *pair) for pair in zip(rows, domain.lines, strict=True)]
+        scores += [
+            *ratio("tokens_per_line", name, tokens.lengths, 1),
+            *ratio("over_context_percent", name, 100 * (tokens.lengths > context), 1),
+            *ratio("tokens_per_eojeol", name, tokens.lengths, domain.eojeols),
+            *ratio("bytes_per_token", name, domain.bytes, tokens.lengths),
+            *ratio("cost", name, price * tokens.lengths, domain.characters),
+            *ratio("oov_percent", name, 100 * unknown, out_of),
+            *ratio("byte_percent", name, 100 * byte_tokens, tokens.lengths),
+            *ratio("round_trip_percent", name, np.multiply(100, kept), 1),
+            *_distribution_scores(name, tokens.lengths, its_counts),
+        ]
+        lengths.append(tokens.lengths)
+        counts += its_counts
+    return [*pooled(scores), *_distribution_scores(ALL, np.concatenate(lengths), counts), *scores]
+
+
+def parity_scores(
+    tokenizer: Tokenizer, name: str, pairs: Sequence[tuple[str, str]], threads: int
+) -> list[Score]:
+    korean, english = (
+        list(map(len, tokenizer.encode_batch(side, threads))) for side in zip(*pairs, strict=True)
+    )
+    return ratio("parity", name, korean, english)
+
+
+def round_trips(tokenizer: Tokenizer, ids: list[int], line: str) -> bool:
+    decoded = tokenizer._decode(ids, False)
+    return decoded == line or len({unicodedata.normalize("NFC", x) for x in (decoded, line)}) == 1
+
+
+def _distribution_scores(name: str, lengths: Integers, counts: Integers) -> list[Score]:
+    used = counts[counts > 0]
+    values: Mapping[str, float] = {
+        "tokens_p95": np.percentile(lengths, 95, method="inverted_cdf"),
+        "used_percent": 100 * len(used) / len(counts),
+        "rare_percent": 100 * (used < RARE_BELOW).sum() / len(counts),
+        "renyi_efficiency": _renyi_entropy(used) / math.log(max(2, len(counts))),
+    }
+    return [Score(measure, name, float(value)) for measure, value in values.items()]
+
+
+def _renyi_entropy(counts: Integers) -> float:
+    if len(counts) < 2:
+        return 0.0
+    return math.log(((counts / counts.sum()) ** _RENYI_ORDER).sum()) / (1 - _RENYI_ORDER)
+
+
+def _fallback_bytes(tokenizer: Tokenizer) -> dict[int, int]:
+    """Return the byte of each id that is one."""
+    if not tokenizer._falls_back_to_bytes:
+        return {}
+    ids = tokenizer._ids
+    return {ids[piece]: byte for byte, piece in enumerate(BYTE_PIECES) if piece in ids}
+
+
+def _byte_ids(tokenizer: Tokenizer, used: list[int]) -> list[int]:
+    if fallback := _fallback_bytes(tokenizer):
+        return list(fallback)
+    # A piece of a byte-level model that holds part of a character decodes to U+FFFD.
+    return [
+        token_id
+        for token_id in used
+        if token_id != tokenizer._unknown_id and "\ufffd" in tokenizer._decode([token_id], False)
+    ]
+
+
+def _unknown_tokens(
+    tokenizer: Tokenizer, lines: Sequence[str], tokens: _Tokens, threads: int
+) -> tuple[Integers, Integers]:
+    """Return each line's unknown tokens and all its tokens, as if byte fallback were off."""
+    fallback = _fallback_bytes(tokenizer)
+    if fallback and isinstance(tokenizer, OwnTokenizer):
+        parts = tokenizer._parts
+        if isinstance(parts.model, WholeUnits):
+            layout = Layout(("\0",), parts.layout.spaces, "\0")  # no piece has a NUL
+            twin = OwnTokenizer(parts._replace(layout=layout), tokenizer._splitter)
+            tokens = _Tokens(twin.encode_batch(lines, threads))
+            return tokens.per_line([0]), tokens.lengths
+    continuing = [token_id for token_id, byte in fallback.items() if 0x80 <= byte < 0xC0]
+    unknown = [token_id for token_id in fallback if token_id not in continuing]
+    if tokenizer._unknown_id is not None:
+        unknown.append(tokenizer._unknown_id)
+    return tokens.per_line(unknown), tokens.lengths - tokens.per_line(continuing)

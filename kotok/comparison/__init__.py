@@ -1,1 +1,0 @@
-"""`kotok compare`: which tokenizers meet which texts. Not part of the public API."""

@@ -1,0 +1,196 @@
+"""The tokenizer file, as docs/file-format.md describes it."""
+
+import json
+import reprlib
+import struct
+import zlib
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
+
+from kotok import models, normalizers, pre_tokenizers
+from kotok.core.user_words.entries import TAGS, UserWords, as_saved
+from kotok.errors import KotokError
+from kotok.normalizers.chain import Chain
+from kotok.pre_tokenizers.characters import Standalone
+from kotok.stages.base import StageT, describe
+from kotok.stages.layout import SPACE_MARKS, Layout, checked_special_tokens
+from kotok.text.chunks import CHUNK_CHARS
+
+FORMAT = "kotok"
+VERSION = 1
+START_BYTES = 64
+PIECE_COUNTS = "piece_counts"
+
+# Choices that decide the ids and have one value in this kotok. Any other value is refused.
+_FIXED_FIELDS: dict[str, Any] = {"chunk_chars": CHUNK_CHARS}
+
+_WRITERS = "kotok, sentencepiece, tokenizers or tiktoken"
+
+T = TypeVar("T")
+
+
+class Parts(NamedTuple):
+    normalizer: Chain
+    pre_tokenizer: pre_tokenizers.PreTokenizer
+    model: models.Model
+    layout: Layout
+    training: dict[str, Any]
+    """How the model was learned: a record for people, and the piece counts for `standalone`."""
+    user_words: UserWords = MappingProxyType({})
+
+
+Samples = dict[str, list[int]]
+
+
+def dump(parts: Parts, samples: Samples) -> bytes:
+    layout = parts.layout
+    chain = [describe(stage) for stage in parts.normalizer.stages]
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "normalizer": chain if len(chain) > 1 else chain[0],
+        "pre_tokenizer": describe(parts.pre_tokenizer),
+        **_FIXED_FIELDS,
+        "user_words": as_saved(parts.user_words),
+        "spaces": layout.spaces,
+        "byte_fallback": layout.byte_fallback,
+        **({} if layout.byte_fallback else {"unknown_token": layout.unknown_token}),
+        "special_tokens": layout.special_tokens,
+        "training": parts.training,
+        "checksum": _checksum(parts),
+        "samples": samples,
+        "model": describe(parts.model),
+    }
+    return (json.dumps(document, ensure_ascii=False, indent=1) + "\n").encode()
+
+
+def parse(data: bytes) -> tuple[Parts, Samples]:
+    """Undo `dump`. Raises ValueError for a damaged file, and KotokError for a foreign one."""
+    document = _read_json(data)
+    version = _take(document, "version", int)
+    if version > VERSION:
+        raise _from_newer_kotok(f"it has format version {version}, and this kotok reads {VERSION}")
+    if version < 1:
+        raise ValueError(f"there is no format version {version}")
+    for key, known in _FIXED_FIELDS.items():
+        if key not in document:
+            raise ValueError(f"{key!r} is missing")
+        if (value := document.pop(key)) != known:
+            raise _from_newer_kotok(f"this kotok does not support {key}={reprlib.repr(value)}")
+
+    chain = document.pop("normalizer", None)
+    if not (chain and isinstance(chain, list)):
+        chain = [chain]
+    cutters = pre_tokenizers.BY_NAME | {Standalone.name: Standalone}
+    parts = Parts(
+        Chain([_rebuild(stage, "normalizer", normalizers.BY_NAME) for stage in chain]),
+        _rebuild(document.pop("pre_tokenizer", None), "pre_tokenizer", cutters),
+        _rebuild(document.pop("model", None), "model", models.BY_NAME),
+        _take_layout(document),
+        _take(document, "training", dict),
+        _take_user_words(document),
+    )
+    _check_piece_counts(parts)
+    if _take(document, "checksum", str) != _checksum(parts):
+        raise ValueError("its pieces, words or numbers do not match their checksum")
+    samples = _take(document, "samples", dict)
+    # A field that is ignored could be one that changes the ids.
+    if document:
+        raise _from_newer_kotok(f"this kotok does not know the fields {reprlib.repr([*document])}")
+    return parts, samples
+
+
+def starts_like_ours(data: bytes) -> bool:
+    """Tell what `dump` wrote from other files, without parsing."""
+    return f'"format": "{FORMAT}"'.encode() in data[:START_BYTES]
+
+
+def _checksum(parts: Parts) -> str:
+    joined = "\0".join([*parts.model.pieces, *as_saved(parts.user_words)])
+    scores = parts.model.scores if isinstance(parts.model, models.Unigram) else ()
+    numbers = (*scores, *parts.training.get(PIECE_COUNTS, ()))
+    data = joined.encode() + struct.pack(f"<{len(numbers)}d", *numbers)
+    return f"crc32:{zlib.crc32(data):08x}"
+
+
+def _check_piece_counts(parts: Parts) -> None:
+    if PIECE_COUNTS not in parts.training:
+        return
+    counts = parts.training[PIECE_COUNTS]
+    if not (
+        isinstance(counts, list)
+        and len(counts) == len(parts.model.pieces)
+        and set(map(type, counts)) <= {int}
+        and 0 <= min(counts, default=0) <= max(counts, default=0) < 1 << 128
+    ):
+        raise ValueError("each piece needs one count")
+
+
+def _read_json(data: bytes) -> dict[str, Any]:
+    if data.startswith(b"version https://git-lfs"):
+        raise KotokError("it is a Git LFS pointer, not the file itself; run: git lfs pull")
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise KotokError(
+            f"it is cut short or is not JSON ({error}); give a whole file that {_WRITERS} wrote"
+        ) from None
+    if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+        raise KotokError(
+            f"it is JSON, but not a kotok tokenizer; give a file that {_WRITERS} wrote"
+        )
+    return document
+
+
+def _take(fields: dict[str, Any], key: str, kind: type[T]) -> T:
+    value = fields.pop(key, None)
+    if not isinstance(value, kind):
+        raise ValueError(f"{key!r} is missing or of the wrong type")
+    return value
+
+
+def _take_layout(document: dict[str, Any]) -> Layout:
+    spaces = _take(document, "spaces", str)
+    if spaces not in SPACE_MARKS:
+        raise _from_newer_kotok(f"this kotok does not support spaces={reprlib.repr(spaces)}")
+    tokens = checked_special_tokens(_take(document, "special_tokens", list), spaces)
+    if _take(document, "byte_fallback", bool):
+        return Layout(tokens, spaces)
+    unknown = _take(document, "unknown_token", str)
+    if unknown not in tokens:
+        raise ValueError("its unknown token is not a special token")
+    return Layout(tokens, spaces, unknown)
+
+
+def _take_user_words(document: dict[str, Any]) -> UserWords:
+    entries = _take(document, "user_words", list)
+    if not all(isinstance(entry, str) and "\t" in entry for entry in entries):
+        raise ValueError("a user word is not WORD<TAB>TAG")
+    words = dict(entry.split("\t", 1) for entry in entries)
+    if unknown := set(words.values()) - set(TAGS):
+        raise _from_newer_kotok(f"this kotok has no tag {reprlib.repr(min(unknown))}")
+    if not all(word and word == " ".join(word.split()) for word in words):
+        raise ValueError("a user word is empty or has stray white space")
+    return words
+
+
+def _rebuild(settings: object, key: str, stages: Mapping[str, type[StageT]]) -> StageT:
+    if not isinstance(settings, dict):
+        raise ValueError(f"{key!r} is missing or of the wrong type")
+    name = _take(settings, "type", str)
+    if name not in stages:
+        raise KotokError(
+            f"this kotok has no {key} {name!r}; upgrade kotok, or if that stage is your own, "
+            "import the code that calls kotok.register on it first"
+        )
+    try:
+        return stages[name].from_settings(settings)
+    except TypeError:
+        raise _from_newer_kotok(
+            f"this kotok has no {key} {name!r} with the settings {reprlib.repr([*settings])}"
+        ) from None
+
+
+def _from_newer_kotok(problem: str) -> KotokError:
+    return KotokError(f"{problem}; upgrade kotok to the version that saved it, or a later one")

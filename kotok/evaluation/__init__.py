@@ -1,1 +1,0 @@
-"""The measures of one tokenizer, as docs/measures.md defines them. Not part of the public API."""

@@ -1,0 +1,1 @@
+"""Rules for plain text: white space, chunks, spans, and showing any text safely."""

@@ -1,0 +1,91 @@
+"""Reads a corpus, hands its batches to workers, and adds up what they count."""
+
+import contextlib
+import hashlib
+import json
+from collections.abc import Callable
+from itertools import chain, islice
+
+from kotok._util.progress import tell
+from kotok._util.store import Store, digest
+from kotok._util.workers import Submit, in_order, local
+from kotok.core import engines
+from kotok.corpus import Reader
+from kotok.corpus.batches import even_batches
+from kotok.corpus.documents import Document
+from kotok.errors import KotokError
+from kotok.training.counting import budget
+from kotok.training.counting.analysis import Analysis
+from kotok.training.counting.counts_file import read_counts
+from kotok.training.counting.resources import Resources
+from kotok.training.counting.table import CountTable
+
+# About half a second of work.
+_NATIVE_BATCH_CHARS = 1_000_000
+_PYTHON_BATCH_CHARS = 50_000
+
+Counts = dict[str, int]
+
+
+def count_corpus(reader: Reader, analysis: Analysis, resources: Resources) -> CountTable:
+    stage = analysis.pre_tokenizer
+    is_native = engines.is_native(analysis.splitter)
+    workers, table_bytes = budget.counting_shares(
+        resources, stage.name, len(analysis.words), in_processes=not is_native
+    )
+    table = CountTable(table_bytes)
+    if resources.checkpoint:
+        reader.refuse_within(resources.checkpoint, "the checkpoint")
+    store, key = Store(resources.checkpoint), digest(analysis.description)
+
+    def add_saved(document: Document, weight: int) -> None:
+        table.add(read_counts(document, analysis), weight)
+
+    with contextlib.ExitStack() as stack:
+        label = "Analyzing" if resources.progress else None
+        read = stack.enter_context(contextlib.closing(reader.batches(label, on_counts=add_saved)))
+        batches = even_batches(read, _NATIVE_BATCH_CHARS if is_native else _PYTHON_BATCH_CHARS)
+        submit: Submit[Counts]
+        if resources.ray:
+            from kotok._util.workers.ray_cluster import ray_workers
+
+            submit, cores = stack.enter_context(ray_workers(analysis, resources.ray, workers))
+            workers = 2 * cores  # batches take time to travel
+        elif not is_native:
+            head = list(islice(batches, local.MIN_BATCHES_FOR_PROCESSES))
+            batches = chain(head, batches)
+            workers = workers if len(head) == local.MIN_BATCHES_FOR_PROCESSES else 1
+            # In this thread, Ctrl-C stops a slow analyzer at once.
+            submit = lambda texts: lambda: analysis(texts)  # noqa: E731
+            if workers > 1:
+                submit = stack.enter_context(local.processes(analysis, workers))
+        else:
+            submit = stack.enter_context(local.threads(analysis, workers))
+        if resources.checkpoint:
+            submit = _remembering(submit, store, key)
+        started = (_weighted(submit(texts), weight) for weight, texts in batches)
+        for counts, weight in in_order(started, workers + 2):
+            table.add(counts.items(), weight)
+
+    if not table:
+        raise KotokError(
+            "the corpus is empty or only white space; give text with a sentence or "
+            "paragraph on each line (an iterator can be read only once)"
+        )
+    tell(str(reader.tally), resources.progress)
+    return table
+
+
+def _weighted(wait: Callable[[], Counts], weight: int) -> Callable[[], tuple[Counts, int]]:
+    return lambda: (wait(), weight)
+
+
+def _remembering(submit: Submit[Counts], store: Store, analysis: str) -> Submit[Counts]:
+    def submit_if_new(texts: list[str]) -> Callable[[], Counts]:
+        key = [analysis, hashlib.sha256(b"\xff".join(map(str.encode, texts))).hexdigest()]
+        if (data := store.get(key)) is not None:
+            return lambda: dict(json.loads(data))
+        wait = submit(texts)
+        return lambda: dict(store.json(key, wait))
+
+    return submit_if_new
