@@ -92,7 +92,7 @@ def lengths(
         rows = tokenizer.encode_batch(korean)
         total = totals[name] = sum(map(len, rows))
         space = tokenizer.encode("0 ")[-1]
-        scores = {s.measure: s.value for s in boundary_scores(offsets_of(tokenizer), name, gold)}
+        scores = {s.measure: s.value for s in boundary_scores(tokenizer, name, gold)}
         changed = sum(map(list.__ne__, tokenizer.encode_batch(others), others_before))
         yield [
             *(name, f"{tokenizer.vocab_size:,}", f"{total / eojeols:.2f}"),
@@ -101,10 +101,6 @@ def lengths(
             *(f"{scores['noun_edges']:.3f}", f"{scores['boundary_f1']:.3f}"),
             f"{changed:,} of {len(others):,}",
         ]
-
-
-def offsets_of(tokenizer: kotok.Tokenizer) -> Callable[[str], list[tuple[int, int]]]:
-    return lambda text: tokenizer.align(text).offsets
 
 
 def losses(

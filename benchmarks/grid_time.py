@@ -9,7 +9,7 @@ from peers import train_sentencepiece
 
 from kotok.cli.console import OneLineParser, note, run_command, write_lines
 from kotok.compare.grid import plan_cells
-from kotok.compare.options import SIZES, STRATEGIES, Settings
+from kotok.compare.options import SIZES, STRATEGIES, CompareOptions
 from kotok.compare.run import compare
 from kotok.corpus import read_corpus
 from kotok.errors import KotokError
@@ -26,7 +26,7 @@ def main() -> int:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    settings = Settings(**vars(arguments))
+    settings = CompareOptions(**vars(arguments))
     start = time.perf_counter()
     results = compare(settings, note)
     ours = time.perf_counter() - start

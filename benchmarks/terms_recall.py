@@ -14,7 +14,7 @@ from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.analyzers.morpheme import Morpheme
 from kotok.cli.console import OneLineParser, run_command, write_lines
 from kotok.corpus import read_corpus
-from kotok.own_tokenizer import OwnTokenizer
+from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.text.chunks import CHUNK_CHARS
 from kotok.text.display import aligned
 from kotok.training.terms.proposal import propose_terms
@@ -69,10 +69,10 @@ def run(arguments: argparse.Namespace) -> None:
         lines = list(read_corpus(path))
         samples = nouns_to_hide(lines, arguments.hide)
         analyzer = ForgetfulMecab([noun for sample in samples for noun in sample])
-        splitter = _native.Splitter(
+        pre_tokenizer = _native.PreTokenizerEngine(
             _native.Units.MORPHEMES, analyzer.dictionary, {}, CHUNK_CHARS, True, False
         )
-        tokenizer = OwnTokenizer(shipped._parts, splitter)
+        tokenizer = OwnTokenizer(parts_of(shipped), pre_tokenizer)
         found, before = (
             {term.word for term in propose_terms(lines, *stages, _MIN_COUNT, sys.maxsize)}
             for stages in ((tokenizer, analyzer), (shipped, MecabAnalyzer()))

@@ -17,6 +17,7 @@ _MOVED_MODULES = {
     "kotok.llm": "kotok.training.llm",
     "kotok.llm.embeddings": "kotok.training.llm.embeddings",
     "kotok.llm.extended": "kotok.training.llm.extended",
+    "kotok.packing.windows": "kotok.packing.shards",
     "kotok.pipeline": "kotok.training.pipeline",
     "kotok.registry": "kotok.strategies.registry",
 }

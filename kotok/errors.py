@@ -1,9 +1,10 @@
 """What kotok raises and warns with."""
 
+import contextlib
 import difflib
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from types import FrameType
 
 
@@ -22,7 +23,7 @@ class KotokWarning(UserWarning):
 def warn(message: str) -> None:
     """Warn from the line of the user's code that called into kotok."""
     level = 1
-    frame: FrameType | None = sys._getframe()
+    frame: FrameType | None = sys._getframe()  # noqa: SLF001
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "kotok":
         level += 1
         frame = frame.f_back
@@ -45,6 +46,15 @@ def unknown_choice(part: str, word: object, choices: Iterable[str]) -> str:
 def one_line(error: BaseException) -> str:
     """Return the start of another library's message, to quote in one of ours."""
     return " ".join(str(error).split())[:300]
+
+
+@contextlib.contextmanager
+def explain_os_errors(problem: str, cure: str) -> Iterator[None]:
+    """Turn an OSError into a KotokError that reads `problem: the system's reason; cure`."""
+    try:
+        yield
+    except OSError as error:
+        raise KotokError(f"{problem}: {describe(error)}; {cure}") from None
 
 
 def describe(error: OSError) -> str:

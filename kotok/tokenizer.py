@@ -1,58 +1,50 @@
 """What every tokenizer offers, kotok's own and other libraries'."""
 
-import functools
 import os
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from itertools import chain
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from kotok._util.arguments import thread_count
-from kotok._util.ids import FlatIds, checked_id, checked_ids, flattened
-from kotok._util.texts import check_text, check_texts, map_batches
+from kotok._util.ids import checked_id, checked_ids
+from kotok._util.texts import check_text, check_texts
 from kotok.core.alignment import Encoding
+from kotok.core.codec import Codec, enclosed
 from kotok.errors import KotokError
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from kotok._native import Encoder
     from kotok.core.agreement import Agreement
     from kotok.corpus import Source
     from kotok.model_input.batch import ModelInput
-    from kotok.streaming.stream import DecodeStream
+    from kotok.streaming.stream import DecodeStream, StreamDecoder
 
 
 class Tokenizer(ABC):
     """Made by `kotok.load` and `kotok.train`. It never changes, so threads can share one."""
-
-    _name: str
-    _special_tokens: tuple[str, ...]
-    _pieces: tuple[str | None, ...]
-    """By id. Another library's ids may have holes."""
-    _ids: Mapping[str, int]
-    _unknown_id: int | None = None
-    _falls_back_to_bytes = False
-    """Whether `<0xEB>` and the like stand in for text that has no piece."""
-    _encoder: "Encoder | None" = None
-    """All stages as one native object, which then serves in place of `_encode`."""
 
     def __new__(cls, *arguments: Any, **options: Any) -> Any:
         if cls is Tokenizer:
             raise KotokError("a Tokenizer is not made directly; use kotok.load or kotok.train")
         return super().__new__(cls)
 
+    def __init__(self, codec: Codec) -> None:
+        self._codec = codec
+        self._vocabulary = codec.vocabulary
+        self._native = codec.native
+
     @property
     def vocab_size(self) -> int:
         """The number of ids, special tokens and bytes included."""
-        return len(self._pieces)
+        return len(self._vocabulary.pieces)
 
     @property
     def special_tokens(self) -> tuple[str, ...]:
         """The special tokens, in the order of their ids."""
-        return self._special_tokens
+        return self._vocabulary.special_tokens
 
     @property
     def user_words(self) -> tuple[str, ...]:
@@ -62,7 +54,7 @@ class Tokenizer(ABC):
     @property
     def lossless(self) -> bool:
         """Whether decoding gives every text back, NFC aside. If not, `repr` says what is lost."""
-        return not self._losses()
+        return not self._codec.losses()
 
     @abstractmethod
     def normalize(self, text: str) -> str:
@@ -70,7 +62,7 @@ class Tokenizer(ABC):
 
     def tokenize(self, text: str) -> list[str]:
         """Return the pieces of `text`. `▁` shows a space, and `<0xEB>` a byte."""
-        return self._pieces_of(self.encode(text))
+        return self._codec.pieces_of(self.encode(text))
 
     def encode(self, text: str, *, bos: str | None = None, eos: str | None = None) -> list[int]:
         """Return the ids of `text`, in which even `[CLS]` is ordinary text.
@@ -80,13 +72,15 @@ class Tokenizer(ABC):
         if not isinstance(text, str):
             check_text(text)
         try:
-            ids = self._encoder.one(text) if self._encoder else self._encode((text,), 1)[0]
+            ids = (
+                self._native.one(text) if self._native else self._codec.encode_texts((text,), 1)[0]
+            )
         except UnicodeError:
             check_text(text)
             raise
         if bos is None and eos is None:
             return ids
-        return self._special_ids(bos) + ids + self._special_ids(eos)
+        return enclosed(ids, *self._special_ids(bos, eos))
 
     def encode_batch(
         self,
@@ -98,9 +92,8 @@ class Tokenizer(ABC):
     ) -> list[list[int]]:
         """Return what `encode` gives for each text. `threads=None` uses all cores."""
         check_texts(texts, "encode_batch")
-        work = functools.partial(self._lists, self._special_id(bos), self._special_id(eos))
-        parts = list(map_batches(work, texts, thread_count(threads), self._encoder is not None))
-        return parts[0] if len(parts) == 1 else list(chain.from_iterable(parts))
+        bos_id, eos_id = self._special_ids(bos, eos)
+        return self._codec.encode_batch(texts, thread_count(threads), bos_id, eos_id)
 
     def encode_flat(
         self,
@@ -114,25 +107,26 @@ class Tokenizer(ABC):
         import numpy as np
 
         check_texts(texts, "encode_flat")
-        before, after = self._special_id(bos), self._special_id(eos)
-        ids, lengths = self._encode_flat(texts, thread_count(threads), before, after)
+        bos_id, eos_id = self._special_ids(bos, eos)
+        ids, lengths = self._codec.encode_flat(texts, thread_count(threads), bos_id, eos_id)
         return np.frombuffer(ids, np.uint32), np.frombuffer(lengths, np.int64)
 
     def align(self, text: str, *, bos: str | None = None, eos: str | None = None) -> Encoding:
         """Return the ids and pieces of `text`, with the span and the eojeol of each."""
-        if not (self._encoder and isinstance(text, str)):  # the module finds surrogates itself
+        if not (self._native and isinstance(text, str)):  # the module finds surrogates itself
             check_text(text)
         try:
-            ids, offsets, word_ids = self._align(text)
+            ids, offsets, word_ids = self._codec.align(text)
         except UnicodeError:
             check_text(text)
             raise
         if bos is not None or eos is not None:
-            before, after = self._special_ids(bos), self._special_ids(eos)
-            ids = before + ids + after
-            offsets = [(0, 0)] * len(before) + offsets + [(len(text), len(text))] * len(after)
-            word_ids = [None] * len(before) + word_ids + [None] * len(after)
-        return Encoding(ids, self._pieces_of(ids), offsets, word_ids)
+            ids = enclosed(ids, *self._special_ids(bos, eos))
+        if bos is not None:
+            offsets, word_ids = [(0, 0), *offsets], [None, *word_ids]
+        if eos is not None:
+            offsets, word_ids = [*offsets, (len(text), len(text))], [*word_ids, None]
+        return Encoding(ids, self._codec.pieces_of(ids), offsets, word_ids)
 
     def model_input(
         self,
@@ -170,7 +164,7 @@ class Tokenizer(ABC):
         from kotok.model_input.building import build
 
         return build(
-            self,
+            self._codec,
             texts,
             pairs,
             template=template,
@@ -187,20 +181,17 @@ class Tokenizer(ABC):
 
     def decode(self, ids: Iterable[int], *, keep_special: bool = False) -> str:
         """Return the text of `ids`. Bytes that make no whole character become U+FFFD."""
-        return self._decode(checked_ids(ids, self.vocab_size), keep_special)
+        return self._codec.decode(checked_ids(ids, self.vocab_size), keep_special)
 
     def decode_stream(self, *, keep_special: bool = False) -> "DecodeStream":
         """Return a decoder for ids that arrive one by one. It never shows half a syllable."""
         from kotok.streaming.stream import DecodeStream
 
-        return DecodeStream(self, keep_special)
+        return DecodeStream(self, keep_special, self._stream_decoder(keep_special))
 
     def id_to_piece(self, token_id: int) -> str:
         """Return the piece with this id, spelled as `tokenize` shows it."""
-        piece = self._pieces[checked_id(token_id, self.vocab_size)]
-        if piece is None:
-            raise KotokError(f"{self._name} does not use id {token_id}; check where it came from")
-        return piece
+        return self._codec.piece(checked_id(token_id, self.vocab_size))
 
     def piece_to_id(self, piece: str) -> int:
         """Return the id of a piece or special token. Raises if there is none."""
@@ -209,10 +200,10 @@ class Tokenizer(ABC):
                 f"{reprlib.repr(piece)} is not a piece of this tokenizer; "
                 "use encode for text, and `piece in tokenizer` to ask first"
             )
-        return self._ids[piece]
+        return self._vocabulary.ids[piece]
 
     def __contains__(self, piece: object) -> bool:
-        return isinstance(piece, str) and piece in self._ids
+        return isinstance(piece, str) and piece in self._vocabulary.ids
 
     @abstractmethod
     def sample(
@@ -241,11 +232,13 @@ class Tokenizer(ABC):
 
     def standalone(self) -> "Tokenizer":
         """Return a tokenizer with the same ids that needs no analyzer: this one, if it has none."""
-        raise KotokError(f"{self._name} is another library's; only kotok's have a standalone form")
+        raise KotokError(
+            f"{self._codec.name} is another library's; only kotok's have a standalone form"
+        )
 
     def agreement(self, texts: "Source", other: "Tokenizer | None" = None) -> "Agreement":
         """Compare with `other`, which has the same ids: by default, a standalone form's parent."""
-        raise KotokError(f"{self._name} is another library's; use `kotok compare`")
+        raise KotokError(f"{self._codec.name} is another library's; use `kotok compare`")
 
     def export(
         self,
@@ -296,63 +289,19 @@ class Tokenizer(ABC):
         """Write one JSON file. If that fails, whatever was at `path` stays as it was."""
 
     def __repr__(self) -> str:
-        losses = self._losses()
-        return f"<kotok.Tokenizer {self._name}{', lossy: ' * bool(losses)}{', '.join(losses)}>"
+        if losses := self._codec.losses():
+            return f"<kotok.Tokenizer {self._codec.name}, lossy: {', '.join(losses)}>"
+        return f"<kotok.Tokenizer {self._codec.name}>"
 
-    @abstractmethod
-    def _encode(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
-        """Raises UnicodeError on a lone surrogate."""
+    def _special_ids(self, bos: str | None, eos: str | None) -> tuple[int | None, int | None]:
+        return self._vocabulary.special_id(bos), self._vocabulary.special_id(eos)
 
-    @abstractmethod
-    def _align(self, text: str) -> tuple[list[int], list[tuple[int, int]], list[int | None]]:
-        """Return the ids, their offsets and their word ids."""
+    def _stream_decoder(self, keep_special: bool) -> "StreamDecoder":
+        from kotok.streaming.from_window import WindowDecoder
 
-    @abstractmethod
-    def _decode(self, ids: list[int], keep_special: bool) -> str: ...
+        return WindowDecoder(self, keep_special)
 
-    @abstractmethod
-    def _losses(self) -> list[str]: ...
 
-    def _lists(
-        self, before: int | None, after: int | None, texts: tuple[str, ...], threads: int
-    ) -> list[list[int]]:
-        if self._encoder:
-            return self._encoder.lists(texts, threads, before, after)
-        rows = self._encode(texts, threads)
-        head, tail = ([] if token_id is None else [token_id] for token_id in (before, after))
-        return [head + ids + tail for ids in rows] if head or tail else rows
-
-    def _encode_flat(
-        self, texts: Iterable[str], threads: int, before: int | None, after: int | None
-    ) -> FlatIds:
-        def work(batch: tuple[str, ...], threads: int) -> FlatIds:
-            if self._encoder:
-                return self._encoder.flat(batch, threads, before, after)
-            return flattened(self._lists(before, after, batch, threads))
-
-        parts = map_batches(work, texts, threads, self._encoder is not None)
-        ids, lengths = next(parts, (bytearray(), bytearray()))
-        for more_ids, more_lengths in parts:
-            ids += more_ids
-            lengths += more_lengths
-        return ids, lengths
-
-    def _pieces_of(self, ids: list[int]) -> list[str]:
-        pieces = self._pieces
-        return [pieces[token_id] or "" for token_id in ids]
-
-    def _readable_pieces(self, ids: list[int]) -> list[str]:
-        return self._pieces_of(ids)
-
-    def _special_id(self, token: str | None) -> int | None:
-        return None if token is None else self._special_ids(token)[0]
-
-    def _special_ids(self, token: str | None) -> list[int]:
-        if token is None:
-            return []
-        if token not in self._special_tokens:
-            raise KotokError(
-                f"{token!r} is not a special token of this tokenizer; "
-                f"give one of {list(self._special_tokens[:20])}"
-            )
-        return [self._ids[token]]
+def codec_of(tokenizer: Tokenizer) -> Codec:
+    """Return the inside of a tokenizer, for kotok's own code."""
+    return tokenizer._codec  # noqa: SLF001

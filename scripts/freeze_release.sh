@@ -20,8 +20,9 @@ mkdir "$work/source" "$work/fixtures"
 git archive "$commit" | tar -x -C "$work/source"
 "$python" -m pip install --quiet --disable-pip-version-check --no-deps \
   --target "$work/release" "$work/source"
-program=$PWD/tests/compatibility/freezing.py
-(cd "$work/fixtures" && PYTHONPATH=$work/release "$python" "$program" "$work/release")
+tests=$PWD/tests
+export PYTHONPATH=$work/release:$tests/support
+(cd "$work/fixtures" && "$python" "$tests/compatibility/freezing.py" "$work/release")
 
 mkdir -p "$(dirname "$fixtures")"
 mv "$work/fixtures" "$fixtures"

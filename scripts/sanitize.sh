@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes what kotok parses under AddressSanitizer and UBSan, then runs its threads under
 # ThreadSanitizer. The argument is the seconds for each fuzzer. It needs Linux and GCC.
-# Inputs and findings stay in build/fuzz; add each finding to tests/test_fuzzing.py.
+# Inputs and findings stay in build/fuzz; add each finding to tests/sanitizers/test_fuzzing.py.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-60}
@@ -33,12 +33,13 @@ run() {
   local folder=$1 runtime
   runtime="$(g++ -print-file-name="lib$1.so") $(g++ -print-file-name=libstdc++.so)"
   shift
-  PYTHONPATH=build/$folder PYTHONMALLOC=malloc setarch -R env LD_PRELOAD="$runtime" "$python" "$@"
+  PYTHONPATH=build/$folder:tests:tests/support PYTHONMALLOC=malloc \
+    setarch -R env LD_PRELOAD="$runtime" "$python" "$@"
 }
 
 fuzz() {
   local log=build/fuzz/$1.log
-  run asan tests/fuzz.py "$1" "build/fuzz/$1" -max_total_time="$seconds" -timeout=60 \
+  run asan tests/sanitizers/fuzz.py "$1" "build/fuzz/$1" -max_total_time="$seconds" -timeout=60 \
     -len_control=0 -rss_limit_mb=4096 -artifact_prefix="build/fuzz/$1-" 2>"$log" >&2 ||
     { tail -n 60 "$log" >&2 && return 1; }
   echo "$1: $(grep '^Done' "$log")"
@@ -52,5 +53,6 @@ printf '%s\n' text tokenizer_file tokenizer_fields dictionary user_words strateg
   xargs -P "$(nproc)" -n 1 bash -c 'fuzz "$0"'
 
 build tsan thread
-TSAN_OPTIONS=halt_on_error=1:suppressions=tests/thread_sanitizer.supp run tsan tests/threaded_paths.py
+TSAN_OPTIONS=halt_on_error=1:suppressions=tests/sanitizers/thread_sanitizer.supp \
+  run tsan tests/sanitizers/threaded_paths.py
 echo "threads: no race"

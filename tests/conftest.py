@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import importlib.util
 import os
@@ -7,6 +8,7 @@ import sys
 import textwrap
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -26,9 +28,13 @@ needs_reference = pytest.mark.skipif(
     reason="python-mecab-ko is not installed (it has no wheels past Python 3.12)",
 )
 JAVA_TAGGERS = ("okt", "komoran", "kkma", "hannanum")
-needs_java = pytest.mark.skipif(
-    not (os.environ.get("JAVA_HOME") or shutil.which("java")), reason="there is no JDK"
-)
+_NO_JAVA = not (os.environ.get("JAVA_HOME") or shutil.which("java"))
+# One worker runs all of these, so that Java and each tagger start only once.
+JAVA_MARKS = [
+    pytest.mark.optional,
+    pytest.mark.skipif(_NO_JAVA, reason="there is no JDK"),
+    pytest.mark.xdist_group("java"),
+]
 needs_corpora = pytest.mark.skipif(
     not (SHARED / "corpora").is_dir(), reason="the large corpora are not beside this checkout"
 )
@@ -45,6 +51,29 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the optional and slow tests")
+
+
+def pytest_configure(config):
+    if not config.getoption("--all"):
+        chosen = f" and ({config.option.markexpr})" if config.option.markexpr else ""
+        config.option.markexpr = f"not optional and not slow{chosen}"
+
+
+def needs_java(test):
+    for mark in JAVA_MARKS:
+        test = mark(test)
+    return test
+
+
+def marks_for(name):
+    """Return the marks of a test that runs the pre-tokenizer or the analyzer of this name."""
+    if name in JAVA_TAGGERS:
+        return JAVA_MARKS
+    return [pytest.mark.optional] if name == "spacy" else []
 
 
 @functools.cache
@@ -68,8 +97,8 @@ def python(program, **options):
 
 
 def with_needs(names):
-    """Parameters that skip KoNLPy's taggers where there is no Java."""
-    return [pytest.param(name, marks=[needs_java] * (name in JAVA_TAGGERS)) for name in names]
+    """Return a parameter for each name of a pre-tokenizer or an analyzer, with its marks."""
+    return [pytest.param(name, marks=marks_for(name)) for name in names]
 
 
 @pytest.fixture
@@ -116,3 +145,13 @@ def saved_bytes(tmp_path):
         return (tmp_path / "saved.json").read_bytes()
 
     return save
+
+
+@pytest.fixture
+def own_registry():
+    """Forget the stages that the test registers, so that other tests do not see them."""
+    packages = (kotok.normalizers, kotok.pre_tokenizers, kotok.models, kotok.learners)
+    with contextlib.ExitStack() as stack:
+        for package in packages:
+            stack.enter_context(mock.patch.dict(package.BY_NAME))
+        yield

@@ -3,6 +3,7 @@
 import os
 import reprlib
 from collections.abc import Collection
+from pathlib import Path
 
 from kotok.errors import KotokError, unknown_choice
 
@@ -30,6 +31,12 @@ def check_number(name: str, value: object, lowest: float, highest: float) -> Non
         raise KotokError(
             f"{name} is {reprlib.repr(value)}; give a number from {lowest} to {highest}"
         )
+
+
+def checked_path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value):
+        raise KotokError(f"{name} is {reprlib.repr(value)}, which is not a path; give a path")
+    return Path(value)
 
 
 def thread_count(threads: int | None) -> int:

@@ -40,8 +40,9 @@ class JavaAnalyzer(Analyzer):
     skipped_tag: ClassVar[str] = "SW"
     """For text that the tagger did not get, or did not give back."""
 
-    def __init__(self) -> None:
-        self._options: dict[str, Any] = {}
+    def __init__(self, **options: Any) -> None:
+        """`options` go to the tagger's `pos`."""
+        self._options = options
 
     def analyze_chunk(self, chunk: str) -> list[Morpheme]:
         morphemes: list[Morpheme] = []
@@ -110,11 +111,6 @@ class JavaAnalyzer(Analyzer):
         passages = (passage for seen, _ in chunks(text) for _, passage in self._passages(seen))
         return [item for passage in passages for item in self._call(method, passage, {})]
 
-    def _with(self, **options: Any) -> "JavaAnalyzer":
-        other = type(self)()
-        other._options = options
-        return other
-
 
 class OktAnalyzer(JavaAnalyzer):
     name = "okt"
@@ -139,7 +135,7 @@ class OktAnalyzer(JavaAnalyzer):
     ) -> list[Any]:
         check_flag("norm", norm)
         check_flag("stem", stem)
-        return Analyzer.pos(self._with(norm=norm, stem=stem), text, flatten=flatten, join=join)
+        return Analyzer.pos(type(self)(norm=norm, stem=stem), text, flatten=flatten, join=join)
 
     def lemmas(self, text: str) -> list[str]:
         return self.morphs(text, stem=True)
@@ -184,7 +180,7 @@ class HannanumAnalyzer(JavaAnalyzer):
         """`ntags` picks the set of 9 tags or of 22."""
         if ntags not in (9, 22):
             raise KotokError(f"ntags is {ntags!r}; choose from: 9, 22")
-        return Analyzer.pos(self._with(ntags=ntags), text, flatten=flatten, join=join)
+        return Analyzer.pos(type(self)(ntags=ntags), text, flatten=flatten, join=join)
 
     def _lemma(self, form: str, tag: str) -> str:
         return form + "다" if tag.startswith("P") else form

@@ -10,7 +10,7 @@ from kotok.analyzers.morpheme import Morpheme, citation_form
 from kotok.errors import KotokError
 
 if TYPE_CHECKING:
-    from kotok import _native
+    from kotok._native import Dictionary
 
 _TYPE_FIELD, _EXPRESSION_FIELD = 4, 7
 
@@ -44,12 +44,12 @@ def from_features(chunk: str, start: int, end: int, features: str) -> Morpheme:
 
 
 @functools.cache
-def native_dictionary() -> "_native.Dictionary":
+def native_dictionary() -> "Dictionary":
     """One for the process, since it builds its tables as it is used."""
-    from kotok import _native
+    from kotok._native import Dictionary
 
     files = open_dictionary()
-    return _native.Dictionary(
+    return Dictionary(
         files.sys_dic, files.unk_dic, files.matrix_bin, files.char_bin, files.space_penalties()
     )
 

@@ -72,12 +72,12 @@ def fingerprint_of(folder: Path) -> str:
 def _are_intact(files: list[mmap.mmap]) -> bool:
     if not native_module.is_built():
         return _fingerprint(files) == FINGERPRINT
-    from kotok import _native
+    from kotok._native import checksum
 
-    checksum = 0
+    so_far = 0
     for file in files:
-        checksum = _native.checksum(file, checksum)
-    return checksum == _CHECKSUM
+        so_far = checksum(file, so_far)
+    return so_far == _CHECKSUM
 
 
 def _fingerprint(files: list[mmap.mmap]) -> str:

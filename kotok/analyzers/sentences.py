@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from kotok.hangul import join_syllables
+from kotok.text.jamo import join_syllables
 
 _LINE_BREAK = re.compile("[\n\r\u2028\u2029]")
 _CLOSERS = "\"'”’)\\]」』》〉"

@@ -64,7 +64,7 @@ def corpus_from(arguments: argparse.Namespace, join: str | None = None) -> Corpu
     if weights or samples:
         parts = [Corpus(x, weight=weights.get(x, 1), sample=samples.get(x, 1.0)) for x in files]
     corpus = Corpus(parts, join=join, dedup=arguments.dedup, **format_options(arguments))
-    corpus._folders = corpus_folders(arguments.corpus)
+    corpus._folders = corpus_folders(arguments.corpus)  # noqa: SLF001
     return corpus
 
 

@@ -8,12 +8,14 @@ from kotok.analyzers import Analyzer
 from kotok.analyzers.mecab import MecabAnalyzer
 from kotok.analyzers.morpheme import slices
 from kotok.core.alignment import Encoding
+from kotok.core.own_codec import OwnCodec
 from kotok.models import Bpe, ByteBpe, Model, Unigram
+from kotok.models.bpe import merge_steps
 from kotok.models.byte_bpe import as_characters, spell
-from kotok.own_tokenizer import OwnTokenizer
-from kotok.pre_tokenizers.morphemes import MorphemeCutter
+from kotok.own_tokenizer import OwnTokenizer, parts_of
+from kotok.pre_tokenizers.morphemes import MorphemePreTokenizer
 from kotok.text.display import aligned, visible
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, codec_of
 
 _GOES_ON = "│"
 
@@ -46,21 +48,26 @@ def explain(text: str, tokenizers: Mapping[str, Tokenizer]) -> Iterator[str]:
         yield from ("", f"{visible(name)}: {count} token{'s' * (count != 1)}")
         if (normalized := tokenizer.normalize(text)) != text:
             yield f"  Decodes as: {visible(normalized)}"
-        if isinstance(tokenizer, OwnTokenizer):
-            yield from (f"  {line}" for line in aligned(_steps(tokenizer, normalized), 3))
+        codec = codec_of(tokenizer)
+        if isinstance(codec, OwnCodec):
+            yield from (f"  {line}" for line in aligned(_steps(codec, normalized), 3))
 
 
 def readable(tokenizer: Tokenizer, text: str) -> Encoding:
     """Return `align`'s result, with the pieces spelled for people."""
     encoding = tokenizer.align(text)
-    return dataclasses.replace(encoding, pieces=tokenizer._readable_pieces(encoding.ids))
+    return dataclasses.replace(
+        encoding, pieces=codec_of(tokenizer).readable_pieces_of(encoding.ids)
+    )
 
 
 def _analyzers(tokenizers: Mapping[str, Tokenizer]) -> list[Analyzer]:
     stages = [
-        one._parts.pre_tokenizer for one in tokenizers.values() if isinstance(one, OwnTokenizer)
+        parts_of(one).pre_tokenizer for one in tokenizers.values() if isinstance(one, OwnTokenizer)
     ]
-    used = {stage.name: stage.analyzer for stage in stages if isinstance(stage, MorphemeCutter)}
+    used = {
+        stage.name: stage.analyzer for stage in stages if isinstance(stage, MorphemePreTokenizer)
+    }
     return list(used.values()) or [MecabAnalyzer()]
 
 
@@ -74,22 +81,25 @@ def _beside(text: str, items: list[_Item], draws_spans: bool = True) -> list[str
     return cells
 
 
-def _steps(tokenizer: OwnTokenizer, normalized: str) -> list[list[str]]:
+def _steps(codec: OwnCodec, normalized: str) -> list[list[str]]:
     """Return rows of a unit, its parts after each step, and why."""
-    model, mark = tokenizer._parts.model, tokenizer._parts.layout.space_mark
+    model, mark = codec.parts.model, codec.parts.layout.space_mark
     rows = [["Unit", "Pieces", "Step"]]
-    for unit in dict.fromkeys(tokenizer._splitter.split(normalized)):
-        pieces = tokenizer._pieces_of(tokenizer._segmenter.encode((unit,)))
+    for unit in dict.fromkeys(codec.units(normalized)):
+        pieces = codec.pieces_of(codec.model_engine.encode((unit,)))
         steps = [
             ([part.replace(" ", mark) for part in parts], made.replace(" ", mark))
             for parts, made in _merges(model, unit)
         ]
         steps = [
-            (parts, f"merge into {visible(made)}, id {tokenizer._ids[made]}" if made else "start")
+            (
+                parts,
+                f"merge into {visible(made)}, id {codec.vocabulary.ids[made]}" if made else "start",
+            )
             for parts, made in steps
         ]
         if not steps or steps[-1][0] != pieces:
-            steps.append((pieces, _reason(tokenizer, unit, pieces)))
+            steps.append((pieces, _reason(codec, unit, pieces)))
         for number, (parts, reason) in enumerate(steps):
             first = "" if number else visible(unit.replace(" ", mark))
             rows.append([first, " ".join(map(visible, parts)), reason])
@@ -105,11 +115,11 @@ def _merges(model: Model, unit: str) -> list[tuple[list[str], str]]:
         ]
     if not isinstance(model, Bpe):
         return []
-    return [(list(unit), ""), *((list(parts), parts[at]) for parts, at in model._merges(unit))]
+    return [(list(unit), ""), *((list(parts), parts[at]) for parts, at in merge_steps(model, unit))]
 
 
-def _reason(tokenizer: OwnTokenizer, unit: str, pieces: list[str]) -> str:
-    model, layout = tokenizer._parts.model, tokenizer._parts.layout
+def _reason(codec: OwnCodec, unit: str, pieces: list[str]) -> str:
+    model, layout = codec.parts.model, codec.parts.layout
     if not isinstance(model, ByteBpe) and not all(x in model.index for x in model.segment(unit)):
         return f"what has no piece becomes {layout.unknown_token or 'bytes'}"
     if isinstance(model, Unigram):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kotok.compare import paper
 from kotok.compare.cell import Cell
 from kotok.compare.kiwi_peer import KIWI_PEER
-from kotok.compare.options import SIZES, STRATEGIES, Settings
+from kotok.compare.options import SIZES, STRATEGIES, CompareOptions
 from kotok.errors import KotokError, unknown_choice
 from kotok.loading import shipped_tokenizers
 from kotok.strategies.parsing import parse_size, split_strategy
@@ -28,7 +28,7 @@ class Given(NamedTuple):
     source: str
 
 
-def plan_cells(settings: Settings) -> list[Cell]:
+def plan_cells(settings: CompareOptions) -> list[Cell]:
     """Return what is to be trained. A misspelled strategy stops the run before any work."""
     if settings.test and not settings.train:
         for option in ("strategies", "sizes", "paper", "lm"):
@@ -53,7 +53,7 @@ def plan_cells(settings: Settings) -> list[Cell]:
     return list(cells.values())
 
 
-def plan_given(settings: Settings, cells: Sequence[Cell]) -> list[Given]:
+def plan_given(settings: CompareOptions, cells: Sequence[Cell]) -> list[Given]:
     shipped = shipped_tokenizers()
     sources = list(dict.fromkeys(settings.tokenizers))
     if not (sources or cells):

@@ -7,7 +7,7 @@ SIZES = ("8k", "16k", "32k")
 
 
 @dataclass(frozen=True)
-class Settings:
+class CompareOptions:
     """Each field is the option of `kotok compare` with that name."""
 
     train: Sequence[Path] = ()

@@ -7,9 +7,9 @@ from importlib import metadata
 from typing import NamedTuple
 
 from kotok._util.version import __version__
-from kotok.compare.inputs.texts import Source
-from kotok.compare.measures.scores import ALL, Score, difference_interval
-from kotok.compare.options import Settings
+from kotok.compare.inputs.texts import TextRecord
+from kotok.compare.options import CompareOptions
+from kotok.compare.scores import ALL, Score, difference_interval
 from kotok.core.alignment import Encoding
 
 _LIBRARIES = (
@@ -29,7 +29,7 @@ class Figure(NamedTuple):
 
 
 @dataclass
-class Entry:
+class TokenizerResult:
     """One tokenizer. It may have both figures and errors."""
 
     name: str
@@ -48,16 +48,16 @@ class Entry:
 
 @dataclass
 class Results:
-    settings: Settings
-    sources: list[Source]
-    entries: list[Entry]
+    settings: CompareOptions
+    sources: list[TextRecord]
+    entries: list[TokenizerResult]
     baseline: str | None
     sentences: list[str]
     notes: list[str]
     environment: dict[str, str]
 
     @property
-    def measured(self) -> list[Entry]:
+    def measured(self) -> list[TokenizerResult]:
         return [entry for entry in self.entries if entry.value("tokens_per_line") is not None]
 
     def texts(self, role: str) -> list[str]:

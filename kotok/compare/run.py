@@ -12,14 +12,14 @@ from kotok._util.store import Store, digest
 from kotok.compare import grid
 from kotok.compare.explanation import readable
 from kotok.compare.inputs.annotations import read_annotations
-from kotok.compare.inputs.texts import Texts, read_texts, sample_lines
-from kotok.compare.measures import lm_probe
-from kotok.compare.measures.scores import Score
+from kotok.compare.inputs.texts import TextRecord, Texts, read_texts, sample_lines
+from kotok.compare.measures import all_measures, lm_probe
+from kotok.compare.measures.base import Candidate, NotMeasurable, Setup
 from kotok.compare.measures.speed import speed_scores
-from kotok.compare.measuring import Measurer
-from kotok.compare.options import Settings
-from kotok.compare.results import Entry, Results, environment, figures_against
-from kotok.compare.training import Trainer, by_analysis
+from kotok.compare.options import CompareOptions
+from kotok.compare.results import Results, TokenizerResult, environment, figures_against
+from kotok.compare.scores import Score
+from kotok.compare.training import GridTrainer, by_analysis
 from kotok.compare.unit_counts import SharedUnits
 from kotok.corpus.paths import folder_holding
 from kotok.errors import KotokError
@@ -30,7 +30,7 @@ _SHOWN_SENTENCES = 3
 _SHOWN_CHARS = range(20, 100)
 
 
-def compare(settings: Settings, tell: Callable[[str], None]) -> Results:
+def compare(settings: CompareOptions, tell: Callable[[str], None]) -> Results:
     """`tell` hears of each step, and of each failure as it happens."""
     tell = functools.lru_cache(maxsize=1)(tell)  # the same step is told once
     threads = thread_count(settings.threads)
@@ -47,8 +47,8 @@ def compare(settings: Settings, tell: Callable[[str], None]) -> Results:
     annotations = read_annotations(settings, texts.domains)
     store = Store(settings.out and settings.out / ".cache")
 
-    entries = {cell.name: Entry(cell.name, cell.family) for cell in cells}
-    entries |= {one.name: Entry(one.name, one.family) for one in given}
+    entries = {cell.name: TokenizerResult(cell.name, cell.family) for cell in cells}
+    entries |= {one.name: TokenizerResult(one.name, one.family) for one in given}
     tokenizers: dict[str, Tokenizer] = {}
 
     @contextlib.contextmanager
@@ -64,7 +64,7 @@ def compare(settings: Settings, tell: Callable[[str], None]) -> Results:
     for name, _, source in given:
         with failing_alone(name):
             tokenizers[name] = load_or_download(source)
-    trainer = Trainer(texts, store, threads, tell, not settings.quiet)
+    trainer = GridTrainer(texts, store, threads, tell, not settings.quiet)
     for cell in by_analysis(cells):
         with failing_alone(cell.name):
             tokenizers[cell.name], data = trainer.train(cell)
@@ -77,7 +77,10 @@ def compare(settings: Settings, tell: Callable[[str], None]) -> Results:
     scores: dict[str, list[Score]] = {name: [] for name in entries}
     scores |= speed_scores(tokenizers, texts.domains)
 
-    measurer = Measurer(settings, texts, annotations, store, tell)
+    records = [texts.train] if texts.train else []
+    records += [TextRecord.of("test", domain.name, domain.lines) for domain in texts.domains]
+    records += annotations.sources()
+    setup = Setup(settings, texts, annotations, records, store, threads, tell)
     sentences = list(settings.show) or _some_sentences(texts)
     units = SharedUnits()
     notes = list(texts.notes)
@@ -85,27 +88,26 @@ def compare(settings: Settings, tell: Callable[[str], None]) -> Results:
         sha256 = entries[name].sha256 = digest(repr(tokenizer.__reduce__()[1]))
         with failing_alone(name):
             entries[name].shown = [readable(tokenizer, sentence) for sentence in sentences]
-        for part in measurer.parts(name, units.shared(tokenizer), sha256):
+        candidate = Candidate(name, units.shared(tokenizer), sha256, setup)
+        for job in chain.from_iterable(measure.jobs(candidate) for measure in all_measures()):
             with failing_alone(name):
                 try:
-                    scores[name] += part()
-                except lm_probe.TooLossy:
-                    notes.append(f"{name} loses text, so no language model was trained with it.")
+                    scores[name] += job()
+                except NotMeasurable as reason:
+                    notes.append(str(reason))
 
     has_length = [name for name in baselines if any(map(_is_length, scores[name]))]
     baseline = has_length[0] if has_length else None
     for name, entry in entries.items():
         entry.figures = figures_against(scores[name], scores[baseline] if baseline else [])
-    return Results(
-        settings, measurer.sources, list(entries.values()), baseline, sentences, notes, machine
-    )
+    return Results(settings, records, list(entries.values()), baseline, sentences, notes, machine)
 
 
 def _is_length(score: Score) -> bool:
     return score.measure == "tokens_per_line"
 
 
-def _check_out(settings: Settings) -> None:
+def _check_out(settings: CompareOptions) -> None:
     if not settings.out:
         return
     if folder := folder_holding(settings.out, (*settings.train, *settings.test, *settings.tasks)):

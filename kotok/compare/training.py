@@ -14,14 +14,16 @@ from kotok.core.standalone import with_piece_counts
 from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceTokenizer
 from kotok.learners import Learner
-from kotok.own_tokenizer import OwnTokenizer, from_bytes
-from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, Layout, make_layout
+from kotok.learners.bpe import learns_first_pieces_of
+from kotok.models import editing
+from kotok.own_tokenizer import OwnTokenizer, from_bytes, parts_of, to_bytes
+from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, make_layout
 from kotok.strategies.parsing import parse_strategy
 from kotok.tokenizer import Tokenizer
-from kotok.training.pipeline import Pipeline
+from kotok.training.trainer import Trainer
 
 
-class Trainer:
+class GridTrainer:
     def __init__(
         self, texts: Texts, store: Store, threads: int, tell: Callable[[str], None], progress: bool
     ) -> None:
@@ -37,38 +39,39 @@ class Trainer:
             key += [installed_release(module, KIWI_PEER) for module in ("kiwipiepy", "tokenizers")]
             data = self._store.data(key, lambda: self._train_peer(cell))
             return HuggingFaceTokenizer(data.decode(), cell.name), data
-        pipeline = _pipeline(cell)
-        key += [_analysis_key(pipeline)]
-        data = self._store.data(key, lambda: self._learn(cell, pipeline))
+        trainer = _trainer(cell)
+        key += [_analysis_key(trainer)]
+        data = self._store.data(key, lambda: self._learn(cell, trainer))
         return from_bytes(data, cell.name), data
 
     def _train_peer(self, cell: Cell) -> bytes:
         self._tell(f"Training {cell.name}")
         return train_kiwi_peer(self._texts.train_lines(), cell.size, self._threads)
 
-    def _learn(self, cell: Cell, pipeline: Pipeline) -> bytes:
-        layout = make_layout(DEFAULT_SPECIAL_TOKENS, 0, cell.spaces, cell.byte_fallback)
-        spans = pipeline._spans_spaces(layout)
-        counts = self._counts.of(pipeline._analysis(None, layout), layout, spans)
-        if not spans and (smaller := self._cut_from_the_last(cell, pipeline.learner)):
-            return OwnTokenizer(with_piece_counts(smaller, counts.counts))._to_bytes()
+    def _learn(self, cell: Cell, trainer: Trainer) -> bytes:
+        spans = trainer.spans_spaces
+        counts = self._counts.of(trainer.unit_counter(), trainer.layout, spans)
+        if not spans and (smaller := self._cut_from_the_last(cell, trainer.learner)):
+            return to_bytes(OwnTokenizer(with_piece_counts(smaller, counts.counts)))
         self._tell(f"Training {cell.name}")
-        tokenizer = pipeline._learn(counts, layout, self._progress, {}, [])
-        self._last = (cell.family, pipeline.learner, tokenizer)
-        return tokenizer._to_bytes()
+        tokenizer = trainer.learn(counts, self._progress, {}, [])
+        self._last = (cell.family, trainer.learner, tokenizer)
+        return to_bytes(tokenizer)
 
     def _cut_from_the_last(self, cell: Cell, learner: Learner) -> Parts | None:
         if not (
-            self._last and self._last[0] == cell.family and learner._is_start_of(self._last[1])
+            self._last
+            and self._last[0] == cell.family
+            and learns_first_pieces_of(learner, self._last[1])
         ):
             return None
-        parts = self._last[2]._parts
+        parts = parts_of(self._last[2])
         pieces = cell.size - parts.layout.fixed_ids
         # Otherwise training has an error or a warning to give.
-        if not parts.model._fewest_pieces() <= pieces <= len(parts.model.pieces):
+        if not editing.required_piece_count(parts.model) <= pieces <= len(parts.model.pieces):
             return None
         training = {**parts.training, **learner.settings()}
-        return parts._replace(model=parts.model._first(pieces), training=training)
+        return parts._replace(model=editing.truncate(parts.model, pieces), training=training)
 
 
 def by_analysis(cells: Sequence[Cell]) -> list[Cell]:
@@ -77,17 +80,18 @@ def by_analysis(cells: Sequence[Cell]) -> list[Cell]:
     families = [cell.family for cell in cells]
     for cell in sorted(cells, key=lambda cell: (families.index(cell.family), -cell.size)):
         try:
-            key = _analysis_key(_pipeline(cell))
+            key = _analysis_key(_trainer(cell))
         except KotokError:  # Kiwi's trainer, or a cell that will fail in its turn
             key = ""
         groups.setdefault(key, []).append(cell)
     return [cell for group in groups.values() for cell in group]
 
 
-def _pipeline(cell: Cell) -> Pipeline:
+def _trainer(cell: Cell) -> Trainer:
     options = {"character_coverage": cell.character_coverage}
-    return Pipeline(*parse_strategy(cell.strategy, learner_options=options))
+    layout = make_layout(DEFAULT_SPECIAL_TOKENS, 0, cell.spaces, cell.byte_fallback)
+    return Trainer.for_stages(parse_strategy(cell.strategy, learner_options=options), layout)
 
 
-def _analysis_key(pipeline: Pipeline) -> str:
-    return json.dumps(pipeline._analysis(None, Layout()).description)
+def _analysis_key(trainer: Trainer) -> str:
+    return json.dumps(trainer.unit_counter().description)

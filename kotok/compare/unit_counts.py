@@ -7,16 +7,17 @@ from collections.abc import Callable, Mapping
 
 from kotok._util.store import Store
 from kotok.compare.inputs.texts import Texts
-from kotok.core.engines.reference import PythonSplitter
+from kotok.core.engines.reference import PythonPreTokenizerEngine
+from kotok.core.own_codec import OwnCodec, unit_rules
 from kotok.corpus import Corpus, Reader
-from kotok.own_tokenizer import OwnTokenizer, unit_rules
+from kotok.own_tokenizer import OwnTokenizer
 from kotok.stages.base import describe
 from kotok.stages.layout import Layout
-from kotok.tokenizer import Tokenizer
-from kotok.training.counting.analysis import Analysis
+from kotok.tokenizer import Tokenizer, codec_of
 from kotok.training.counting.learnable import Learnable
 from kotok.training.counting.resources import Resources
 from kotok.training.counting.run import count_corpus
+from kotok.training.counting.unit_counter import UnitCounter
 
 
 class TrainingCounts:
@@ -29,18 +30,18 @@ class TrainingCounts:
         self._description: object = None
         self._counts: Mapping[str, int] = {}
 
-    def of(self, analysis: Analysis, layout: Layout, spans_spaces: bool) -> Learnable:
-        if analysis.description != self._description:
+    def of(self, counter: UnitCounter, layout: Layout, spans_spaces: bool) -> Learnable:
+        if counter.description != self._description:
             self._description, self._counts = None, {}
-            key = ["counts", self._texts.train, analysis.description]
-            self._counts = self._store.json(key, lambda: self._count(analysis))
-            self._description = analysis.description
-        return Learnable.of(analysis.as_the_model_sees(self._counts, layout, spans_spaces))
+            key = ["counts", self._texts.train, counter.description]
+            self._counts = self._store.json(key, lambda: self._count(counter))
+            self._description = counter.description
+        return Learnable.of(counter.as_the_model_sees(self._counts, layout, spans_spaces))
 
-    def _count(self, analysis: Analysis) -> Mapping[str, int]:
-        self._tell(f"Analyzing the training text with {analysis.pre_tokenizer.word}")
+    def _count(self, counter: UnitCounter) -> Mapping[str, int]:
+        self._tell(f"Analyzing the training text with {counter.pre_tokenizer.word}")
         reader = Reader(Corpus(self._texts.train_lines(), format="text"))
-        return count_corpus(reader, analysis, Resources(self._threads)).take(1)
+        return count_corpus(reader, counter, Resources(self._threads)).take(1)
 
 
 class SharedUnits:
@@ -48,29 +49,31 @@ class SharedUnits:
 
     def __init__(self) -> None:
         self._key = ""
-        self._splitter: PythonSplitter
+        self._engine: PythonPreTokenizerEngine
 
     def shared(self, tokenizer: Tokenizer) -> Tokenizer:
-        if not isinstance(tokenizer, OwnTokenizer):
+        codec = codec_of(tokenizer)
+        if not isinstance(codec, OwnCodec):
             return tokenizer
-        if not isinstance(tokenizer._splitter, PythonSplitter):
+        engine = codec.pre_tokenizer_engine
+        if not isinstance(engine, PythonPreTokenizerEngine):
             return tokenizer
-        normalizer, pre_tokenizer, _, layout, *_ = parts = tokenizer._parts
+        normalizer, pre_tokenizer, _, layout, *_ = parts = codec.parts
         stages = list(map(describe, (*normalizer.stages, pre_tokenizer)))
         key = json.dumps([layout.spaces, unit_rules(parts).spans_spaces, stages])
         if key != self._key:
-            self._key, self._splitter = key, _remembering(tokenizer._splitter)
-        return OwnTokenizer(parts, self._splitter)
+            self._key, self._engine = key, _remembering(engine)
+        return OwnTokenizer(parts, self._engine)
 
 
-def _remembering(splitter: PythonSplitter) -> PythonSplitter:
+def _remembering(engine: PythonPreTokenizerEngine) -> PythonPreTokenizerEngine:
     known: dict[str, list[str]] = {}
 
     def split(text: str) -> list[str]:
         if text not in known:
-            known[text] = list(map(sys.intern, splitter.split(text)))
+            known[text] = list(map(sys.intern, engine.split(text)))
         return known[text]
 
-    twin = copy.copy(splitter)
+    twin = copy.copy(engine)
     twin.split = split
     return twin

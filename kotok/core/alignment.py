@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from kotok.core.token_bytes import TokenBytes
 from kotok.core.units import is_gap
-from kotok.core.vocabulary import Vocabulary
 from kotok.normalizers.base import Span
 from kotok.text.chunks import FOLDED_WORD, WHITE_SPACE, WORD
 
@@ -30,7 +30,7 @@ class Encoding:
 
 
 def token_extents(
-    ids: list[int], vocabulary: Vocabulary, units: Sequence[str], unknown_is_unit: bool
+    ids: list[int], token_bytes: TokenBytes, units: Sequence[str], unknown_is_unit: bool
 ) -> Iterator[tuple[int, int]]:
     """Yield each token's first and last character in the joined units.
 
@@ -42,7 +42,7 @@ def token_extents(
         for unit in units:
             unit_lengths[start] = 1 if is_gap(unit) else len(unit)
             start += len(unit)
-    extents, unknown_id = vocabulary.extents, vocabulary.layout.unknown_id
+    extents, unknown_id = token_bytes.extents, token_bytes.layout.unknown_id
     started = 0
     for token_id in ids:
         count, continues = extents[token_id]

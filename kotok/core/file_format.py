@@ -21,6 +21,8 @@ FORMAT = "kotok"
 VERSION = 1
 START_BYTES = 64
 PIECE_COUNTS = "piece_counts"
+EXPORTED_FILE = "kotok_tokenizer.json"
+"""The name of this file in an exported folder that runs kotok."""
 
 # Choices that decide the ids and have one value in this kotok. Any other value is refused.
 _FIXED_FIELDS: dict[str, Any] = {"chunk_chars": CHUNK_CHARS}
@@ -82,10 +84,10 @@ def parse(data: bytes) -> tuple[Parts, Samples]:
     chain = document.pop("normalizer", None)
     if not (chain and isinstance(chain, list)):
         chain = [chain]
-    cutters = pre_tokenizers.BY_NAME | {Standalone.name: Standalone}
+    known_pre_tokenizers = pre_tokenizers.BY_NAME | {Standalone.name: Standalone}
     parts = Parts(
         Chain([_rebuild(stage, "normalizer", normalizers.BY_NAME) for stage in chain]),
-        _rebuild(document.pop("pre_tokenizer", None), "pre_tokenizer", cutters),
+        _rebuild(document.pop("pre_tokenizer", None), "pre_tokenizer", known_pre_tokenizers),
         _rebuild(document.pop("model", None), "model", models.BY_NAME),
         _take_layout(document),
         _take(document, "training", dict),

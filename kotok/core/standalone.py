@@ -8,7 +8,7 @@ from kotok.core import engines
 from kotok.core.file_format import PIECE_COUNTS, Parts
 from kotok.core.user_words.pieces import word_units
 from kotok.errors import KotokError
-from kotok.models import ByteBpe, Unigram
+from kotok.models import ByteBpe, Unigram, editing
 from kotok.models.unigram import log_shares
 from kotok.pre_tokenizers.characters import Standalone
 
@@ -39,7 +39,9 @@ def standalone_parts(parts: Parts, name: str) -> Parts:
     scores = [score + _TOKEN_BONUS for score in log_shares(training[PIECE_COUNTS])]
     scored = Unigram(model.pieces, scores)
     whole = [unit for unit in word_units(words, normalizer, layout) if unit in model.index]
-    return Parts(normalizer, Standalone(), scored._with_whole(whole), layout, {"parent": name})
+    return Parts(
+        normalizer, Standalone(), editing.add_pieces(scored, whole), layout, {"parent": name}
+    )
 
 
 def with_piece_counts(
@@ -54,14 +56,14 @@ def with_piece_counts(
         return parts
     size, earlier = len(model.pieces), base.training.get(PIECE_COUNTS, ()) if base else ()
     dropped = zip(base.model.pieces[size:], earlier[size:], strict=False) if base else ()
-    segmenter = engines.segmenter(model, layout)
+    engine = engines.for_model(model, layout)
     uses = [0] * layout.fixed_ids + [*earlier[:size]] + [0] * (size - len(earlier))
     alike = defaultdict(list)
     for unit, count in chain(unit_counts.items(), dropped):
         alike[count].append(unit)
     for count, units in alike.items():
         for start in range(0, len(units), _BATCH):
-            ids = segmenter.encode(tuple(units[start : start + _BATCH]))
+            ids = engine.encode(tuple(units[start : start + _BATCH]))
             for token_id, times in Counter(ids).items():
                 uses[token_id] += count * times
     return parts._replace(training={**parts.training, PIECE_COUNTS: uses[layout.fixed_ids :]})

@@ -1,4 +1,4 @@
-"""Text to the units that a model sees. cpp/splitter.cpp is the twin of this."""
+"""Text to the units that a model sees. cpp/pre_tokenizer.cpp is the twin of this."""
 
 import operator
 import reprlib
@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kotok import hangul
 from kotok.errors import KotokError
 from kotok.normalizers.decomposers import Decomposer
 from kotok.pre_tokenizers import PreTokenizer
 from kotok.pre_tokenizers.characters import EveryCharacter, Standalone
-from kotok.pre_tokenizers.morphemes import MorphemeCutter
+from kotok.pre_tokenizers.morphemes import MorphemePreTokenizer
+from kotok.text import jamo
 from kotok.text.chunks import CHUNK_CHARS, FOLDED_WORD, WHITE_SPACE, WORD, chunks
 
 
@@ -47,7 +47,7 @@ class UnitRules:
         spans = list(pairwise([*starts, len(text)]))
         units = [text[start:end] for start, end in spans]
         if self.decomposer:
-            apart, whole = self.decomposer.spellings(), hangul.escapes()
+            apart, whole = self.decomposer.spellings(), jamo.escapes()
             units = [
                 unit.translate(whole if start + (unit[0] == " ") in grammatical else apart)
                 for unit, (start, _) in zip(units, spans, strict=True)
@@ -62,7 +62,7 @@ class UnitRules:
         cuts: set[int] = set()
         grammatical: set[int] = set()
         for seen, positions in chunks(text, self.chunk_chars):
-            if self.needs_tags and isinstance(stage, MorphemeCutter):
+            if self.needs_tags and isinstance(stage, MorphemePreTokenizer):
                 tagged = stage.tagged_cuts(seen)
                 grammatical.update(positions[cut] for cut in tagged if tagged[cut])
                 found = list(tagged)

@@ -29,14 +29,9 @@ def document_texts(
     document: Document, columns: Sequence[str], kind: str | None, reading: Reading
 ) -> Iterator[list[str]]:
     """Yield a text for each line, or for each row and column."""
-    known = {folded(column) for column in columns if not column.isdecimal()} or TEXT_NAMES
-    if document.binary_format == "xlsx":
-        return in_batches(_sheet_texts(read_sheets(document, known, reading), columns, reading))
-    if document.binary_format == "parquet":
-        rows = enumerate(read_parquet(document), 1)
-        found = record_leaves((f"{document.name}, row {number}", row) for number, row in rows)
-        return in_batches(field_texts(document.name, found, columns, reading))
-
+    reader = _READERS.get(document.binary_format or kind or document.suffix)
+    if reader:
+        return in_batches(reader(document, columns, reading))
     text = Text(document, reading)
     kind = kind or _BY_SUFFIX.get(document.suffix)
     if kind == "json" or (kind is None and starts_like_json(text)):
@@ -47,7 +42,7 @@ def document_texts(
             "read it as it is with --format text"
         )
     if kind != "text":
-        shape = guess_shape(text, known)
+        shape = guess_shape(text, _known_names(columns))
         if not (kind or columns) and shape.is_surely_a_table and not shape.is_named:
             raise KotokError(
                 f"{text.name} looks like a table; give the name or number "
@@ -87,12 +82,20 @@ def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
     yield batch
 
 
-def _sheet_texts(
-    sheets: Iterator[Table], columns: Sequence[str], reading: Reading
-) -> Iterator[str]:
+def _known_names(columns: Sequence[str]) -> Collection[str]:
+    return {folded(column) for column in columns if not column.isdecimal()} or TEXT_NAMES
+
+
+def _parquet_texts(document: Document, columns: Sequence[str], reading: Reading) -> Iterator[str]:
+    rows = enumerate(read_parquet(document), 1)
+    found = record_leaves((f"{document.name}, row {number}", row) for number, row in rows)
+    return field_texts(document.name, found, columns, reading)
+
+
+def _sheet_texts(document: Document, columns: Sequence[str], reading: Reading) -> Iterator[str]:
     """A sheet of notes need not have the column, but one sheet must."""
     errors, has_column = [], False
-    for sheet in sheets:
+    for sheet in read_sheets(document, _known_names(columns), reading):
         try:
             yield from _table_texts(sheet, columns, reading)
             has_column = True
@@ -121,3 +124,7 @@ def _table_texts(table: Table, columns: Sequence[str], reading: Reading) -> Iter
     for _, cells in chain(head, table.rows):
         for place in places:
             yield cells[place] if cells else SKIPPED
+
+
+# Formats with a reader of their own, by `Document.binary_format` or by a suffix such as ".srt".
+_READERS = {"xlsx": _sheet_texts, "parquet": _parquet_texts}

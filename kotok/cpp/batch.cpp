@@ -17,7 +17,7 @@ constexpr size_t kMaxKeptChars = 1 << 20;
 struct Scratch {
   std::vector<char32_t> text;
   std::vector<size_t> bounds;
-  Splitter::Scratch splitter;
+  PreTokenizer::Scratch pre_tokenizer;
   Model::Scratch model;
 };
 
@@ -43,15 +43,15 @@ void copy_text(RawText text, char32_t* out) {
 }
 
 template <typename Visit>
-void for_each_chunk(const Splitter& splitter, RawText text, bool starts_text, Scratch& scratch,
+void for_each_chunk(const PreTokenizer& pre_tokenizer, RawText text, bool starts_text, Scratch& scratch,
                     Visit&& visit) {
   if (text.size == 0) return;
   // The first word is like one after a space.
-  const size_t spaces = starts_text && splitter.folds_spaces();
+  const size_t spaces = starts_text && pre_tokenizer.folds_spaces();
   char32_t* chars = room_for(scratch.text, spaces + text.size);
   chars[0] = U' ';
   copy_text(text, chars + spaces);
-  splitter.for_each_chunk({chars, spaces + text.size}, scratch.splitter, visit);
+  pre_tokenizer.for_each_chunk({chars, spaces + text.size}, scratch.pre_tokenizer, visit);
   release_if_large(scratch);
 }
 
@@ -62,7 +62,7 @@ size_t useful_workers(size_t chars, size_t threads) {
 }
 
 std::vector<TaggedMorpheme> tag(const Dictionary& dictionary, RawText chunk) {
-  Splitter::Scratch& scratch = thread_scratch().splitter;
+  PreTokenizer::Scratch& scratch = thread_scratch().pre_tokenizer;
   if (chunk.size == 0 || chunk.size > Lattice::kMaxChars) {
     throw std::invalid_argument("a chunk is empty or too long");
   }
@@ -99,28 +99,28 @@ std::vector<TokenId> encode_units(const Model& model, const std::vector<RawText>
   return ids;
 }
 
-std::vector<std::u32string> split(const Splitter& splitter, RawText text) {
+std::vector<std::u32string> split(const PreTokenizer& pre_tokenizer, RawText text) {
   std::vector<std::u32string> units;
-  for_each_chunk(splitter, text, true, thread_scratch(), [&](const Units& found) {
+  for_each_chunk(pre_tokenizer, text, true, thread_scratch(), [&](const Units& found) {
     for (const Text unit : found) units.emplace_back(unit);
   });
   return units;
 }
 
-void encode_part(const Splitter& splitter, const Model& model, RawText part, bool starts_text,
+void encode_part(const PreTokenizer& pre_tokenizer, const Model& model, RawText part, bool starts_text,
                  std::vector<TokenId>& ids) {
   Scratch& scratch = thread_scratch();
-  for_each_chunk(splitter, part, starts_text, scratch,
+  for_each_chunk(pre_tokenizer, part, starts_text, scratch,
                  [&](const Units& units) { model.encode(units, scratch.model, ids); });
 }
 
-UnitCounter count_units(const Splitter& splitter, const std::vector<RawText>& texts,
+UnitCounter count_units(const PreTokenizer& pre_tokenizer, const std::vector<RawText>& texts,
                         size_t threads) {
   std::vector<UnitCounter> counts(
       useful_workers(total_chars(texts), std::min(threads, texts.size())));
   const size_t turn = std::clamp<size_t>(texts.size() / (counts.size() * 64), 1, 64);
   parallel_for(texts.size(), counts.size(), turn, [&](size_t worker, size_t index) {
-    for_each_chunk(splitter, texts[index], true, thread_scratch(), [&](const Units& units) {
+    for_each_chunk(pre_tokenizer, texts[index], true, thread_scratch(), [&](const Units& units) {
       for (const Text unit : units) counts[worker].add(unit, 1);
     });
   });

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model.h"
-#include "splitter.h"
+#include "pre_tokenizer.h"
 #include "unit_counter.h"
 
 namespace kotok {
@@ -37,19 +37,19 @@ struct Sampling {
 // `chunk` is as Lattice::analyze needs it.
 std::vector<TaggedMorpheme> tag(const Dictionary& dictionary, RawText chunk);
 
-std::vector<std::u32string> split(const Splitter& splitter, RawText text);
+std::vector<std::u32string> split(const PreTokenizer& pre_tokenizer, RawText text);
 
 std::vector<TokenId> encode_units(const Model& model, const std::vector<RawText>& units,
                                   std::optional<Sampling> sampling);
 
 // Appends the ids of a text, or of a part that can be encoded alone.
-void encode_part(const Splitter& splitter, const Model& model, RawText part, bool starts_text,
+void encode_part(const PreTokenizer& pre_tokenizer, const Model& model, RawText part, bool starts_text,
                  std::vector<TokenId>& ids);
 
 // How many of `threads` are worth starting.
 size_t useful_workers(size_t chars, size_t threads);
 
-UnitCounter count_units(const Splitter& splitter, const std::vector<RawText>& texts,
+UnitCounter count_units(const PreTokenizer& pre_tokenizer, const std::vector<RawText>& texts,
                         size_t threads);
 
 }  // namespace kotok

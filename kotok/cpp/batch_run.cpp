@@ -20,9 +20,9 @@ constexpr size_t kMinCharsBetweenPauses = 32768;
 
 }  // namespace
 
-BatchRun::BatchRun(const Splitter& splitter, const Model& model, const std::vector<RawText>& texts,
+BatchRun::BatchRun(const PreTokenizer& pre_tokenizer, const Model& model, const std::vector<RawText>& texts,
                    Frame frame, size_t threads)
-    : splitter_(splitter), model_(model), texts_(texts), frame_(frame) {
+    : pre_tokenizer_(pre_tokenizer), model_(model), texts_(texts), frame_(frame) {
   const size_t chars = total_chars(texts);
   workers_ = useful_workers(chars, threads);
   const size_t share = workers_ == 1 ? kMaxJobChars : chars / (workers_ * kJobsPerWorker);
@@ -49,7 +49,7 @@ void BatchRun::plan(size_t job_chars) {
 // The first place from `size` on where the text can be cut and keep its ids, or its end.
 size_t BatchRun::part_end(RawText text, size_t size) const {
   if (text.size <= size) return text.size;
-  if (!splitter_.keeps_text_whole()) return splitter_.part_end(text, size);
+  if (!pre_tokenizer_.keeps_text_whole()) return pre_tokenizer_.part_end(text, size);
   const bool at_space = model_.may_cut_before(U' '), at_line = model_.may_cut_before(U'\n');
   if (!at_space && !at_line) return text.size;
   return text.with_chars([&](const auto* chars) {
@@ -93,7 +93,7 @@ void BatchRun::encode(Job& job) const {
     const bool is_cut = index == job.to.text;
     const RawText part = texts_[index].part(start, is_cut ? job.to.position : texts_[index].size);
     if (frame_.before && start == 0) ids.push_back(*frame_.before);
-    encode_part(splitter_, model_, part, start == 0, ids);
+    encode_part(pre_tokenizer_, model_, part, start == 0, ids);
     if (frame_.after && !is_cut) ids.push_back(*frame_.after);
     ends.push_back(ids.size());
   }

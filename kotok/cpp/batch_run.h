@@ -24,7 +24,7 @@ struct IdSpan {
 class BatchRun {
  public:
   // Keeps references to the first three.
-  BatchRun(const Splitter& splitter, const Model& model, const std::vector<RawText>& texts,
+  BatchRun(const PreTokenizer& pre_tokenizer, const Model& model, const std::vector<RawText>& texts,
            Frame frame, size_t threads);
 
   // Now and then calls `pause` on the calling thread, while the others work on.
@@ -65,7 +65,7 @@ class BatchRun {
   size_t part_end(RawText text, size_t size) const;
   void encode(Job& job) const;
 
-  const Splitter& splitter_;
+  const PreTokenizer& pre_tokenizer_;
   const Model& model_;
   const std::vector<RawText>& texts_;
   Frame frame_;

@@ -19,24 +19,24 @@ Connections::File::File(Bytes matrix_bin) {
 
 Connections::Connections(Bytes matrix_bin, const Lexicon& words, const Lexicon& unknown_words)
     : file_(matrix_bin),
-      layout_(words, unknown_words, file_.left_id_count, file_.right_id_count),
+      cost_order_(words, unknown_words, file_.left_id_count, file_.right_id_count),
       padded_columns_((file_.right_id_count + 3) / 4 * 4),  // tiles start on a cache line
       columns_(file_.right_id_count),
       lanes_(file_.left_id_count),
-      tile_is_ready_(layout_.tiles.size()),
-      costs_(tile_offset(layout_.tiles.size())) {
+      tile_is_ready_(cost_order_.tiles.size()),
+      costs_(tile_offset(cost_order_.tiles.size())) {
   for (Column column = 0; column < columns_.size(); ++column) {
-    columns_[layout_.right_ids[column]] = column;
+    columns_[cost_order_.right_ids[column]] = column;
   }
   for (size_t id = 0; id < lanes_.size(); ++id) lanes_[id] = static_cast<Lane>(kLanes + id);
-  for (Lane lane = 0; lane < kCommonLanes; ++lane) lanes_[layout_.common[lane]] = lane;
-  copy_lanes(layout_.common, costs_.data());
+  for (Lane lane = 0; lane < kCommonLanes; ++lane) lanes_[cost_order_.common[lane]] = lane;
+  copy_lanes(cost_order_.common, costs_.data());
 }
 
 uint16_t Connections::prepare_tile(char32_t c) {
-  const auto found = layout_.tile_of.find(c);
-  const uint16_t index = found == layout_.tile_of.end() ? 0 : found->second;
-  if (!tile_is_ready_[index]) copy_lanes(layout_.tiles[index], costs_.data() + tile_offset(index));
+  const auto found = cost_order_.tile_of.find(c);
+  const uint16_t index = found == cost_order_.tile_of.end() ? 0 : found->second;
+  if (!tile_is_ready_[index]) copy_lanes(cost_order_.tiles[index], costs_.data() + tile_offset(index));
   tile_is_ready_[index] = true;
   return index;
 }
@@ -45,14 +45,14 @@ Lane Connections::lane(uint16_t left_id, std::optional<uint16_t> tile) const {
   require(left_id < lanes_.size(), "an entry points past the connection matrix");
   if (lanes_[left_id] < kCommonLanes || !tile) return lanes_[left_id];
   for (size_t i = 0; i < kTileLanes; ++i) {
-    if (layout_.tiles[*tile][i] == left_id) return static_cast<Lane>(kCommonLanes + i);
+    if (cost_order_.tiles[*tile][i] == left_id) return static_cast<Lane>(kCommonLanes + i);
   }
   return lanes_[left_id];
 }
 
 template <size_t kCount>
 void Connections::copy_lanes(const std::array<uint16_t, kCount>& left_ids, int16_t* out) const {
-  const char* first_row = stored_row(layout_.common[0]);
+  const char* first_row = stored_row(cost_order_.common[0]);
   std::array<const char*, kCount> rows;
   for (size_t lane = 0; lane < kCount; ++lane) {
     rows[lane] = stored_row(left_ids[lane]);
@@ -64,7 +64,7 @@ void Connections::copy_lanes(const std::array<uint16_t, kCount>& left_ids, int16
     }
     require(!too_wide, "matrix.bin has too wide a range");
   }
-  for (const uint16_t right_id : layout_.right_ids) {
+  for (const uint16_t right_id : cost_order_.right_ids) {
     for (const char* row : rows) *out++ = read_item<int16_t>(row, right_id);
   }
 }

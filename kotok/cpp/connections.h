@@ -1,5 +1,5 @@
 // matrix.bin: the cost of each pair of neighbours, by the right id of one and the left id of the
-// next. The costs in most use are copied into the order that Layout gives.
+// next. The costs in most use are copied into the order that CostOrder gives.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "large_array.h"
-#include "layout.h"
+#include "cost_order.h"
 
 namespace kotok {
 
@@ -39,7 +39,7 @@ class Connections {
 
   // For a left id that has no lane.
   int32_t stored_cost(Column column, Lane lane) const {
-    return read_item<int16_t>(stored_row(lane - kLanes), layout_.right_ids[column]);
+    return read_item<int16_t>(stored_row(lane - kLanes), cost_order_.right_ids[column]);
   }
 
  private:
@@ -60,7 +60,7 @@ class Connections {
   void copy_lanes(const std::array<uint16_t, kCount>& left_ids, int16_t* out) const;
 
   File file_;
-  Layout layout_;
+  CostOrder cost_order_;
   size_t padded_columns_;
   std::vector<Column> columns_;
   std::vector<Lane> lanes_;

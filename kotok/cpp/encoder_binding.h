@@ -13,9 +13,9 @@
 namespace kotok {
 
 // A model, and what turns its ids into Python lists.
-class Segmenter {
+class ModelEngine {
  public:
-  explicit Segmenter(std::unique_ptr<const Model> model) : model_(std::move(model)) {
+  explicit ModelEngine(std::unique_ptr<const Model> model) : model_(std::move(model)) {
     id_objects_.reserve(model_->id_count());
     for (TokenId id = 0; id < model_->id_count(); ++id) id_objects_.emplace_back(id);
   }
@@ -105,9 +105,9 @@ class Encoder {
  public:
   using MaybeId = std::optional<TokenId>;
 
-  Encoder(std::shared_ptr<Composer> composer, const Splitter& splitter,
-          std::shared_ptr<Segmenter> segmenter)
-      : composer_(std::move(composer)), splitter_(splitter), segmenter_(std::move(segmenter)) {}
+  Encoder(std::shared_ptr<Composer> composer, const PreTokenizer& pre_tokenizer,
+          std::shared_ptr<ModelEngine> model_engine)
+      : composer_(std::move(composer)), pre_tokenizer_(pre_tokenizer), model_engine_(std::move(model_engine)) {}
 
   py::object normalize(py::handle text) const {
     return composer_ ? composer_->normalize(text) : py::reinterpret_borrow<py::object>(text);
@@ -122,9 +122,9 @@ class Encoder {
     ids.reserve(raw.size + 1);
     {
       const GilRelease release(raw.size);
-      encode_part(splitter_, segmenter_->model(), raw, true, ids);
+      encode_part(pre_tokenizer_, model_engine_->model(), raw, true, ids);
     }
-    return segmenter_->to_list(ids);
+    return model_engine_->to_list(ids);
   }
 
   py::list lists(const py::tuple& texts, size_t threads, MaybeId before, MaybeId after) const {
@@ -183,14 +183,14 @@ class Encoder {
 
   py::list lists_of(const std::vector<RawText>& texts, size_t threads, Frame frame) const {
     py::list rows;
-    run(texts, threads, frame, [&](const auto& spans) { rows.append(segmenter_->to_list(spans)); });
+    run(texts, threads, frame, [&](const auto& spans) { rows.append(model_engine_->to_list(spans)); });
     return rows;
   }
 
   // Calls `take(spans)` for each text in order, with the GIL.
   template <typename Take>
   void run(const std::vector<RawText>& texts, size_t threads, Frame frame, Take&& take) const {
-    const Model& model = segmenter_->model();
+    const Model& model = model_engine_->model();
     if (std::max(frame.before, frame.after) >= model.id_count()) {
       throw py::value_error("a special id is out of range");
     }
@@ -201,7 +201,7 @@ class Encoder {
     };
     {
       GilRelease release(total_chars(texts));
-      batch.emplace(splitter_, model, texts, frame, threads).run([&] {
+      batch.emplace(pre_tokenizer_, model, texts, frame, threads).run([&] {
         release.interrupt([&] {
           take_finished();
           let_python_catch_up();
@@ -212,15 +212,15 @@ class Encoder {
   }
 
   std::shared_ptr<const Composer> composer_;  // optional
-  Splitter splitter_;
-  std::shared_ptr<const Segmenter> segmenter_;
+  PreTokenizer pre_tokenizer_;
+  std::shared_ptr<const ModelEngine> model_engine_;
 };
 
 inline auto bind_encoder(py::module_& module) {
   py::class_<Composer, std::shared_ptr<Composer>>(module, "Composer")
       .def(py::init<const std::vector<std::pair<uint32_t, uint32_t>>&, py::function>());
   return py::class_<Encoder>(module, "Encoder")
-      .def(py::init<std::shared_ptr<Composer>, const Splitter&, std::shared_ptr<Segmenter>>())
+      .def(py::init<std::shared_ptr<Composer>, const PreTokenizer&, std::shared_ptr<ModelEngine>>())
       .def("normalize", &Encoder::normalize)
       .def("one", &Encoder::one)
       .def("lists", &Encoder::lists)

@@ -33,28 +33,28 @@ py::list tag_chunk(const MappedDictionary& mapped, const py::str& chunk) {
   return result;
 }
 
-Splitter make_splitter(Splitter::Kind kind, const std::shared_ptr<MappedDictionary>& mapped,
+PreTokenizer make_pre_tokenizer(PreTokenizer::Kind kind, const std::shared_ptr<MappedDictionary>& mapped,
                        const py::dict& spellings, size_t chunk_chars, bool folds_spaces,
                        bool spans_spaces) {
-  Splitter::Rules rules{kind, nullptr, nullptr, chunk_chars, folds_spaces, spans_spaces};
+  PreTokenizer::Rules rules{kind, nullptr, nullptr, chunk_chars, folds_spaces, spans_spaces};
   if (mapped) rules.dictionary = std::shared_ptr<const Dictionary>(mapped, &mapped->get());
   std::map<char32_t, std::u32string> table;
   for (const auto& [code, spelling] : spellings) table[code.cast<uint32_t>()] = from_str(spelling);
   if (!table.empty()) rules.spellings = std::make_shared<Spellings>(table);
-  return Splitter(std::move(rules));
+  return PreTokenizer(std::move(rules));
 }
 
-py::list split_text(const Splitter& splitter, const py::str& text) {
+py::list split_text(const PreTokenizer& pre_tokenizer, const py::str& text) {
   const auto found =
-      without_gil(py::make_tuple(text), [&](const auto& raw) { return split(splitter, raw[0]); });
+      without_gil(py::make_tuple(text), [&](const auto& raw) { return split(pre_tokenizer, raw[0]); });
   py::list units;
   for (const std::u32string& unit : found) units.append(to_str(unit));
   return units;
 }
 
-py::dict count_texts(const Splitter& splitter, const py::tuple& texts, size_t threads) {
+py::dict count_texts(const PreTokenizer& pre_tokenizer, const py::tuple& texts, size_t threads) {
   const UnitCounter counts =
-      without_gil(texts, [&](const auto& raw) { return count_units(splitter, raw, threads); });
+      without_gil(texts, [&](const auto& raw) { return count_units(pre_tokenizer, raw, threads); });
   py::dict result;
   counts.for_each([&](Text unit, uint64_t count) { result[to_str(unit)] = count; });
   return result;
@@ -65,13 +65,13 @@ void add_worth(PieceWorth& worth, const py::tuple& units, const std::vector<uint
 }
 
 template <typename Kind>
-std::shared_ptr<Segmenter> make_segmenter(const py::tuple& pieces, IdScheme scheme) {
-  return std::make_shared<Segmenter>(std::make_unique<Kind>(to_pieces(pieces), scheme));
+std::shared_ptr<ModelEngine> make_model_engine(const py::tuple& pieces, IdScheme scheme) {
+  return std::make_shared<ModelEngine>(std::make_unique<Kind>(to_pieces(pieces), scheme));
 }
 
-std::shared_ptr<Segmenter> make_unigram(const py::tuple& pieces, std::vector<double> scores,
+std::shared_ptr<ModelEngine> make_unigram(const py::tuple& pieces, std::vector<double> scores,
                                         double unknown_score, IdScheme scheme) {
-  return std::make_shared<Segmenter>(
+  return std::make_shared<ModelEngine>(
       std::make_unique<Unigram>(to_pieces(pieces), std::move(scores), unknown_score, scheme));
 }
 
@@ -86,16 +86,16 @@ PYBIND11_MODULE(_native, module) {
 
   bind_dictionary(module).def("tag", &tag_chunk);
 
-  py::enum_<Splitter::Kind>(module, "Units")
-      .value("MORPHEMES", Splitter::Kind::kMorphemes)
-      .value("NOUN_PHRASES", Splitter::Kind::kNounPhrases)
-      .value("SENTENCES", Splitter::Kind::kSentences)
-      .value("EOJEOLS", Splitter::Kind::kEojeols)
-      .value("CHARACTERS", Splitter::Kind::kCharacters)
-      .value("WHOLE_TEXT", Splitter::Kind::kWholeText);
+  py::enum_<PreTokenizer::Kind>(module, "Units")
+      .value("MORPHEMES", PreTokenizer::Kind::kMorphemes)
+      .value("NOUN_PHRASES", PreTokenizer::Kind::kNounPhrases)
+      .value("SENTENCES", PreTokenizer::Kind::kSentences)
+      .value("EOJEOLS", PreTokenizer::Kind::kEojeols)
+      .value("CHARACTERS", PreTokenizer::Kind::kCharacters)
+      .value("WHOLE_TEXT", PreTokenizer::Kind::kWholeText);
 
-  py::class_<Splitter>(module, "Splitter")
-      .def(py::init(&make_splitter))
+  py::class_<PreTokenizer>(module, "PreTokenizerEngine")
+      .def(py::init(&make_pre_tokenizer))
       .def("split", &split_text)
       .def("count", &count_texts);
 
@@ -107,13 +107,13 @@ PYBIND11_MODULE(_native, module) {
 
   py::class_<IdScheme>(module, "IdScheme").def(py::init<TokenId, std::optional<TokenId>>());
 
-  py::class_<Segmenter, std::shared_ptr<Segmenter>>(module, "Segmenter")
-      .def("encode", &Segmenter::encode)
-      .def("sample", &Segmenter::sample);
-  module.def("bpe", &make_segmenter<Bpe>);
-  module.def("byte_bpe", &make_segmenter<ByteBpe>);
-  module.def("wordpiece", &make_segmenter<WordPiece>);
-  module.def("whole_units", &make_segmenter<WholeUnits>);
+  py::class_<ModelEngine, std::shared_ptr<ModelEngine>>(module, "ModelEngine")
+      .def("encode", &ModelEngine::encode)
+      .def("sample", &ModelEngine::sample);
+  module.def("bpe", &make_model_engine<Bpe>);
+  module.def("byte_bpe", &make_model_engine<ByteBpe>);
+  module.def("wordpiece", &make_model_engine<WordPiece>);
+  module.def("whole_units", &make_model_engine<WholeUnits>);
   module.def("unigram", &make_unigram);
 
   bind_encoder(module).def_static("pick", &pick);

@@ -1,4 +1,4 @@
-// SplitMix64. Twin of models/chance.py, so that a seed gives the same sample in both.
+// SplitMix64. Twin of models/random_numbers.py, so that a seed gives the same sample in both.
 #pragma once
 
 #include <cstdint>

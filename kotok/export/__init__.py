@@ -8,14 +8,13 @@ from kotok._util.arguments import check_choice, check_flag
 from kotok._util.atomic_write import write_atomically
 from kotok.corpus import Source, read_corpus
 from kotok.errors import KotokError
-from kotok.export import destination, rank_files
+from kotok.export import destination
 from kotok.export.checking import NotExact
 from kotok.export.folder_options import FolderOptions
-from kotok.export.targets import sentencepiece_model, transformers_folder
+from kotok.export.target import Request
+from kotok.export.targets import FORMATS, target_for
 from kotok.own_tokenizer import OwnTokenizer
-from kotok.tokenizer import Tokenizer
-
-FORMATS = ("transformers", "sentencepiece", "merges", "tiktoken")
+from kotok.tokenizer import Tokenizer, codec_of
 
 
 def export(
@@ -26,31 +25,26 @@ def export(
     overwrite: bool,
     check: Source | None,
     **folder_options: Any,
-) -> None:
-    """What `Tokenizer.export` runs."""
+) -> str:
+    """Do the work of `Tokenizer.export`, and return advice on how to use the files."""
     tokenizer = exportable(tokenizer)
     check_choice("format", format, FORMATS)
     check_flag("overwrite", overwrite)
     options = FolderOptions(**folder_options)
-    if format != "transformers" and (given := options.given()):
-        raise KotokError(f"{given[0]} is only for the transformers format; leave it out")
-    target = destination.checked_path(path, is_folder=format in ("transformers", "merges"))
+    options.check_format(format)
+    target = target_for(format)
     texts: Iterable[str] = () if check is None else read_corpus(check)
-
+    place = destination.checked_path(path, is_folder=not target.suffixes)
+    request = Request(tokenizer, place, options, texts)
     try:
-        if format == "transformers":
-            files = transformers_folder.checked_files(tokenizer, options, texts, target)
-            destination.write_folder(target, files, overwrite)
-        elif format == "merges":
-            destination.write_folder(target, rank_files.checked_merges(tokenizer, texts), overwrite)
-        elif format == "sentencepiece":
-            write_atomically(target, sentencepiece_model.checked_model(tokenizer, texts))
-        else:
-            ranks, settings = rank_files.checked_tiktoken(tokenizer, texts)
-            write_atomically(f"{target}.json", settings)
-            write_atomically(target, ranks)
+        files = target.make_files(request)
     except NotExact as error:
-        raise KotokError(f"cannot export {tokenizer._name} as {format}: {error}") from None
+        raise KotokError(f"cannot export {codec_of(tokenizer).name} as {format}: {error}") from None
+    if not target.suffixes:
+        destination.write_folder(place, files, overwrite)
+    for suffix in target.suffixes:
+        write_atomically(f"{place}{suffix}", files[suffix])
+    return target.advice(request)
 
 
 def exportable(tokenizer: Tokenizer) -> OwnTokenizer:

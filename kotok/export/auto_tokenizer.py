@@ -13,9 +13,15 @@ from kotok._util.extras import require
 from kotok.errors import KotokError
 from kotok.export.backend import Backend
 from kotok.export.chat import Mask
-from kotok.export.destination import BACKEND_FILE, MODULE_FILE, TOKENIZER_FILE
-from kotok.export.targets.transformers_folder import KOTOK_MODULE, auto_map
+from kotok.export.destination import (
+    BACKEND_FILE,
+    KOTOK_MODULE,
+    MODULE_FILE,
+    TOKENIZER_FILE,
+    auto_map,
+)
 from kotok.loading import load
+from kotok.tokenizer import codec_of
 
 _Base: Any = getattr(require("transformers", "an exported tokenizer"), "TokenizersBackend", None)
 if _Base is None:
@@ -57,7 +63,7 @@ class KotokTokenizer(_Base):  # type: ignore[misc]
 
     def convert_tokens_to_string(self, tokens: list[str]) -> str:
         # The pipeline for entities also passes whole words.
-        ids = self._tokenizer.tokenizer._ids
+        ids = codec_of(self._tokenizer.tokenizer).vocabulary.ids
         return self._tokenizer.spell([ids.get(token, token) for token in tokens])
 
     def apply_chat_template(self, *arguments: Any, **options: Any) -> Any:

@@ -10,7 +10,7 @@ from kotok._util.extras import require
 from kotok.core.alignment import Encoding
 from kotok.errors import KotokError
 from kotok.export.inputs import LEAD_IN, AddedTokens, align_text, align_words
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, codec_of
 
 tokenizers = require("tokenizers", "an exported tokenizer")
 
@@ -36,7 +36,11 @@ class Backend:
         """`saved` is what `additions` returned."""
         self.tokenizer = tokenizer
         self.encode_special_tokens = True
-        model = {"type": "WordLevel", "vocab": tokenizer._ids, "unk_token": _NO_UNKNOWN_TOKEN}
+        model = {
+            "type": "WordLevel",
+            "vocab": codec_of(tokenizer).vocabulary.ids,
+            "unk_token": _NO_UNKNOWN_TOKEN,
+        }
         definition = {"version": "1.0", **json.loads(saved), "model": model}
         self._library = tokenizers.Tokenizer.from_str(json.dumps(definition))
 

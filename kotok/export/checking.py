@@ -5,9 +5,10 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product
 
-from kotok.own_tokenizer import OwnTokenizer
+from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.stages.layout import BYTE_PIECES
 from kotok.text.chunks import CHUNK_CHARS, WHITE_SPACE
+from kotok.tokenizer import codec_of
 
 _BATCH_TEXTS = 1000
 _PIECES_A_TEXT = 50
@@ -42,7 +43,7 @@ def thorough_texts(tokenizer: OwnTokenizer) -> Iterator[str]:
     yield from awkward_texts(tokenizer)
     for marker in (*tokenizer.special_tokens, *BYTE_PIECES):
         yield from _in_contexts(marker)
-    pieces = [data.decode(errors="ignore") for data in tokenizer._parts.model.piece_bytes()]
+    pieces = [data.decode(errors="ignore") for data in parts_of(tokenizer).model.piece_bytes()]
     shuffled = random.Random(0).sample(pieces, len(pieces))
     for start in range(0, len(pieces), _PIECES_A_TEXT):
         some = shuffled[start : start + _PIECES_A_TEXT]
@@ -77,7 +78,9 @@ def compare(
                 part = _short_part(text, lambda part: encode([part])[0] != tokenizer.encode(part))
                 raise NotExact(f"{library} gives other ids for {part}; {cure}")
             # Each library has its own way to show an unknown token.
-            if tokenizer._unknown_id not in ids and decoded != tokenizer.decode(ids):
+            if codec_of(tokenizer).vocabulary.unknown_id not in ids and decoded != tokenizer.decode(
+                ids
+            ):
                 raise NotExact(f"{library} decodes {reprlib.repr(text)} to other text; {cure}")
 
 

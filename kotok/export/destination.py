@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from kotok._util.atomic_write import check_writable, make_folder, write_atomically
+from kotok.core.file_format import EXPORTED_FILE
 from kotok.errors import KotokError, describe
 
-TOKENIZER_FILE = "kotok_tokenizer.json"
+TOKENIZER_FILE = EXPORTED_FILE
 BACKEND_FILE = "kotok_backend.json"
 SETTINGS_FILE = "kotok_settings.json"
 MODULE_FILE = "tokenization_kotok.py"
@@ -25,6 +26,21 @@ _TOKENIZER_FILES = (
     *("chat_template.jinja", "additional_chat_templates/*.jinja"),
     *(TOKENIZER_FILE, BACKEND_FILE, SETTINGS_FILE, MODULE_FILE),
 )
+
+# transformers would advise installing PyPI's unrelated kotok, but it does not look inside a try.
+KOTOK_MODULE = b"""\
+try:
+    from kotok.export.auto_tokenizer import KotokTokenizer  # noqa: F401
+except ImportError as error:
+    raise ImportError(
+        f"this tokenizer runs kotok, the Korean tokenizer library ({error}); install it from its "
+        "source, since the package called kotok on PyPI is an unrelated project"
+    ) from None
+"""
+
+
+def auto_map(class_name: str) -> dict[str, Any]:
+    return {"AutoTokenizer": [None, f"{Path(MODULE_FILE).stem}.{class_name}"]}
 
 
 def checked_path(path: str | os.PathLike[str], *, is_folder: bool) -> Path:

@@ -49,8 +49,11 @@ class FolderOptions:
             if "{{" not in self.chat_template and "{%" not in self.chat_template:
                 raise KotokError("the chat template has no Jinja tag; give its source, not a name")
 
-    def given(self) -> list[str]:
-        return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+    def check_format(self, format: str) -> None:
+        """Raise if an option is set, and `format` is not the one that takes them."""
+        given = [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+        if given and format != "transformers":
+            raise KotokError(f"{given[0]} is only for the transformers format; leave it out")
 
     def templates(self, special_tokens: Sequence[str]) -> tuple[Sequence[Part], Sequence[Part]]:
         """Return the template for one text, and that for two."""

@@ -2,6 +2,7 @@
 
 from kotok.foreign.hugging_face import BYTE_OF_LETTER
 from kotok.models import Bpe, ByteBpe
+from kotok.models.bpe import merge_steps
 
 _LETTER_OF_BYTE = {byte: letter for letter, byte in BYTE_OF_LETTER.items()}
 
@@ -16,7 +17,7 @@ def merges_of(model: Bpe | ByteBpe) -> tuple[list[tuple[str, str]], list[str]]:
     merges, unreachable = [], []
     for piece in plain.pieces:
         before = after = list(piece)
-        for parts, _ in plain._merges(piece):
+        for parts, _ in merge_steps(plain, piece):
             before, after = after, parts.copy()
         if len(after) > 1:
             unreachable.append(piece)

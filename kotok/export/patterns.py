@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from kotok.core.file_format import Parts
+from kotok.core.own_codec import unit_rules
 from kotok.export.checking import NotExact
-from kotok.own_tokenizer import unit_rules
 from kotok.pre_tokenizers import Byte, Eojeol, Regex, Syllable
 from kotok.pre_tokenizers.phrases import AFTER_SENTENCE
 from kotok.text.chunks import CHUNK_CHARS, WHITE_SPACE

@@ -1,10 +1,10 @@
 import os
 import unicodedata
 from abc import abstractmethod
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NoReturn
 
+from kotok.core.codec import Alignment, Codec
 from kotok.errors import KotokError
 from kotok.normalizers.base import Span
 from kotok.text.chunks import WORD
@@ -31,13 +31,16 @@ _PROBES = {
 
 
 class ForeignTokenizer(Tokenizer):
-    def __init__(
-        self, name: str, pieces: Sequence[str | None], special_tokens: Sequence[str]
-    ) -> None:
-        self._name = name
-        self._pieces = tuple(pieces)
-        self._special_tokens = tuple(special_tokens)
-        self._ids = {piece: token_id for token_id, piece in enumerate(pieces) if piece is not None}
+    def __init__(self, codec: Codec, *arguments: object) -> None:
+        """`arguments` make the same tokenizer again: its definition, its name, and any options.
+
+        Shard manifests and comparison results hold a hash of them, so they must never change.
+        """
+        super().__init__(codec)
+        self._arguments = arguments
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments
 
     def normalize(self, text: str) -> str:
         return self.decode(self.encode(text))
@@ -52,20 +55,30 @@ class ForeignTokenizer(Tokenizer):
         self._refuse("shrink")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        raise KotokError(f"{self._name} has no kotok file to save; copy its own files instead")
+        raise KotokError(
+            f"{self._codec.name} has no kotok file to save; copy its own files instead"
+        )
 
+    def _refuse(self, method: str) -> NoReturn:
+        name = self._codec.name
+        raise KotokError(
+            f"{method} is only for tokenizers that kotok trained; for {name}, use its library"
+        )
+
+
+class ForeignCodec(Codec):
     @abstractmethod
     def _encode_with_offsets(self, text: str) -> tuple[list[int], list[Span]]: ...
 
     def _encode_checked(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
         return [self._encode_with_offsets(text)[0] for text in texts]
 
-    def _encode(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
+    def encode_texts(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
         for text in texts:
             text.encode()  # each library has its own way with a lone surrogate
         return self._encode_checked(texts, threads)
 
-    def _align(self, text: str) -> tuple[list[int], list[Span], list[int | None]]:
+    def align(self, text: str) -> Alignment:
         ids, offsets = self._encode_with_offsets(text)
         words: list[int | None] = [None] * len(text)
         for number, word in enumerate(WORD.finditer(text)):
@@ -76,7 +89,7 @@ class ForeignTokenizer(Tokenizer):
         ]
         return ids, offsets, word_ids
 
-    def _losses(self) -> list[str]:
+    def losses(self) -> list[str]:
         return self._found_losses
 
     @cached_property
@@ -84,14 +97,9 @@ class ForeignTokenizer(Tokenizer):
         def survives(text: str) -> bool:
             composed = unicodedata.normalize("NFC", text)
             try:
-                return self.normalize(composed) == composed
+                return self.decode(self.encode_texts((composed,), 1)[0], False) == composed
             except KotokError:  # `repr` must not fail on a text that the library gives up on
                 return False
 
-        probes = {**_PROBES, "special tokens in text": list(self._special_tokens[:20])}
+        probes = {**_PROBES, "special tokens in text": list(self.vocabulary.special_tokens[:20])}
         return [loss for loss, texts in probes.items() if not all(map(survives, texts))]
-
-    def _refuse(self, method: str) -> NoReturn:
-        raise KotokError(
-            f"{method} is only for tokenizers that kotok trained; for {self._name}, use its library"
-        )

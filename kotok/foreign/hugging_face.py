@@ -2,14 +2,18 @@
 
 import importlib.util
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from kotok._util.extras import require
+from kotok.core.file_format import EXPORTED_FILE
+from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError, one_line, warn
-from kotok.foreign.base import MAX_ID, ForeignTokenizer
+from kotok.foreign.base import MAX_ID, ForeignCodec, ForeignTokenizer
 from kotok.foreign.hugging_face_files import read_files
+from kotok.foreign.tokenizer_file import TokenizerFile
 from kotok.models.byte_bpe import spell
 from kotok.normalizers.base import Span
 
@@ -21,16 +25,31 @@ BYTE_OF_LETTER = {byte: byte for byte in range(256) if byte not in _UNPRINTABLE}
 BYTE_OF_LETTER |= dict(enumerate(_UNPRINTABLE, 0x100))
 
 
+def load_if_recognized(file: TokenizerFile) -> "HuggingFaceTokenizer | None":
+    if os.path.isdir(file.path):
+        runs_kotok = os.path.isfile(file.path / EXPORTED_FILE)
+        if runs_kotok or not _needs_transformers(file.path):
+            return None
+        return from_model_folder(file.path)
+    definition = _definition_in(file.data)
+    return HuggingFaceTokenizer(definition, file.path.name) if definition else None
+
+
 class HuggingFaceTokenizer(ForeignTokenizer):
     def __init__(
         self, definition: str, name: str, files: Mapping[str, bytes] | None = None
     ) -> None:
         """`files` are those of its folder, if it came from one."""
-        self._definition, self._source = definition, name
-        self._files = dict(files or {})
+        files = dict(files or {})
+        super().__init__(HuggingFaceCodec(definition, name, files), definition, name, files)
+
+
+class HuggingFaceCodec(ForeignCodec):
+    def __init__(self, definition: str, name: str, files: dict[str, bytes]) -> None:
+        self.definition, self.source_name, self.files = definition, name, files
         library = require("tokenizers", "a Hugging Face tokenizer")
         try:
-            backend = self._backend = library.Tokenizer.from_str(definition)
+            backend = self.backend = library.Tokenizer.from_str(definition)
         except Exception as error:  # it has no class of its own
             raise KotokError(
                 f"tokenizers cannot read it ({error}); upgrade tokenizers, or copy the file again"
@@ -40,22 +59,20 @@ class HuggingFaceTokenizer(ForeignTokenizer):
         backend.no_padding()
         backend.encode_special_tokens = True
 
-        piece_by_id = {token_id: piece for piece, token_id in backend.get_vocab().items()}
+        ids = backend.get_vocab()
+        piece_by_id = {token_id: piece for piece, token_id in ids.items()}
         if not 0 <= max(piece_by_id, default=-1) <= MAX_ID:
             raise KotokError("its vocabulary is empty or damaged; copy it again from its source")
         added = sorted(backend.get_added_tokens_decoder().items())
-        super().__init__(
-            f"Hugging Face {name}",
+        self.added_ids = frozenset(token_id for token_id, _ in added)
+        model = json.loads(definition)["model"]
+        vocabulary = Vocabulary(
             [piece_by_id.get(token_id) for token_id in range(max(piece_by_id) + 1)],
             [token.content for _, token in added if token.special],
+            ids.get(model.get("unk_token"), model.get("unk_id")),
+            bool(model.get("byte_fallback")),
         )
-        self._added_ids = frozenset(token_id for token_id, _ in added)
-        model = json.loads(definition)["model"]
-        self._unknown_id = self._ids.get(model.get("unk_token"), model.get("unk_id"))
-        self._falls_back_to_bytes = bool(model.get("byte_fallback"))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._definition, self._source, self._files)
+        super().__init__(f"Hugging Face {name}", vocabulary)
 
     def _encode_checked(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
         # The library runs either on one thread or on all.
@@ -69,17 +86,15 @@ class HuggingFaceTokenizer(ForeignTokenizer):
     def _run(self, texts: list[str]) -> list[Any]:
         try:
             if len(texts) == 1:
-                return [self._backend.encode(texts[0], add_special_tokens=False)]
-            return list(self._backend.encode_batch(texts, add_special_tokens=False))
+                return [self.backend.encode(texts[0], add_special_tokens=False)]
+            return list(self.backend.encode_batch(texts, add_special_tokens=False))
         except Exception as error:
-            raise KotokError(
-                f"{self._name} cannot encode a text ({error}); mend its file"
-            ) from None
+            raise KotokError(f"{self.name} cannot encode a text ({error}); mend its file") from None
 
-    def _readable_pieces(self, ids: list[int]) -> list[str]:
+    def readable_pieces_of(self, ids: list[int]) -> list[str]:
         """Byte-level pieces spell 학 as íķĻ."""
-        pieces = self._pieces_of(ids)
-        if type(self._backend.decoder).__name__ != "ByteLevel":
+        pieces = self.pieces_of(ids)
+        if type(self.backend.decoder).__name__ != "ByteLevel":
             return pieces
         return [
             spell(piece.translate(BYTE_OF_LETTER).encode("latin-1")).replace(" ", "▁")
@@ -88,11 +103,23 @@ class HuggingFaceTokenizer(ForeignTokenizer):
             for piece in pieces
         ]
 
-    def _decode(self, ids: list[int], keep_special: bool) -> str:
-        return str(self._backend.decode(ids, skip_special_tokens=not keep_special))
+    def decode(self, ids: list[int], keep_special: bool) -> str:
+        return str(self.backend.decode(ids, skip_special_tokens=not keep_special))
 
 
-def needs_transformers(folder: Path) -> bool:
+def _definition_in(data: bytes) -> str | None:
+    try:
+        text = data.decode(json.detect_encoding(data))
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(document, dict) and "format" not in document:
+        model = document.get("model")
+        return text if isinstance(model, dict) and "vocab" in model else None
+    return None
+
+
+def _needs_transformers(folder: Path) -> bool:
     """A folder's config files can change the ids of its tokenizer.json, or stand in for it."""
     if not any((folder / name).is_file() for name in CONFIG_FILES):
         return False

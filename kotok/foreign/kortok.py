@@ -6,6 +6,7 @@ The files tell the strategy: `tok.json` means MeCab, `tok.model` SentencePiece, 
 
 import html
 import json
+import os
 import re
 import unicodedata
 from collections.abc import Callable
@@ -14,13 +15,17 @@ from typing import Any
 from kotok._util.extras import require
 from kotok._util.per_process import PerProcess
 from kotok.analyzers.mecab_stock import MecabStockAnalyzer
+from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError
-from kotok.foreign.base import ForeignTokenizer
+from kotok.foreign.base import ForeignCodec, ForeignTokenizer
 from kotok.foreign.sentencepiece_model import open_processor
+from kotok.foreign.tokenizer_file import TokenizerFile, read_file
 from kotok.normalizers.base import Span
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS
 
-FILES = ("tok.vocab", "tok.json", "tok.model")
+# The start of a tok.vocab, or of a tok.json, which is a flat object.
+_START_OF_ONE_FILE = re.compile(rb'(\xef\xbb\xbf)?(\[PAD\]\t|\{[^{]{0,1000}"space_symbol"\s*:)')
+_FILES = ("tok.vocab", "tok.json", "tok.model")
 
 Pieces = list[tuple[str, Span]]
 
@@ -28,15 +33,30 @@ Pieces = list[tuple[str, Span]]
 _MECAB_PART = re.compile(r".{1,20000}(?= |\Z)|.{1,20000}", re.DOTALL)
 
 
+def load_if_recognized(file: TokenizerFile) -> "KortokTokenizer | None":
+    folder = file.path.absolute()
+    if _START_OF_ONE_FILE.match(file.data):
+        raise KotokError(
+            f"it is only one file of a kortok tokenizer; load its folder, {folder.parent}"
+        )
+    if not os.path.isfile(folder / "tok.vocab"):
+        return None
+    files = {name: read_file(folder / name) for name in _FILES if os.path.lexists(folder / name)}
+    return KortokTokenizer(files, folder.name)
+
+
 class KortokTokenizer(ForeignTokenizer):
     def __init__(self, files: dict[str, bytes], name: str) -> None:
-        self._arguments = (files, name)
+        super().__init__(KortokCodec(files, name), files, name)
+
+
+class KortokCodec(ForeignCodec):
+    def __init__(self, files: dict[str, bytes], name: str) -> None:
         pieces = _read_vocabulary(files["tok.vocab"])
         special = [piece for piece in pieces if piece in DEFAULT_SPECIAL_TOKENS]
-        super().__init__(f"kortok {name}", pieces, special)
-        if "[UNK]" not in special or len(self._ids) < len(pieces):
+        if "[UNK]" not in special or len(set(pieces)) < len(pieces):
             raise KotokError("its tok.vocab lacks [UNK] or repeats a piece; copy the folder again")
-        self._unknown_id = self._ids["[UNK]"]
+        super().__init__(f"kortok {name}", Vocabulary(pieces, special, pieces.index("[UNK]")))
         self._space = _read_space_symbol(files["tok.json"]) if "tok.json" in files else "▁"
         self._processor: Any = "tok.model" in files and open_processor(files["tok.model"])
 
@@ -54,24 +74,22 @@ class KortokTokenizer(ForeignTokenizer):
             self._split = _words
         else:
             self._split = _syllables if any("가" <= char <= "힣" for char in ordinary) else _jamo
-        self.encode("가")  # a missing library shows now
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return KortokTokenizer, self._arguments
+        self._encode_with_offsets("가")  # a missing library shows now
 
     def _encode_with_offsets(self, text: str) -> tuple[list[int], list[Span]]:
         shift = len(text) - len(text.lstrip())
         pieces = self._split(text.strip()) if text.strip() else []
+        ids = self.vocabulary.ids
         return (
-            [self._ids.get(piece, self._ids["[UNK]"]) for piece, _ in pieces],
+            [ids.get(piece, ids["[UNK]"]) for piece, _ in pieces],
             [(shift + start, shift + end) for _, (start, end) in pieces],
         )
 
-    def _decode(self, ids: list[int], keep_special: bool) -> str:
-        pieces = self._pieces_of(ids)
+    def decode(self, ids: list[int], keep_special: bool) -> str:
+        pieces = self.pieces_of(ids)
         if not keep_special:
             pieces = ["\ufffd" if piece == "[UNK]" else piece for piece in pieces]
-            pieces = [piece for piece in pieces if piece not in self._special_tokens]
+            pieces = [piece for piece in pieces if piece not in self.vocabulary.special_tokens]
         if self._split is _words:
             return " ".join(pieces)
         text = "".join(pieces)

@@ -2,20 +2,37 @@
 
 import base64
 import hashlib
+import re
 import types
 from typing import Any
 
 from kotok._util.extras import require
+from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError
-from kotok.foreign.base import MAX_ID, ForeignTokenizer
+from kotok.foreign.base import MAX_ID, ForeignCodec, ForeignTokenizer
 from kotok.foreign.tiktoken_pattern import resolve_pattern
+from kotok.foreign.tokenizer_file import TokenizerFile
 from kotok.models.byte_bpe import spell
 from kotok.normalizers.base import Span
+
+_START = re.compile(rb"(\xef\xbb\xbf)?\s*[A-Za-z0-9+/]+=*[ \t]+[0-9]+[ \t]*[\r\n]")
+
+
+def load_if_recognized(file: TokenizerFile) -> "TiktokenTokenizer | None":
+    if _START.match(file.data):
+        return TiktokenTokenizer(file.data, file.path.name, file.pattern)
+    if file.pattern is not None:
+        raise KotokError("only a tiktoken file takes a pattern; leave it out")
+    return None
 
 
 class TiktokenTokenizer(ForeignTokenizer):
     def __init__(self, data: bytes, name: str, pattern: str | None) -> None:
-        self._arguments = (data, name, pattern)
+        super().__init__(TiktokenCodec(data, name, pattern), data, name, pattern)
+
+
+class TiktokenCodec(ForeignCodec):
+    def __init__(self, data: bytes, name: str, pattern: str | None) -> None:
         library = require("tiktoken", "a tiktoken encoding")
         ranks = _read_ranks(data)
         pattern, special = _settings(ranks, name, pattern)
@@ -24,14 +41,10 @@ class TiktokenTokenizer(ForeignTokenizer):
         )
         self._special_by_id = {token_id: token for token, token_id in special.items()}
         piece_by_id = {rank: _shown(token) for token, rank in ranks.items()} | self._special_by_id
+        pieces = [piece_by_id.get(token_id) for token_id in range(max(piece_by_id) + 1)]
         super().__init__(
-            f"tiktoken {name}",
-            [piece_by_id.get(token_id) for token_id in range(max(piece_by_id) + 1)],
-            [self._special_by_id[token_id] for token_id in sorted(self._special_by_id)],
+            f"tiktoken {name}", Vocabulary(pieces, sorted(special, key=special.__getitem__))
         )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return TiktokenTokenizer, self._arguments
 
     def _encode_checked(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
         # Its batch call hands each text to a thread, which costs more than a sentence's work.
@@ -60,10 +73,10 @@ class TiktokenTokenizer(ForeignTokenizer):
             offsets.append((owners[start], owners[end - 1] + 1))
         return ids, offsets
 
-    def _decode(self, ids: list[int], keep_special: bool) -> str:
+    def decode(self, ids: list[int], keep_special: bool) -> str:
         kept = [i for i in ids if keep_special or i not in self._special_by_id]
         for token_id in set(kept):
-            self.id_to_piece(token_id)  # raises for an id that is not in use
+            self.piece(token_id)  # raises for an id that is not in use
         return str(self._encoding.decode(kept))
 
 

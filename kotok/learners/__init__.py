@@ -6,18 +6,18 @@ from kotok.learners.byte_bpe import ByteBpeLearner
 from kotok.learners.unigram import UnigramLearner
 from kotok.learners.whole_units import WholeUnitLearner
 from kotok.learners.wordpiece import WordPieceLearner
+from kotok.stages.base import exported_stages
 
+# Listing a stage here registers it under its `name`. Messages offer stages in this order.
 __all__ = [
-    "BpeLearner",
-    "ByteBpeLearner",
-    "Constraints",
     "Learner",
+    "Constraints",
+    "BpeLearner",
     "UnigramLearner",
-    "WholeUnitLearner",
     "WordPieceLearner",
+    "ByteBpeLearner",
+    "WholeUnitLearner",
 ]
-
-# A strategy with no model word means WholeUnitLearner.
-BY_NAME: dict[str, type[Learner]] = {
-    stage.name: stage for stage in (BpeLearner, UnigramLearner, WordPieceLearner, ByteBpeLearner)
-}
+BY_NAME: dict[str, type[Learner]] = exported_stages(globals(), Learner)
+# A strategy asks for this one by naming no model.
+del BY_NAME[WholeUnitLearner.name]

@@ -98,10 +98,6 @@ class Learner(ABC):
         A unit has no white space but the U+0020 that it may start with.
         """
 
-    def _is_start_of(self, larger: "Learner") -> bool:
-        """Whether this would learn the first pieces of `larger` from the same counts."""
-        return False
-
     def _room(self, taken: int, what: str) -> int:
         if self.vocab_size < taken:
             raise KotokError(

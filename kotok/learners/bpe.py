@@ -42,13 +42,16 @@ class BpeLearner(SubwordLearner):
         )
         return without_rare(longer_pieces(learned, room), fragments, self.min_count)
 
-    def _is_start_of(self, larger: Learner) -> bool:
-        if not (type(self) is BpeLearner and type(larger) is BpeLearner):
-            return False
-        same_side = (self.vocab_size < FULL_HANGUL_SIZE) == (larger.vocab_size < FULL_HANGUL_SIZE)
-        return (
-            self.vocab_size <= larger.vocab_size
-            and self.min_count == larger.min_count == 1
-            and self.character_coverage == larger.character_coverage
-            and (same_side or self.character_coverage is not None)
-        )
+
+def learns_first_pieces_of(smaller: Learner, larger: Learner) -> bool:
+    """Whether `smaller` would learn exactly the first pieces of `larger` from the same counts."""
+    if not (type(smaller) is BpeLearner and type(larger) is BpeLearner):
+        return False
+    # With the default coverage, the alphabet grows at FULL_HANGUL_SIZE.
+    alphabet_grows = smaller.vocab_size < FULL_HANGUL_SIZE <= larger.vocab_size
+    return (
+        smaller.vocab_size <= larger.vocab_size
+        and smaller.min_count == larger.min_count == 1
+        and smaller.character_coverage == larger.character_coverage
+        and not (alphabet_grows and smaller.character_coverage is None)
+    )

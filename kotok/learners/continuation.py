@@ -12,7 +12,7 @@ from kotok.learners.alphabet import (
 )
 from kotok.learners.base import Constraints
 from kotok.learners.sentencepiece_trainer import longer_pieces, train_sentencepiece
-from kotok.models import ByteBpe, Model, WholeUnits
+from kotok.models import ByteBpe, Model, WholeUnits, editing
 from kotok.models.byte_bpe import as_characters, spell
 
 # The rest is for longer pieces, which save more.
@@ -32,15 +32,15 @@ def continued(
         merged = _merged(model.over_bytes, as_bytes, room, 3 * constraints.max_piece_chars)
         return ByteBpe([*model.pieces, *(spell(piece.encode("latin-1")) for piece in merged)])
     if isinstance(model, WholeUnits):
-        return model._with_whole(_best_units(model, counts, constraints)[:room])
+        return editing.add_pieces(model, _best_units(model, counts, constraints)[:room])
 
     covered = choose_alphabet(characters, None, len(model.pieces), constraints.decomposed)
-    letters = [char for char in model._lacking(covered) if characters[char] > 1]
+    letters = [char for char in editing.missing_pieces(model, covered) if characters[char] > 1]
     letters = letters[: int(room * _MAX_ALPHABET_SHARE)]
-    model = model._with_whole(letters)
+    model = editing.add_pieces(model, letters)
     fragments = _fragments(counts, [c for c in characters if c in model.index], constraints)
-    return model._with_whole(
-        _merged(model, fragments, room - len(letters), constraints.max_piece_chars)
+    return editing.add_pieces(
+        model, _merged(model, fragments, room - len(letters), constraints.max_piece_chars)
     )
 
 
@@ -77,13 +77,15 @@ def _merged(model: Model, fragments: Mapping[str, int], room: int, max_chars: in
             rows[tuple(model.segment(text))] += number
     # Some merges spell a piece that exists, or one that is too long.
     pieces = map("".join, learn_merges(rows, 2 * room + 100, max_chars))
-    return model._lacking([piece for piece in pieces if len(piece) <= max_chars])[:room]
+    return editing.missing_pieces(model, [piece for piece in pieces if len(piece) <= max_chars])[
+        :room
+    ]
 
 
 def _best_units(model: Model, counts: Mapping[str, int], constraints: Constraints) -> list[str]:
     """Return the units that the model lacks, by the tokens that they would save."""
     savings = {
         unit: counts[unit] * max(1, len(model.segment(unit)) - 1)
-        for unit in constraints.allowed_pieces(model._lacking(list(counts)))
+        for unit in constraints.allowed_pieces(editing.missing_pieces(model, list(counts)))
     }
     return [unit for unit, _ in by_frequency(savings)]

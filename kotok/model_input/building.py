@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from kotok._util.arguments import check_choice, check_flag, check_whole_number
+from kotok._util.arguments import check_choice, check_flag, check_whole_number, thread_count
 from kotok._util.texts import check_text, refuse_columns
+from kotok.core.codec import Codec
+from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError
 from kotok.model_input.batch import ModelInput
 from kotok.model_input.placement import AlignedText, Array, Placement
 from kotok.model_input.templates import Part, parse_template
 from kotok.model_input.truncation import SIDES, TRUNCATIONS, Truncation
-from kotok.tokenizer import Tokenizer
 
 _PADDINGS = ("longest", "max_length")
 # Models that have no pad token are padded with their end of text.
@@ -22,7 +23,7 @@ _MAX_LENGTH = 100_000_000
 
 
 def build(
-    tokenizer: Tokenizer,
+    codec: Codec,
     texts: Iterable[str],
     pairs: Iterable[str] | None,
     *,
@@ -40,22 +41,22 @@ def build(
     is_pair = pairs is not None
     if template is None:
         template = "$A $B:1" if is_pair else "$A"
-    parts = parse_template(template, tokenizer.special_tokens, pair=is_pair)
+    parts = parse_template(template, codec.vocabulary.special_tokens, pair=is_pair)
     cutting = _truncation(parts, is_pair, max_length, truncation, truncation_side, overlap)
     check_choice("padding", padding, _PADDINGS)
     check_choice("padding_side", padding_side, SIDES)
     if padding == "max_length" and max_length is None:
         raise KotokError("padding='max_length' needs a length; give max_length")
     check_flag("offsets", offsets)
-    pad_id = _pad_id(tokenizer, pad_token)
+    pad_id = _pad_id(codec.vocabulary, pad_token)
 
     columns = _columns(texts, pairs)
     aligned = None
     if offsets:
-        aligned = [[AlignedText(text, *tokenizer._align(text)) for text in c] for c in columns]
+        aligned = [[AlignedText(text, *codec.align(text)) for text in c] for c in columns]
         ids = [[text.ids for text in column] for column in aligned]
     else:
-        ids = [tokenizer.encode_batch(column, threads) for column in columns]
+        ids = [codec.encode_batch(column, thread_count(threads), None, None) for column in columns]
     rows = [
         (index, kept)
         for index, example in enumerate(zip(*ids, strict=True))
@@ -72,7 +73,7 @@ def build(
         attention_mask[row, at : at + length] = 1
         for token, text, type_id in parts:
             if text is None:
-                part_ids = [tokenizer._ids[str(token)]]
+                part_ids = [codec.vocabulary.ids[str(token)]]
             else:
                 part_ids = ids[text][index][kept[text].start : kept[text].stop]
                 placements[text].append(Placement(row, index, kept[text], at))
@@ -113,12 +114,12 @@ def _truncation(
     return Truncation(room, which, side, overlap)
 
 
-def _pad_id(tokenizer: Tokenizer, pad_token: str | None) -> int:
-    special = tokenizer.special_tokens
+def _pad_id(vocabulary: Vocabulary, pad_token: str | None) -> int:
+    special = vocabulary.special_tokens
     if pad_token is None:
         pad_token = next((token for token in (*_PAD_TOKENS, *special) if token in special), None)
     # With no special token at all, any id serves: the attention mask hides it.
-    return (tokenizer._special_ids(pad_token) or [0])[0]
+    return vocabulary.special_id(pad_token) or 0
 
 
 def _columns(texts: Iterable[str], pairs: Iterable[str] | None) -> list[list[str]]:

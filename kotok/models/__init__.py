@@ -7,9 +7,8 @@ from kotok.models.fewest_tokens import FewestTokens
 from kotok.models.unigram import Unigram
 from kotok.models.whole_units import WholeUnits
 from kotok.models.wordpiece import WordPiece
+from kotok.stages.base import exported_stages
 
-__all__ = ["Bpe", "ByteBpe", "FewestTokens", "Model", "Unigram", "WholeUnits", "WordPiece"]
-
-BY_NAME: dict[str, type[Model]] = {
-    stage.name: stage for stage in (Bpe, Unigram, WordPiece, ByteBpe, WholeUnits, FewestTokens)
-}
+# Listing a stage here registers it under its `name`. Messages offer stages in this order.
+__all__ = ["Model", "Bpe", "Unigram", "WordPiece", "ByteBpe", "WholeUnits", "FewestTokens"]
+BY_NAME: dict[str, type[Model]] = exported_stages(globals(), Model)

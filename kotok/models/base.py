@@ -1,6 +1,5 @@
 from abc import abstractmethod
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Any
 
 from kotok._util.texts import SURROGATE
@@ -39,19 +38,3 @@ class Model(Stage):
 
     def settings(self) -> dict[str, Any]:
         return {"pieces": self.pieces}
-
-    def _lacking(self, units: Sequence[str]) -> list[str]:
-        """Return those of `units` that are no piece, each once."""
-        return [unit for unit in dict.fromkeys(units) if unit not in self.index]
-
-    def _fewest_pieces(self) -> int:
-        """How many it starts with that it cannot do without: white space, and the alphabet."""
-        return len(list(takewhile(lambda piece: piece.isspace() or len(piece) == 1, self.pieces)))
-
-    def _first(self, count: int) -> "Model":
-        return self.from_settings({**self.settings(), "pieces": self.pieces[:count]})
-
-    def _with_whole(self, units: Sequence[str]) -> "Model":
-        """Return a model in which each of `units` is one piece. New pieces come last."""
-        pieces = (*self.pieces, *self._lacking(units))
-        return self.from_settings({**self.settings(), "pieces": pieces})

@@ -27,26 +27,27 @@ class Bpe(Model):
         parts = self._merge(unit, drop)
         return parts if any(drops) else self.segment(unit)
 
-    def _merges(
-        self, unit: str, drop: Callable[[], bool] = lambda: False
-    ) -> Iterator[tuple[list[str], int]]:
-        """After each merge, yield the parts and the place of the new one. The list is reused."""
-        parts = list(unit)
-        while True:
-            kept = (position for _, position in self._possible_merges(parts) if not drop())
-            if (position := next(kept, None)) is None:
-                return
-            parts[position : position + 2] = [parts[position] + parts[position + 1]]
-            yield parts, position
-
     def _merge(self, unit: str, drop: Callable[[], bool]) -> list[str]:
-        steps = list(self._merges(unit, drop))
+        steps = list(merge_steps(self, unit, drop))
         return steps[-1][0] if steps else list(unit)
 
-    def _possible_merges(self, parts: list[str]) -> list[tuple[int, int]]:
-        index = self.index
-        return sorted(
-            (index[left + right], position)
-            for position, (left, right) in enumerate(pairwise(parts))
-            if left + right in index and left in index and right in index
-        )
+
+def merge_steps(
+    model: Bpe, unit: str, drop: Callable[[], bool] = lambda: False
+) -> Iterator[tuple[list[str], int]]:
+    """After each merge, yield the parts and the position of the new part. The list is reused."""
+    parts = list(unit)
+    while True:
+        kept = (position for _, position in _possible_merges(model.index, parts) if not drop())
+        if (position := next(kept, None)) is None:
+            return
+        parts[position : position + 2] = [parts[position] + parts[position + 1]]
+        yield parts, position
+
+
+def _possible_merges(index: dict[str, int], parts: list[str]) -> list[tuple[int, int]]:
+    return sorted(
+        (index[left + right], position)
+        for position, (left, right) in enumerate(pairwise(parts))
+        if left + right in index and left in index and right in index
+    )

@@ -1,7 +1,6 @@
 import functools
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 
 from kotok.models.base import Model
 from kotok.models.bpe import Bpe
@@ -39,12 +38,6 @@ class ByteBpe(Model):
     def segment(self, unit: str) -> list[str]:
         parts = self.over_bytes.segment(as_characters(unit))
         return [spell(part.encode("latin-1")) for part in parts]
-
-    def _lacking(self, units: Sequence[str]) -> list[str]:
-        return [unit for unit in super()._lacking(units) if len(unit.encode()) > 1]
-
-    def _fewest_pieces(self) -> int:
-        return len(list(takewhile(str.isspace, self.pieces)))
 
 
 def as_characters(text: str) -> str:

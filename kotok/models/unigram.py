@@ -1,13 +1,12 @@
 import heapq
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kotok.models.base import Model
 
-_UNKNOWN_PENALTY = 10.0
-_MAX_SCORE = 1e9
-_WHOLE_MARGIN = 0.02
+UNKNOWN_PENALTY = 10.0
+MAX_SCORE = 1e9
 
 # Sums of such scores are exact even in 32 bits, so other libraries break ties just as kotok does.
 _STEPS_PER_UNIT = 128
@@ -29,29 +28,14 @@ class Unigram(Model):
         if not (
             isinstance(scores, list | tuple)
             and len(scores) == len(pieces)
-            and all(isinstance(score, int | float) and abs(score) < _MAX_SCORE for score in scores)
+            and all(isinstance(score, int | float) and abs(score) < MAX_SCORE for score in scores)
         ):
             raise ValueError("each piece needs one finite score")
         self.scores = tuple(map(float, scores))
-        self.unknown_score = min(self.scores, default=0.0) - _UNKNOWN_PENALTY
+        self.unknown_score = min(self.scores, default=0.0) - UNKNOWN_PENALTY
 
     def segment(self, unit: str) -> list[str]:
         return _parts(self._best_paths(unit, 1)[0])
-
-    def _first(self, count: int) -> "Unigram":
-        return type(self)(self.pieces[:count], self.scores[:count])
-
-    def _with_whole(self, units: Sequence[str]) -> "Unigram":
-        scores = dict(zip(self.pieces, self.scores, strict=True))
-        scores.update(dict.fromkeys(self._lacking(units), -math.inf))
-        # Short ones first, since they may be parts of the others.
-        for unit in sorted(units, key=len):
-            split = _best_split_score(unit, scores, self.unknown_score)
-            floor = (
-                self.unknown_score + _UNKNOWN_PENALTY if scores[unit] == -math.inf else scores[unit]
-            )
-            scores[unit] = max(floor, on_grid(split + _WHOLE_MARGIN))
-        return type(self)(list(scores), list(scores.values()))
 
     def nbest(self, units: Sequence[str], count: int) -> list[list[str]]:
         """Return up to `count` ways to segment all of `units`, the best first."""
@@ -134,16 +118,3 @@ def _parts(path: tuple[float, Any]) -> list[Any]:
         part, link = link
         parts.append(part)
     return parts[::-1]
-
-
-def _best_split_score(unit: str, scores: Mapping[str, float], unknown_score: float) -> float:
-    """Return the score of the best way to segment `unit` into two parts or more."""
-    best = [0.0]
-    for end in range(1, len(unit) + 1):
-        options = [
-            best[start]
-            + scores.get(unit[start:end], unknown_score if start == end - 1 else -math.inf)
-            for start in range(end == len(unit), end)
-        ]
-        best.append(max(options, default=-_MAX_SCORE))
-    return best[-1]

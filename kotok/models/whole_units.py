@@ -11,6 +11,3 @@ class WholeUnits(Model):
             return [unit]
         first = 2 if unit[0] == " " and unit[:2] in self.index else 1
         return [unit[:first], *unit[first:]]
-
-    def _fewest_pieces(self) -> int:
-        return sum(map(str.isspace, self.pieces))

@@ -6,9 +6,8 @@ from kotok.normalizers.identity import Identity
 from kotok.normalizers.lower import Lower
 from kotok.normalizers.repeats import ShortenRepeats
 from kotok.normalizers.unicode_forms import NFC, NFKC
+from kotok.stages.base import exported_stages
 
-__all__ = ["NFC", "NFD", "NFKC", "Identity", "Jamo", "Lower", "Normalizer", "ShortenRepeats"]
-
-BY_NAME: dict[str, type[Normalizer]] = {
-    stage.name: stage for stage in (NFC, Identity, NFD, Jamo, NFKC, Lower, ShortenRepeats)
-}
+# Listing a stage here registers it under its `name`. Messages offer stages in this order.
+__all__ = ["Normalizer", "NFC", "Identity", "NFD", "Jamo", "NFKC", "Lower", "ShortenRepeats"]
+BY_NAME: dict[str, type[Normalizer]] = exported_stages(globals(), Normalizer)

@@ -10,6 +10,7 @@ from kotok._util.arguments import check_flag
 from kotok.normalizers.base import Normalizer
 from kotok.normalizers.identity import Identity
 from kotok.normalizers.unicode_forms import NFC, compose
+from kotok.text import jamo
 
 # No later plane has a canonical decomposition.
 _END_OF_DECOMPOSABLES = 0x30000
@@ -61,7 +62,7 @@ class Jamo(Decomposer, Identity):
         return {"content_only": self.content_only}
 
     def spellings(self) -> dict[int, str]:
-        return hangul.decompositions()
+        return jamo.decompositions()
 
     def recompose(self, spelled: str) -> str:
         return hangul.compose(spelled)

@@ -7,10 +7,10 @@ from typing import Any
 
 from kotok._util.store import digest
 from kotok.errors import KotokError
-from kotok.foreign.hugging_face import HuggingFaceTokenizer
-from kotok.own_tokenizer import OwnTokenizer
+from kotok.foreign.hugging_face import HuggingFaceCodec
+from kotok.own_tokenizer import OwnTokenizer, to_bytes
 from kotok.packing.manifest import Manifest, damaged, unreadable
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, codec_of
 
 _BLOCK_BYTES = 1 << 20
 _HUGGING_FACE_STAGES = ("added_tokens", "normalizer", "pre_tokenizer", "model")
@@ -50,10 +50,11 @@ def fingerprint(tokenizer: Tokenizer) -> str:
             f"the tokenizer is a {type(tokenizer).__name__}; give what kotok.load returns"
         )
     if isinstance(tokenizer, OwnTokenizer):
-        saved = json.loads(tokenizer._to_bytes())
+        saved = json.loads(to_bytes(tokenizer))
         return digest({key: saved[key] for key in saved if key not in ("training", "samples")})
-    if isinstance(tokenizer, HuggingFaceTokenizer):
-        saved = json.loads(tokenizer._backend.to_str())
+    codec = codec_of(tokenizer)
+    if isinstance(codec, HuggingFaceCodec):
+        saved = json.loads(codec.backend.to_str())
         return digest([saved[key] for key in _HUGGING_FACE_STAGES])
     arguments: Any = tokenizer.__reduce__()[1]
     definition, _name, *options = arguments

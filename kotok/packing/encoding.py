@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kotok.packing.manifest import ID_TYPES, Settings
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, codec_of
 
 
 class Documents(NamedTuple):
@@ -16,6 +16,6 @@ class Documents(NamedTuple):
 
 
 def encode_documents(tokenizer: Tokenizer, settings: Settings, texts: list[str]) -> Documents:
-    ids, lengths = tokenizer._encode_flat(texts, 1, settings.bos_id, settings.eos_id)
+    ids, lengths = codec_of(tokenizer).encode_flat(texts, 1, settings.bos_id, settings.eos_id)
     narrow = np.frombuffer(ids, np.uint32).astype(ID_TYPES[settings.dtype], copy=False)
     return Documents(narrow, np.frombuffer(lengths, np.int64))

@@ -8,7 +8,7 @@ from kotok.packing.checks import fingerprint
 from kotok.packing.manifest import Settings
 from kotok.packing.run import pack_corpus
 from kotok.packing.shards import Shards, checked_folder
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, codec_of
 
 
 def pack(
@@ -43,13 +43,14 @@ def pack(
     sha256, path = fingerprint(tokenizer), checked_folder(folder)
     check_whole_number("shard_tokens", shard_tokens, 1, 10**15)
     check_flag("progress", progress)
+    codec = codec_of(tokenizer)
     settings = Settings(
-        tokenizer=tokenizer._name,
+        tokenizer=codec.name,
         tokenizer_sha256=sha256,
         vocab_size=tokenizer.vocab_size,
         dtype="uint16" if tokenizer.vocab_size <= 1 << 16 else "uint32",
-        bos_id=tokenizer._special_id(bos),
-        eos_id=tokenizer._special_id(eos),
+        bos_id=codec.vocabulary.special_id(bos),
+        eos_id=codec.vocabulary.special_id(eos),
         shard_tokens=shard_tokens,
     )
     reader = Reader(corpus, column, encoding)

@@ -10,17 +10,15 @@ from pathlib import Path
 
 from kotok._util.progress import tell
 from kotok._util.workers import Submit, in_order, local
-from kotok.core import engines
 from kotok.corpus import Reader
 from kotok.corpus.batches import Batch, even_batches
 from kotok.errors import KotokError, describe
-from kotok.own_tokenizer import OwnTokenizer
 from kotok.packing.checks import check_files
 from kotok.packing.encoding import Documents, encode_documents
 from kotok.packing.folder import claimed, earlier_work, packed_otherwise, refuse_holding
 from kotok.packing.manifest import Input, Manifest, Settings
 from kotok.packing.writer import ShardWriter
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, codec_of
 
 # Part of the format: a weight repeats one batch at a time, and the input is hashed by batches.
 _BATCH_CHARS = 200_000
@@ -79,7 +77,7 @@ def _workers(
     tokenizer: Tokenizer, settings: Settings, count: int, is_long: bool
 ) -> contextlib.AbstractContextManager[Submit[Documents]]:
     job = functools.partial(encode_documents, tokenizer, settings)
-    if isinstance(tokenizer, OwnTokenizer) and engines.is_native(tokenizer._splitter):
+    if codec_of(tokenizer).releases_gil:
         return local.threads(job, count)
     # The others hold the GIL.
     return local.processes(job, count) if is_long and count > 1 else local.threads(job, 1)

@@ -1,32 +1,21 @@
-"""Reads a packed folder through memory maps."""
+"""What users read a packed folder with: by documents, or by windows of one length."""
 
-import functools
 import operator
 import os
 import reprlib
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import Any, SupportsIndex
 
-import numpy as np
-from numpy.typing import NDArray
-
-from kotok._util.arguments import check_flag
+from kotok._util.arguments import check_flag, check_whole_number
 from kotok.errors import KotokError
 from kotok.packing import manifest as manifests
 from kotok.packing.checks import check_files, fingerprint
 from kotok.packing.manifest import FINISHED, UNFINISHED, Manifest
+from kotok.packing.shard_reader import Array, ShardReader
 from kotok.tokenizer import Tokenizer
 
-if TYPE_CHECKING:
-    from kotok.packing.windows import Windows
-
-Array = NDArray[np.int64]
-
-# Each map holds a file open, and macOS allows 256.
-_OPEN_MAPS = 64
+_MAX_WINDOW_LENGTH = 1_000_000_000
 
 
 class Shards:
@@ -56,65 +45,69 @@ class Shards:
                 "load that one, or pack again"
             )
         check_files(manifest, path, contents=verify)
-        self._folder, self._manifest = path.absolute(), manifest
-        self._token_starts = [0, *accumulate(shard.tokens for shard in manifest.shards)]
-        self._document_starts = [0, *accumulate(shard.documents for shard in manifest.shards)]
-        types = {"ids": manifests.ID_TYPES[settings.dtype], "ends": manifests.END_TYPE}
-        self._map = functools.lru_cache(_OPEN_MAPS)(functools.partial(_map, self._folder, types))
+        self._reader = ShardReader(path.absolute(), manifest)
 
     @property
     def tokens(self) -> int:
         """How many ids there are, `bos` and `eos` included."""
-        return self._token_starts[-1]
+        return self._reader.token_starts[-1]
 
     @property
     def vocab_size(self) -> int:
-        return self._manifest.settings.vocab_size
+        return self._reader.manifest.settings.vocab_size
 
     def windows(self, length: int, *, stride: int | None = None) -> "Windows":
         """Return a dataset of inputs and targets. One starts every `stride` ids, or `length`."""
-        from kotok.packing.windows import Windows
-
         return Windows(self, length, length if stride is None else stride)
 
     def __len__(self) -> int:
-        return self._document_starts[-1]
+        return self._reader.document_starts[-1]
 
     def __getitem__(self, index: SupportsIndex) -> Array:
-        document = checked_index(index, len(self), "documents")
-        shard = bisect_right(self._document_starts, document) - 1
-        ends, at = self._map(shard, "ends"), document - self._document_starts[shard]
-        first = self._token_starts[shard]
-        return self._ids(first + (int(ends[at - 1]) if at else 0), first + int(ends[at]))
+        return self._reader.document(checked_index(index, len(self), "documents"))
 
     def __iter__(self) -> Iterator[Array]:
         return map(self.__getitem__, range(len(self)))
 
     def __repr__(self) -> str:
-        return f"<kotok.Shards {self._folder.name}: {len(self):,} documents, {self.tokens:,} ids>"
+        name = self._reader.folder.name
+        return f"<kotok.Shards {name}: {len(self):,} documents, {self.tokens:,} ids>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopen, (self._folder, self._manifest)
+        return _reopen, (self._reader.folder, self._reader.manifest)
 
-    def _ids(self, start: int, stop: int) -> Array:
-        parts = [self._map(shard, "ids")[low:high] for shard, low, high in self._parts(start, stop)]
-        return np.concatenate(parts or [np.zeros(0, np.int64)], dtype=np.int64)
 
-    def _document_numbers(self, start: int, stop: int) -> Array:
-        parts = [
-            self._document_starts[shard]
-            + self._map(shard, "ends").searchsorted(np.arange(low, high, dtype=np.uint64), "right")
-            for shard, low, high in self._parts(start, stop)
-        ]
-        return np.concatenate(parts, dtype=np.int64)
+class Windows:
+    """A map-style dataset of `(input, target)`, where the target is one id further on."""
 
-    def _parts(self, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
-        """Yield the shards that hold these ids, each with their start and stop within it."""
-        while start < stop:
-            shard = bisect_right(self._token_starts, start) - 1
-            first, end = self._token_starts[shard], min(stop, self._token_starts[shard + 1])
-            yield shard, start - first, end - first
-            start = end
+    def __init__(self, shards: Shards, length: int, stride: int) -> None:
+        check_whole_number("length", length, 1, _MAX_WINDOW_LENGTH)
+        check_whole_number("stride", stride, 1, _MAX_WINDOW_LENGTH)
+        if shards.tokens <= length:
+            raise KotokError(
+                f"a window of {length:,} needs {length + 1:,} ids, and there are "
+                f"{shards.tokens:,}; pack more text, or give a shorter length"
+            )
+        self._shards, self._length, self._stride = shards, length, stride
+
+    def __len__(self) -> int:
+        return (self._shards.tokens - self._length - 1) // self._stride + 1
+
+    def __getitem__(self, index: SupportsIndex) -> tuple[Array, Array]:
+        start = self._start(index)
+        ids = self._shards._reader.ids(start, start + self._length + 1)  # noqa: SLF001
+        return ids[:-1], ids[1:].copy()  # or masking a target would change its input
+
+    def documents(self, index: SupportsIndex) -> Array:
+        """Return the number of the document of each id in this window's input."""
+        start = self._start(index)
+        return self._shards._reader.document_numbers(start, start + self._length)  # noqa: SLF001
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} windows of {self._length:,} ids over {self._shards!r}>"
+
+    def _start(self, index: SupportsIndex) -> int:
+        return checked_index(index, len(self), "windows") * self._stride
 
 
 def checked_folder(folder: object) -> Path:
@@ -139,16 +132,8 @@ def _finished_manifest(folder: Path) -> Manifest:
     raise KotokError(f"{folder} has no {FINISHED} of kotok's; give a folder from `kotok pack`")
 
 
-def _map(folder: Path, types: dict[str, str], shard: int, kind: str) -> NDArray[Any]:
-    path = manifests.shard_path(folder, shard, kind)
-    try:
-        return np.asarray(np.memmap(path, types[kind], "r"))
-    except OSError as error:
-        raise manifests.unreadable(path, error) from None
-
-
 def _reopen(folder: Path, manifest: Manifest) -> Shards:
     shards = Shards(folder, verify=False)
-    if shards._manifest != manifest:
+    if shards._reader.manifest != manifest:  # noqa: SLF001
         raise KotokError(f"{folder} was packed anew after it was opened; open it again")
     return shards

@@ -6,31 +6,26 @@ from kotok.pre_tokenizers.morphemes import Hannanum, Kiwi, Kkma, Komoran, Mecab,
 from kotok.pre_tokenizers.pattern import Regex
 from kotok.pre_tokenizers.phrases import MecabNouns, Sentence
 from kotok.pre_tokenizers.words import Moses, Nltk, Spacy
+from kotok.stages.base import exported_stages
 
+# Listing a stage here registers it under its `name`. Messages offer stages in this order.
 __all__ = [
-    "Byte",
-    "Eojeol",
-    "Hannanum",
-    "Kiwi",
-    "Kkma",
-    "Komoran",
+    "PreTokenizer",
     "Mecab",
     "MecabNouns",
     "MecabStock",
+    "Kiwi",
+    "Okt",
+    "Komoran",
+    "Kkma",
+    "Hannanum",
+    "Eojeol",
+    "Sentence",
+    "Regex",
+    "Syllable",
+    "Byte",
     "Moses",
     "Nltk",
-    "Okt",
-    "PreTokenizer",
-    "Regex",
-    "Sentence",
     "Spacy",
-    "Syllable",
 ]
-
-BY_NAME: dict[str, type[PreTokenizer]] = {
-    stage.name: stage
-    for stage in (
-        *(Mecab, MecabNouns, MecabStock, Kiwi, Okt, Komoran, Kkma, Hannanum),
-        *(Eojeol, Sentence, Regex, Syllable, Byte, Moses, Nltk, Spacy),
-    )
-}
+BY_NAME: dict[str, type[PreTokenizer]] = exported_stages(globals(), PreTokenizer)

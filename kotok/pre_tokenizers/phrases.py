@@ -18,11 +18,11 @@ AFTER_SENTENCE = re.compile(
 _JOINS_ITS_PARTICLE = re.compile("[EJ]|NP|NNB")
 
 
-class PhraseCutter(PreTokenizer):
+class PhrasePreTokenizer(PreTokenizer):
     """With a model for it, a single space cuts only if the word after it starts at a cut."""
 
 
-class Sentence(PhraseCutter):
+class Sentence(PhrasePreTokenizer):
     """`sentence`: cuts only where a sentence may end."""
 
     name = "sentence"
@@ -32,7 +32,7 @@ class Sentence(PhraseCutter):
         return _sentence_starts(chunk)
 
 
-class MecabNouns(PhraseCutter, Mecab):
+class MecabNouns(PhrasePreTokenizer, Mecab):
     """`mecab-nouns`: cuts between a noun and its particle, and where a sentence may end."""
 
     name = "mecab-nouns"

@@ -14,7 +14,7 @@ from kotok.text.chunks import spans_of_words
 _WORD_CHARS = 100
 
 
-class WordSplitter(LibraryPreTokenizer):
+class WordPreTokenizer(LibraryPreTokenizer):
     rules = 1  # a change to _WORD_CHARS, or to what a splitter masks, must raise this
 
     def cuts(self, chunk: str) -> Iterable[int]:
@@ -26,7 +26,7 @@ class WordSplitter(LibraryPreTokenizer):
     def _cut_passage(self, passage: str) -> Iterable[int]: ...
 
 
-class Moses(WordSplitter):
+class Moses(WordPreTokenizer):
     """`moses`: the Moses tokenizer's English rules, which cut at punctuation and hyphens."""
 
     name = "moses"
@@ -45,7 +45,7 @@ class Moses(WordSplitter):
         return _edges(masked, ["-" if token == "@-@" else token for token in tokens])
 
 
-class Nltk(WordSplitter):
+class Nltk(WordPreTokenizer):
     """`nltk`: NLTK's Treebank-style words, in sentences that an untrained Punkt finds."""
 
     name = "nltk"
@@ -59,7 +59,7 @@ class Nltk(WordSplitter):
         return _edges(masked, tokens)
 
 
-class Spacy(WordSplitter):
+class Spacy(WordPreTokenizer):
     """`spacy`: the tokenizer of `spacy.blank("en")`."""
 
     name = "spacy"

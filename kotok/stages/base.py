@@ -31,6 +31,12 @@ class Stage(ABC):
         return f"{type(self).__name__}()"
 
 
+def exported_stages(package: Mapping[str, Any], kind: type) -> dict[str, Any]:
+    """Return the subclasses of `kind` in a package's `__all__`, by name. Pass its `globals()`."""
+    exported = [package[name] for name in package["__all__"]]
+    return {stage.name: stage for stage in exported if kind in stage.mro()[1:]}
+
+
 def describe(stage: Stage) -> dict[str, Any]:
     """Return a stage as files hold it."""
     return {"type": stage.name, **stage.settings()}

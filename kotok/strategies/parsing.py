@@ -28,12 +28,17 @@ def parse_strategy(
     learner_options: Mapping[str, Any] | None = None,
 ) -> Stages:
     """Make the stages of a strategy. Options that are None are left out."""
-    chain, cutter, model, size = split_strategy(name)
-    first, cutters, last = _normalizers(), pre_tokenizers.BY_NAME, learners.BY_NAME
+    chain, pre_tokenizer, model, size = split_strategy(name)
+    first, known_pre_tokenizers, last = _normalizers(), pre_tokenizers.BY_NAME, learners.BY_NAME
     learner = last[model] if model else learners.WholeUnitLearner
     return Stages(
         [_build(word, first[word], {}, {}) for word in chain],
-        _build(cutter, cutters[cutter], pre_tokenizer_options or {}, cutters),
+        _build(
+            pre_tokenizer,
+            known_pre_tokenizers[pre_tokenizer],
+            pre_tokenizer_options or {},
+            known_pre_tokenizers,
+        ),
         _build(model or "a whole-unit vocabulary", learner, learner_options or {}, last, size),
     )
 
@@ -46,13 +51,19 @@ def split_strategy(name: str) -> tuple[list[str], str, str | None, int]:
     if not match:
         raise KotokError(f"strategy {name!r} does not end in a size; {_FORM}")
     words = match[1].split("+")
-    first, cutters, last = tables = _normalizers(), pre_tokenizers.BY_NAME, learners.BY_NAME
+    first, known_pre_tokenizers, last = tables = (
+        _normalizers(),
+        pre_tokenizers.BY_NAME,
+        learners.BY_NAME,
+    )
     if words[-1] == "jamo" and all(word in first for word in words):
         words.append("syllable")
 
     chain = list(takewhile(first.__contains__, words))
     rest = words[len(chain) :]
-    if not (1 <= len(rest) <= 2 and rest[0] in cutters and set(rest[1:]) <= last.keys()):
+    if not (
+        1 <= len(rest) <= 2 and rest[0] in known_pre_tokenizers and set(rest[1:]) <= last.keys()
+    ):
         _explain(name, words, tables)
     return chain, rest[0], rest[1] if rest[1:] else None, parse_size(match[2])
 

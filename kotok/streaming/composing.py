@@ -7,13 +7,14 @@ import unicodedata
 from kotok import hangul
 from kotok.normalizers.decomposers import NFD
 from kotok.normalizers.unicode_forms import compose
+from kotok.text import jamo
+from kotok.text.jamo import ESCAPE
 
 # A leading consonant and any vowel, old ones too.
 OPEN_SYLLABLE = "[\u1100-\u115f\ua960-\ua97c][\u1160-\u11a7\ud7b0-\ud7c6]?"
 
 # Escapes pair up from the left, so an escaped escape is passed over.
-_ESCAPE = hangul._ESCAPE
-_JAMO_END = re.compile(f"{_ESCAPE}{_ESCAPE}|({_ESCAPE}|{OPEN_SYLLABLE})\\Z")
+_JAMO_END = re.compile(f"{ESCAPE}{ESCAPE}|({ESCAPE}|{OPEN_SYLLABLE})\\Z")
 
 
 class JamoComposer:
@@ -58,8 +59,8 @@ def _is_mark(char: str) -> bool:
 
 
 def _is_closed(char: str) -> bool:
-    if hangul.is_syllable(char):
-        return hangul.final_consonant(char) > 0
+    if jamo.is_syllable(char):
+        return jamo.final_consonant(char) > 0
     return not (_is_mark(char) or unicodedata.decomposition(char) or char in _bases())
 
 

@@ -2,17 +2,17 @@
 
 import codecs
 
-from kotok.core.vocabulary import Vocabulary
+from kotok.core.token_bytes import TokenBytes
 from kotok.normalizers.decomposers import Decomposer, Jamo
 from kotok.streaming.composing import JamoComposer, NfcComposer
 
 
 class ByteDecoder:
     def __init__(
-        self, vocabulary: Vocabulary, decomposer: Decomposer | None, keep_special: bool
+        self, token_bytes: TokenBytes, decomposer: Decomposer | None, keep_special: bool
     ) -> None:
-        self._bytes = vocabulary._bytes_with_special if keep_special else vocabulary._bytes
-        self._drops_space = vocabulary.layout.folds
+        self._bytes = token_bytes.table(keep_special)
+        self._drops_space = token_bytes.folds
         self._utf8 = codecs.getincrementaldecoder("utf-8")("replace")
         self._composer: JamoComposer | NfcComposer | None = None
         if decomposer:

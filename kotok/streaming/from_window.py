@@ -5,7 +5,7 @@ import re
 from kotok.errors import KotokError
 from kotok.stages.layout import BYTE_PIECES
 from kotok.streaming.composing import settled_length
-from kotok.tokenizer import Tokenizer
+from kotok.streaming.stream import Streamable
 
 # Enough for the four bytes of a character, with a special token between each two.
 _CONTEXT_IDS = 8
@@ -15,7 +15,7 @@ _BYTE_PIECES = frozenset(BYTE_PIECES)
 
 
 class WindowDecoder:
-    def __init__(self, tokenizer: Tokenizer, keep_special: bool) -> None:
+    def __init__(self, tokenizer: Streamable, keep_special: bool) -> None:
         self._tokenizer, self._keep_special = tokenizer, keep_special
         self._special = frozenset(tokenizer.special_tokens)
         self._ids: list[int] = []
@@ -56,7 +56,7 @@ class WindowDecoder:
         text = self._decode(self._ids)
         if not text.startswith(self._shown):
             raise KotokError(
-                f"{self._tokenizer._name} rewrites text that it has decoded, so it cannot stream; "
+                "this tokenizer rewrites text that it has decoded, so it cannot stream; "
                 "use decode on all the ids"
             )
         return text
@@ -80,17 +80,21 @@ class WindowDecoder:
 
     def _find_anchor(self) -> list[int]:
         """A word to stand for the forgotten text, since decoders strip spaces from the start."""
-        for token_id, piece in enumerate(self._tokenizer._pieces):
+        for token_id in range(self._tokenizer.vocab_size):
+            piece = self._piece(token_id)
             if piece and piece.isalnum() and self._decode([token_id]).isalnum():
                 return [token_id]
         return []
 
     def _decode_pieces(self, *pieces: str) -> str | None:
-        ids = [self._tokenizer._ids[piece] for piece in pieces if piece in self._tokenizer]
+        ids = [self._tokenizer.piece_to_id(piece) for piece in pieces if piece in self._tokenizer]
         return self._decode(ids) if len(ids) == len(pieces) else None
 
     def _piece(self, token_id: int) -> str | None:
-        return self._tokenizer._pieces[token_id]
+        try:
+            return self._tokenizer.id_to_piece(token_id)
+        except KotokError:  # another library's id that is not in use
+            return None
 
     def _decode(self, ids: list[int]) -> str:
-        return self._tokenizer._decode(ids, self._keep_special)
+        return self._tokenizer.decode(ids, keep_special=self._keep_special)

@@ -5,17 +5,28 @@ from collections.abc import Iterable
 from typing import Protocol, SupportsIndex
 
 from kotok._util.ids import checked_ids
-from kotok.normalizers.decomposers import NFD, Jamo
-from kotok.own_tokenizer import OwnTokenizer
 from kotok.streaming.composing import OPEN_SYLLABLE
-from kotok.streaming.from_bytes import ByteDecoder
-from kotok.streaming.from_window import WindowDecoder
-from kotok.tokenizer import Tokenizer
 
 _ENDS_OPEN = re.compile(f"{OPEN_SYLLABLE}\\Z")
 
 
-class _Decoder(Protocol):
+class Streamable(Protocol):
+    """What streaming needs of a tokenizer. It is all public, so that a stream can be pickled."""
+
+    @property
+    def vocab_size(self) -> int: ...
+    @property
+    def special_tokens(self) -> tuple[str, ...]: ...
+    def decode(self, ids: Iterable[int], *, keep_special: bool) -> str: ...
+    def decode_stream(self, *, keep_special: bool) -> "DecodeStream": ...
+    def id_to_piece(self, token_id: int) -> str: ...
+    def piece_to_id(self, piece: str) -> int: ...
+    def __contains__(self, piece: object) -> bool: ...
+
+
+class StreamDecoder(Protocol):
+    """Decodes one text, an id at a time."""
+
     def push(self, token_id: int) -> str:
         """Return the text that no later id can change."""
 
@@ -25,12 +36,10 @@ class _Decoder(Protocol):
 class DecodeStream:
     """Decodes one text after another. All that it returns for a text, joined, is `decode(ids)`."""
 
-    _decoder: _Decoder
-    _held: str
-
-    def __init__(self, tokenizer: Tokenizer, keep_special: bool) -> None:
+    def __init__(self, tokenizer: Streamable, keep_special: bool, decoder: StreamDecoder) -> None:
         self._tokenizer, self._keep_special = tokenizer, keep_special
-        self._start()
+        self._decoder = decoder
+        self._held = ""
 
     def push(self, ids: SupportsIndex | Iterable[SupportsIndex]) -> str:
         """Take one id or several, and return the text that they complete, which may be empty."""
@@ -47,17 +56,6 @@ class DecodeStream:
     def finish(self) -> str:
         """Return what was held back. The next id starts a new text."""
         rest = self._held + self._decoder.finish()
-        self._start()
+        fresh = self._tokenizer.decode_stream(keep_special=self._keep_special)
+        self._decoder, self._held = fresh._decoder, ""  # noqa: SLF001
         return rest
-
-    def _start(self) -> None:
-        tokenizer = self._tokenizer
-        self._held = ""
-        if not isinstance(tokenizer, OwnTokenizer):
-            self._decoder = WindowDecoder(tokenizer, self._keep_special)
-            return
-        decomposer = tokenizer._parts.normalizer.decomposer
-        if decomposer is None or type(decomposer) in (Jamo, NFD):
-            self._decoder = ByteDecoder(tokenizer._vocabulary, decomposer, self._keep_special)
-        else:
-            self._decoder = WindowDecoder(tokenizer, self._keep_special)

@@ -1,13 +1,13 @@
 """White space, and the parts of a text that an analyzer sees at once.
 
-These rules are part of the file format (docs/file-format.md). cpp/splitter.cpp is their twin.
+These rules are part of the file format (docs/file-format.md). cpp/pre_tokenizer.cpp is their twin.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kotok.hangul import join_syllables
+from kotok.text.jamo import join_syllables
 
 CHUNK_CHARS = 2048
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from kotok import hangul
+from kotok.text.jamo import typed_spellings
 
 _LOOSE_JAMO = re.compile("[\u1100-\u11ff\ua960-\ua97f\ud7b0-\ud7ff]+")
 # Pale enough for black text, on a light page or a dark one.
@@ -14,7 +14,7 @@ _TOKEN_COLOURS = ("#cfe3ff", "#ffe2b8", "#cdeec9", "#f9d3e3", "#e0d6fb")
 
 def visible(text: str) -> str:
     """Spell what has no shape like `<U+0009>`, and conjoining jamo as they are typed."""
-    typed = _LOOSE_JAMO.sub(lambda jamo: hangul.compatibility_jamo(jamo[0]), text)
+    typed = _LOOSE_JAMO.sub(lambda jamo: jamo[0].translate(typed_spellings()), text)
     return "".join(f"<U+{ord(char):04X}>" if _is_shapeless(char) else char for char in typed)
 
 

@@ -5,22 +5,23 @@ import os
 from kotok._util.arguments import check_flag, check_whole_number
 from kotok._util.progress import stopwatch
 from kotok.core.standalone import with_piece_counts
-from kotok.core.user_words.entries import GivenWords, checked_words
 from kotok.core.user_words.pieces import word_units
 from kotok.corpus import Reader, Source
 from kotok.errors import KotokError, warn
 from kotok.learners.base import MAX_VOCAB_SIZE
 from kotok.learners.continuation import continued
-from kotok.own_tokenizer import OwnTokenizer
+from kotok.models import editing
+from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.pre_tokenizers import Byte
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.tokenizer import Tokenizer
-from kotok.training.counting.analysis import Analysis
 from kotok.training.counting.learnable import learnable_counts
 from kotok.training.counting.resources import Resources, checked_resources
 from kotok.training.counting.run import count_corpus
+from kotok.training.counting.unit_counter import UnitCounter
+from kotok.training.given_words import GivenWords, checked_words
 from kotok.training.llm.given import GivenTokenizer, as_tokenizer, warn_of_lone_file
-from kotok.training.pipeline import constraints_for, growth_for
+from kotok.training.trainer import constraints_for, growth_for
 
 
 def extend(
@@ -69,7 +70,7 @@ def _extend_own(
     split_user_words: bool,
     resources: Resources,
 ) -> OwnTokenizer:
-    normalizer, pre_tokenizer, model, layout, training, old_words = parts = tokenizer._parts
+    normalizer, pre_tokenizer, model, layout, training, old_words = parts = parts_of(tokenizer)
     if isinstance(pre_tokenizer, Byte):
         raise KotokError("byte makes each byte a token, so it has nothing to learn; use bbpe")
     if isinstance(pre_tokenizer, Standalone):
@@ -81,19 +82,19 @@ def _extend_own(
     new_words = checked_words(user_words, normalizer.normalize, constraints.reserved_spellings)
     words = dict(sorted({**old_words, **new_words}.items()))
     units = [] if split_user_words else word_units(new_words, normalizer, layout)
-    room = add - len(model._lacking(units))
+    room = add - len(editing.missing_pieces(model, units))
     if room < 0:
         raise KotokError(
             f"the user words take {add - room:,} ids, up to two each; add at least that many, or "
             "let them be split into pieces"
         )
 
-    analysis = Analysis(normalizer, pre_tokenizer, words)
-    table = count_corpus(reader, analysis, resources)
+    counter = UnitCounter(normalizer, pre_tokenizer, words)
+    table = count_corpus(reader, counter, resources)
     growth = growth_for(normalizer, model.name)
-    counts, record = learnable_counts(table, analysis, layout, resources.memory, growth, new_words)
+    counts, record = learnable_counts(table, counter, layout, resources.memory, growth, new_words)
     with stopwatch(f"Learning from {len(counts):,} distinct units", resources.progress):
-        model = continued(model._with_whole(units), counts, room, constraints)
+        model = continued(editing.add_pieces(model, units), counts, room, constraints)
 
     earlier = training.get("extended")
     steps = [

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 
 from kotok._util.atomic_write import check_writable
-from kotok.core.user_words.entries import GivenWords
 from kotok.corpus import Reader, Source
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, Layout
 from kotok.strategies.parsing import parse_strategy
@@ -13,7 +12,9 @@ from kotok.tokenizer import Tokenizer
 from kotok.training.counting.counts_file import write_counts
 from kotok.training.counting.resources import checked_resources
 from kotok.training.counting.run import count_corpus
+from kotok.training.given_words import GivenWords
 from kotok.training.pipeline import Pipeline
+from kotok.training.trainer import Trainer
 
 
 def train(
@@ -111,8 +112,10 @@ def count(
     if isinstance(strategy, str) and not re.search(r"-[0-9]+[kK]?\s*$", strategy):
         strategy = f"{strategy.strip()}-32k"
     options = {"pattern": pattern, "digits": digits, "dictionary": dictionary}
-    analysis = Pipeline(*parse_strategy(strategy, options))._analysis(user_words, Layout())
+    counter = Trainer.for_stages(parse_strategy(strategy, options), Layout()).unit_counter(
+        user_words
+    )
     resources = checked_resources(threads, memory, checkpoint, ray, progress)
-    table = count_corpus(Reader(corpus, column, encoding), analysis, resources)
-    write_counts(path, analysis, table.sorted_items())
+    table = count_corpus(Reader(corpus, column, encoding), counter, resources)
+    write_counts(path, counter, table.sorted_items())
     table.close()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from kotok.core.user_words.entries import MAX_WORDS, TAGS, Entry, tag_name, too_many_words
+from kotok.core.user_words.entries import MAX_WORDS, TAGS, WordEntry, tag_name, too_many_words
 from kotok.corpus.binary_tables import read_sheets
 from kotok.corpus.delimited import guess_shape, read_delimited
 from kotok.corpus.documents import Document, open_documents
@@ -33,7 +33,7 @@ _NO_WORD_TAG = re.compile(
 )
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
+def read_entries(path: Path) -> Iterator[WordEntry]:
     left_out, kept = [], 0
     for document in open_documents(path):
         for entry in _document_entries(document):
@@ -52,7 +52,7 @@ def read_entries(path: Path) -> Iterator[Entry]:
         raise KotokError(f"{path} has no user words; write one on each line")
 
 
-def _document_entries(document: Document) -> Iterator[Entry]:
+def _document_entries(document: Document) -> Iterator[WordEntry]:
     if document.binary_format == "xlsx":
         for sheet in read_sheets(document, _WORD_HEADINGS, Reading()):
             yield from _table_entries(sheet)
@@ -91,10 +91,10 @@ def _entry_lines(text: Text) -> list[tuple[int, str]]:
     return lines
 
 
-def _line_entry(where: str, line: str, suffix: str) -> Entry:
+def _line_entry(where: str, line: str, suffix: str) -> WordEntry:
     if _MECAB_ROW.match(line):
         word, _, _, _, tag, *_ = next(csv.reader([line.replace("\r", " ").replace("\0", "\1")]))
-        return Entry(where, word, tag)
+        return WordEntry(where, word, tag)
     word, *others = (field.strip() for field in _COMMENT.split(line)[0].split("\t"))
     tag = " ".join(field for field in others if field and not _SCORE.fullmatch(field))
     if not tag and (tagged := _WITH_TAG.fullmatch(word)):
@@ -102,10 +102,10 @@ def _line_entry(where: str, line: str, suffix: str) -> Entry:
     if suffix == ".csv" and len(word) > 2 and word[0] == word[-1] == '"':
         word = word[1:-1].replace('""', '"')
     # Kiwi names the base of a variant, as in 기생충/NNG.
-    return Entry(where, word, tag if "+" in tag else tag.rpartition("/")[2])
+    return WordEntry(where, word, tag if "+" in tag else tag.rpartition("/")[2])
 
 
-def _table_entries(table: Table) -> Iterator[Entry]:
+def _table_entries(table: Table) -> Iterator[WordEntry]:
     headings = list(map(folded, table.names))
     word = next((at for at, name in enumerate(headings) if name in _WORD_HEADINGS), None)
     tag = next((at for at, name in enumerate(headings) if name in _TAG_HEADINGS), None)
@@ -114,7 +114,7 @@ def _table_entries(table: Table) -> Iterator[Entry]:
     for number, cells in table.rows:
         if cells[word or 0].strip():
             where = f"{table.name}, row {number}"
-            yield Entry(where, cells[word or 0], "" if tag is None else cells[tag])
+            yield WordEntry(where, cells[word or 0], "" if tag is None else cells[tag])
 
 
 def _no_heading(name: str) -> KotokError:

@@ -6,7 +6,7 @@ from pathlib import Path
 import opening
 import pytest
 import surface
-from conftest import JAVA_TAGGERS, needs_java
+from conftest import marks_for
 
 RELEASES_FOLDER = Path(__file__).parents[1] / "data" / "releases"
 RELEASES = sorted(folder.name for folder in RELEASES_FOLDER.iterdir())
@@ -22,7 +22,7 @@ def frozen(release, name):
 def stored_cases():
     for release in RELEASES:
         for path, expected in frozen(release, "expected").items():
-            marks = [needs_java] if any(name in path for name in JAVA_TAGGERS) else []
+            marks = marks_for(Path(path).stem.partition("-")[2])
             yield pytest.param(release, path, expected, marks=marks, id=f"{release}/{path}")
 
 

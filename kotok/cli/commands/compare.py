@@ -8,7 +8,7 @@ from kotok._util.texts import check_text
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import add_format_options
 from kotok.cli.options import add_reading_options, add_threads_option
-from kotok.compare.options import SIZES, STRATEGIES, Settings
+from kotok.compare.options import SIZES, STRATEGIES, CompareOptions
 from kotok.errors import KotokError
 
 SUMMARY = "train and measure tokenizers on your text, and say which to use"
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
     def add_number(group: Any, flag: str, help: str) -> None:
-        default = getattr(Settings, flag[2:].replace("-", "_"))
+        default = getattr(CompareOptions, flag[2:].replace("-", "_"))
         group.add_argument(
             flag, type=type(default), metavar="N", help=f"{help} (default: {default})"
         )
@@ -107,9 +107,11 @@ def run(arguments: argparse.Namespace) -> None:
         )
 
 
-def _settings(arguments: argparse.Namespace) -> Settings:
-    given = {field.name: getattr(arguments, field.name) for field in dataclasses.fields(Settings)}
-    settings = Settings(**{name: value for name, value in given.items() if value is not None})
+def _settings(arguments: argparse.Namespace) -> CompareOptions:
+    given = {
+        field.name: getattr(arguments, field.name) for field in dataclasses.fields(CompareOptions)
+    }
+    settings = CompareOptions(**{name: value for name, value in given.items() if value is not None})
     for name in ("test_lines", "context", "width", "seeds"):
         check_whole_number(f"--{name.replace('_', '-')}", getattr(settings, name), 1, 10**9)
     check_number("--price", settings.price, 0, 10**9)

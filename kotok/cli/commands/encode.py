@@ -18,11 +18,11 @@ from kotok.cli.options import (
     add_tokenizer_arguments,
     shows_progress,
 )
-from kotok.core.vocabulary import token_texts
+from kotok.core.token_bytes import token_texts
 from kotok.corpus import Corpus, Reader
 from kotok.corpus.paths import STANDARD_INPUT
 from kotok.loading import load
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, codec_of
 
 if TYPE_CHECKING:
     from kotok._native import TokenTexts
@@ -50,13 +50,17 @@ class _Encoder:
     def __init__(self, tokenizer: Tokenizer, arguments: argparse.Namespace) -> None:
         self._tokenizer = tokenizer
         self._threads = 1 if arguments.ray else thread_count(arguments.threads)
-        self._special_ids = tuple(map(tokenizer._special_id, (arguments.bos, arguments.eos)))
+        self._special_ids = tuple(
+            map(codec_of(tokenizer).vocabulary.special_id, (arguments.bos, arguments.eos))
+        )
         ids = map(str, range(tokenizer.vocab_size))
         fields = ids if arguments.ids else piece_fields(tokenizer)
         self._fields = [field.encode(errors="replace") for field in fields]
 
     def __call__(self, texts: list[str]) -> bytes:
-        ids, lengths = self._tokenizer._encode_flat(texts, self._threads, *self._special_ids)
+        ids, lengths = codec_of(self._tokenizer).encode_flat(
+            texts, self._threads, *self._special_ids
+        )
         if self._native_fields:
             return self._native_fields.lines(ids, lengths)
         fields = map(self._fields.__getitem__, memoryview(ids).cast("I"))

@@ -1,25 +1,19 @@
 import argparse
 import os
+from dataclasses import fields
 from pathlib import Path
 
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import CORPUS_HELP, protect_inputs
 from kotok.cli.options import add_reading_options
-from kotok.core.standalone import needs_analyzer
 from kotok.corpus import Corpus
 from kotok.errors import KotokError, describe
-from kotok.export import FORMATS, export, exportable
-from kotok.export.destination import SETTINGS_FILE
+from kotok.export import export, exportable
 from kotok.export.folder_options import FolderOptions
+from kotok.export.targets import FORMATS, target_for
 from kotok.loading import load
-from kotok.own_tokenizer import OwnTokenizer
 
 SUMMARY = "write a tokenizer for transformers, sentencepiece or tiktoken"
-
-_FOLDER_OPTIONS = (
-    *("template", "pair_template", "chat_template"),
-    *("max_length", "parse_special_tokens", "with_kotok"),
-)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -81,7 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.output
     _protect_inputs(arguments)
-    options = {name: getattr(arguments, name) for name in _FOLDER_OPTIONS}
+    options = {field.name: getattr(arguments, field.name) for field in fields(FolderOptions)}
     if arguments.chat_template:
         options["chat_template"] = _read_chat_template(arguments.chat_template)
     parent = exportable(load(arguments.tokenizer))
@@ -89,20 +83,21 @@ def run(arguments: argparse.Namespace) -> None:
     texts = _texts_to_check(arguments)
 
     if arguments.format == "kotok":
-        if given := FolderOptions(**options).given():
-            raise KotokError(f"{given[0]} is only for the transformers format; leave it out")
+        FolderOptions(**options).check_format("kotok")
         tokenizer.save(output)
+        advice = "kotok.load opens it."
     else:
         settings = {"format": arguments.format, "overwrite": arguments.overwrite, "check": texts}
-        export(tokenizer, output, **settings, **options)
+        advice = export(tokenizer, output, **settings, **options)
     if texts and tokenizer is not parent:
         write_lines([f"Against {arguments.tokenizer}: {tokenizer.agreement(texts)}"])
     if not arguments.quiet:
-        note(f"Saved {tokenizer.vocab_size:,} ids to {output}. {_advice(arguments, tokenizer)}")
+        note(f"Saved {tokenizer.vocab_size:,} ids to {output}. {advice}")
 
 
 def _protect_inputs(arguments: argparse.Namespace) -> None:
-    outputs = [arguments.output] + [f"{arguments.output}.json"] * (arguments.format == "tiktoken")
+    suffixes = () if arguments.format == "kotok" else target_for(arguments.format).suffixes
+    outputs = [arguments.output + suffix for suffix in suffixes or ("",)]
     for output in filter(os.path.isfile, outputs):
         if os.path.isfile(arguments.tokenizer) and os.path.samefile(arguments.tokenizer, output):
             raise KotokError(f"{output} is the tokenizer itself; give -o another name")
@@ -128,16 +123,3 @@ def _texts_to_check(arguments: argparse.Namespace) -> list[str] | None:
     if not texts:
         raise KotokError("there is no text to check on; give --check a corpus that has some")
     return texts
-
-
-def _advice(arguments: argparse.Namespace, tokenizer: OwnTokenizer) -> str:
-    if arguments.format == "transformers":
-        if arguments.with_kotok or needs_analyzer(tokenizer._parts):
-            return "AutoTokenizer loads it with kotok installed and trust_remote_code=True."
-        return "AutoTokenizer and tokenizers load it without kotok."
-    return {
-        "kotok": "kotok.load opens it.",
-        "sentencepiece": "Give it text in NFC. It reads a ▁ in the text as a space.",
-        "merges": f"Prepare and cut the text as {SETTINGS_FILE} in it says.",
-        "tiktoken": f"Prepare and cut the text as {arguments.output}.json says.",
-    }[arguments.format]

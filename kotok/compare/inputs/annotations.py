@@ -10,10 +10,8 @@ from typing import NamedTuple
 from kotok.compare.inputs.columns import read_columns
 from kotok.compare.inputs.entities import TaggedSentence, read_entities
 from kotok.compare.inputs.gold import GoldSentence, read_by_mecab, read_gold
-from kotok.compare.inputs.texts import Source, named, sample_lines
-from kotok.compare.measures.linear_probe import Task
-from kotok.compare.measures.plain_text import Domain
-from kotok.compare.options import Settings
+from kotok.compare.inputs.texts import Domain, TextRecord, named, sample_lines
+from kotok.compare.options import CompareOptions
 from kotok.corpus.lines import read_lines
 from kotok.corpus.tally import Reading
 from kotok.errors import KotokError
@@ -26,6 +24,15 @@ _MECAB_LINE_CHARS = 200
 _HANGUL = re.compile("[가-힣\u1100-\u11ff]")
 _TRAIN_IN_NAME = re.compile(r"(.*?)[-_. ]?train(?!.*train)(.*)")
 
+Example = tuple[str, str]
+"""A text and its label."""
+
+
+class Task(NamedTuple):
+    name: str
+    train: Sequence[Example]
+    test: Sequence[Example]
+
 
 class Annotations(NamedTuple):
     gold: dict[str, list[GoldSentence]]
@@ -33,15 +40,15 @@ class Annotations(NamedTuple):
     parallel: dict[str, list[tuple[str, str]]]
     tasks: dict[str, Task]
 
-    def sources(self) -> Iterator[Source]:
+    def sources(self) -> Iterator[TextRecord]:
         tasks = {name: [*task.train, *task.test] for name, task in self.tasks.items()}
         for role, sets in (self._asdict() | {"tasks": tasks}).items():
             for name, items in sets.items():
-                record = Source.of(role, name, map(json.dumps, items))
+                record = TextRecord.of(role, name, map(json.dumps, items))
                 yield record._replace(bytes=sum(len(item[0].encode()) for item in items))
 
 
-def read_annotations(settings: Settings, domains: Sequence[Domain]) -> Annotations:
+def read_annotations(settings: CompareOptions, domains: Sequence[Domain]) -> Annotations:
     encoding = settings.encoding
     reading = Reading(encoding)
     gold = {name: read_gold(path, encoding) for name, path in named(settings.gold).items()}

@@ -10,10 +10,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kotok.compare.inputs import sample_text
-from kotok.compare.measures.plain_text import Domain
-from kotok.compare.measures.scores import ALL
-from kotok.compare.options import Settings
+from kotok.compare.options import CompareOptions
+from kotok.compare.scores import ALL
 from kotok.corpus import Corpus, Reader
 from kotok.corpus.paths import corpus_files
 from kotok.errors import KotokError
@@ -28,7 +30,7 @@ _SUFFIXES = {
 }
 
 
-class Source(NamedTuple):
+class TextRecord(NamedTuple):
     """The record of one text that a comparison read."""
 
     role: str
@@ -39,7 +41,7 @@ class Source(NamedTuple):
     """Of its lines in UTF-8, each ended by LF, so that a file's encoding does not change it."""
 
     @classmethod
-    def of(cls, role: str, name: str, lines: Iterable[str]) -> "Source":
+    def of(cls, role: str, name: str, lines: Iterable[str]) -> "TextRecord":
         digest, count, size = hashlib.sha256(), 0, 0
         for line in lines:
             data = line.encode()
@@ -49,18 +51,33 @@ class Source(NamedTuple):
         return cls(role, name, count, size, digest.hexdigest())
 
 
+class Domain(NamedTuple):
+    """Lines that are not blank, and the size of each."""
+
+    name: str
+    lines: Sequence[str]
+    eojeols: NDArray[np.int64]
+    characters: NDArray[np.int64]
+    bytes: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, name: str, lines: Sequence[str]) -> "Domain":
+        sizes = [(len(line.split()), len(line), len(line.encode())) for line in lines]
+        return cls(name, lines, *np.transpose(sizes))
+
+
 class Texts(NamedTuple):
     train_lines: Callable[[], Iterator[str]]
     """Reads the training text anew."""
-    train: Source | None
+    train: TextRecord | None
     domains: list[Domain]
     notes: list[str]
 
 
-def read_texts(settings: Settings, tell: Callable[[str], object] = str) -> Texts:
+def read_texts(settings: CompareOptions, tell: Callable[[str], object] = str) -> Texts:
     if not (settings.train or settings.test):
         train, test = sample_text.sample_train_and_test()
-        source = Source.of("train", "konlpy", train)
+        source = TextRecord.of("train", "konlpy", train)
         return Texts(lambda: iter(train), source, [Domain.of("konlpy", test)], [sample_text.NOTE])
 
     train_files = corpus_files(settings.train)
@@ -115,7 +132,7 @@ def read_texts(settings: Settings, tell: Callable[[str], object] = str) -> Texts
             unseen.discard(line)
             yield line
 
-    source = Source.of("train", ", ".join(_by_domain(train_files)), noting_test_lines())
+    source = TextRecord.of("train", ", ".join(_by_domain(train_files)), noting_test_lines())
     if not source.lines:
         raise KotokError("there is no text to train on in --train; give other files")
     if (shared := 1 - len(unseen) / len(tested)) > _MAX_SHARED_LINES:

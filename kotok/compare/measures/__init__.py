@@ -1,1 +1,17 @@
-"""The measures of one tokenizer, as docs/measures.md defines them."""
+"""The measures of one tokenizer, as docs/measures.md defines them. `base.py` is the interface."""
+
+import importlib
+
+from kotok.compare.measures.base import Column, Measure
+
+# Each is the name of a module here. They run in this order.
+_MODULES = ("speed", "plain_text", "boundaries", "entities", "parity", "linear_probe", "lm_probe")
+
+
+def all_measures() -> list[Measure]:
+    return [importlib.import_module(f"kotok.compare.measures.{name}").MEASURE for name in _MODULES]
+
+
+def column_of(name: str) -> Column:
+    """Return how the report shows the scores of this name."""
+    return next(one.columns[name] for one in all_measures() if name in one.columns)

@@ -1,37 +1,73 @@
-"""The name of each measure in files, its heading in tables, and its decimal places."""
+"""What a module in this package defines, as its `MEASURE`."""
 
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from kotok._util.store import Store
+from kotok.compare.inputs.annotations import Annotations
+from kotok.compare.inputs.texts import TextRecord, Texts
+from kotok.compare.options import CompareOptions
+from kotok.compare.scores import Score
+from kotok.tokenizer import Tokenizer
 
-class Measure(NamedTuple):
+Job = Callable[[], list[Score]]
+"""One part of the work. If it fails, the other parts still run."""
+
+
+class NotMeasurable(Exception):
+    """A measure does not apply to a tokenizer. The message becomes a note in the report."""
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """What all tokenizers of one comparison are measured with."""
+
+    options: CompareOptions
+    texts: Texts
+    annotations: Annotations
+    records: list[TextRecord]
+    """One for each text that was read."""
+    store: Store
+    threads: int
+    tell: Callable[[str], None]
+
+    def records_of(self, role: str) -> list[TextRecord]:
+        return [record for record in self.records if record.role == role]
+
+
+class Candidate(NamedTuple):
+    """One tokenizer of the comparison."""
+
+    name: str
+    tokenizer: Tokenizer
+    sha256: str
+    setup: Setup
+
+    def stored_job(self, key: object, work: Callable[..., list[Score]], *arguments: object) -> Job:
+        """Return a job that calls `work(tokenizer, *arguments)`, unless an earlier run did.
+
+        `key` is a JSON value. It must hold all that decides the scores, besides the tokenizer.
+        """
+
+        def measure() -> list[Score]:
+            self.setup.tell(f"Measuring {self.name}")
+            return work(self.tokenizer, *arguments)
+
+        return lambda: list(
+            map(Score.from_json, self.setup.store.json([self.sha256, key], measure))
+        )
+
+
+class Column(NamedTuple):
     heading: str
     decimals: int
 
 
-MEASURES = {
-    "vocab_size": Measure("Ids", 0),
-    "embedding_parameters": Measure("Embedding parameters", 0),
-    "tokens_per_line": Measure("Tokens/line", 2),
-    "tokens_p95": Measure("95th percentile", 0),
-    "over_context_percent": Measure("Over context %", 2),
-    "length_ratio": Measure("Length ratio", 3),
-    "tokens_per_eojeol": Measure("Tokens/eojeol", 3),
-    "bytes_per_token": Measure("Bytes/token", 2),
-    "cost": Measure("Cost/1M characters", 3),
-    "parity": Measure("Korean/English", 3),
-    "oov_percent": Measure("OOV %", 3),
-    "byte_percent": Measure("Bytes %", 2),
-    "round_trip_percent": Measure("Round trip %", 2),
-    "renyi_efficiency": Measure("Rényi efficiency", 3),
-    "used_percent": Measure("Used %", 1),
-    "rare_percent": Measure("Rare %", 1),
-    "boundary_precision": Measure("Precision", 3),
-    "boundary_recall": Measure("Recall", 3),
-    "boundary_f1": Measure("Boundary F1", 3),
-    "noun_edges": Measure("Noun edges", 3),
-    "entities_cut_percent": Measure("Entities cut %", 2),
-    "mb_per_second": Measure("MB/s", 2),
-    "accuracy_2k": Measure("Accuracy % at 2,000 examples", 1),
-    "accuracy_full": Measure("Accuracy % with all examples", 1),
-    "bits_per_character": Measure("Bits/character", 3),
-}
+class Measure(NamedTuple):
+    columns: Mapping[str, Column]
+    """By the name that its scores have, in the result files too."""
+    jobs: Callable[[Candidate], Iterable[Job]]
+    table_title: str | None = None
+    """The report gets a table with this title for each `{text}` that has scores. It is None for
+    the measures that `report/tables.py` lays out itself."""

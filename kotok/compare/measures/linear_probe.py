@@ -2,24 +2,16 @@
 
 import random
 import warnings
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from kotok._util.extras import require
-from kotok.compare.measures.scores import Score, ratio
+from kotok.compare.inputs.annotations import Task
+from kotok.compare.measures.base import Candidate, Column, Job, Measure
+from kotok.compare.scores import Score, ratio
 from kotok.tokenizer import Tokenizer
 
 FEW_EXAMPLES = 2000
 _REGULARIZATION = 0.3  # scikit-learn's C
-
-Example = tuple[str, str]
-"""A text and its label."""
-
-
-class Task(NamedTuple):
-    name: str
-    train: Sequence[Example]
-    test: Sequence[Example]
 
 
 def linear_scores(tokenizer: Tokenizer, task: Task, seeds: int, threads: int) -> list[Score]:
@@ -49,3 +41,20 @@ def _hits(train: list[tuple[list[int], str]], test: list[tuple[list[int], str]])
         )
     guesses = classifier.predict(vectorizer.transform([ids for ids, _ in test]))
     return [100 * (guess == label) for guess, (_, label) in zip(guesses, test, strict=True)]
+
+
+def _jobs(candidate: Candidate) -> Iterator[Job]:
+    setup, seeds = candidate.setup, candidate.setup.options.seeds
+    for record in setup.records_of("tasks"):
+        task = setup.annotations.tasks[record.name]
+        key = [record, len(task.train), seeds]
+        yield candidate.stored_job(key, linear_scores, task, seeds, setup.threads)
+
+
+MEASURE = Measure(
+    {
+        "accuracy_2k": Column("Accuracy % at 2,000 examples", 1),
+        "accuracy_full": Column("Accuracy % with all examples", 1),
+    },
+    _jobs,
+)

@@ -2,38 +2,26 @@
 
 import math
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kotok.compare.measures.scores import ALL, Score, pooled, ratio
+from kotok.compare.inputs.texts import Domain
+from kotok.compare.measures.base import Candidate, Column, Job, Measure
+from kotok.compare.scores import ALL, Score, pooled, ratio
+from kotok.core.own_codec import OwnCodec
+from kotok.core.vocabulary import Vocabulary
 from kotok.models import WholeUnits
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.stages.layout import BYTE_PIECES, Layout
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, codec_of
 
 RARE_BELOW = 10
 _RENYI_ORDER = 2.5  # Zouhar et al. 2023
 
 Integers = NDArray[np.int64]
-
-
-class Domain(NamedTuple):
-    """Lines that are not blank, and the size of each."""
-
-    name: str
-    lines: Sequence[str]
-    eojeols: Integers
-    characters: Integers
-    bytes: Integers
-
-    @classmethod
-    def of(cls, name: str, lines: Sequence[str]) -> "Domain":
-        sizes = [(len(line.split()), len(line), len(line.encode())) for line in lines]
-        return cls(name, lines, *np.transpose(sizes))
 
 
 class _Tokens:
@@ -78,17 +66,8 @@ def text_scores(
     return [*pooled(scores), *_distribution_scores(ALL, np.concatenate(lengths), counts), *scores]
 
 
-def parity_scores(
-    tokenizer: Tokenizer, name: str, pairs: Sequence[tuple[str, str]], threads: int
-) -> list[Score]:
-    korean, english = (
-        list(map(len, tokenizer.encode_batch(side, threads))) for side in zip(*pairs, strict=True)
-    )
-    return ratio("parity", name, korean, english)
-
-
 def round_trips(tokenizer: Tokenizer, ids: list[int], line: str) -> bool:
-    decoded = tokenizer._decode(ids, False)
+    decoded = codec_of(tokenizer).decode(ids, False)
     return decoded == line or len({unicodedata.normalize("NFC", x) for x in (decoded, line)}) == 1
 
 
@@ -109,22 +88,21 @@ def _renyi_entropy(counts: Integers) -> float:
     return math.log(((counts / counts.sum()) ** _RENYI_ORDER).sum()) / (1 - _RENYI_ORDER)
 
 
-def _fallback_bytes(tokenizer: Tokenizer) -> dict[int, int]:
+def _fallback_bytes(vocabulary: Vocabulary) -> dict[int, int]:
     """Return the byte of each id that is one."""
-    if not tokenizer._falls_back_to_bytes:
-        return {}
-    ids = tokenizer._ids
+    ids = vocabulary.ids if vocabulary.byte_fallback else {}
     return {ids[piece]: byte for byte, piece in enumerate(BYTE_PIECES) if piece in ids}
 
 
 def _byte_ids(tokenizer: Tokenizer, used: list[int]) -> list[int]:
-    if fallback := _fallback_bytes(tokenizer):
+    codec = codec_of(tokenizer)
+    if fallback := _fallback_bytes(codec.vocabulary):
         return list(fallback)
     # A piece of a byte-level model that holds part of a character decodes to U+FFFD.
     return [
         token_id
         for token_id in used
-        if token_id != tokenizer._unknown_id and "\ufffd" in tokenizer._decode([token_id], False)
+        if token_id != codec.vocabulary.unknown_id and "\ufffd" in codec.decode([token_id], False)
     ]
 
 
@@ -132,16 +110,48 @@ def _unknown_tokens(
     tokenizer: Tokenizer, lines: Sequence[str], tokens: _Tokens, threads: int
 ) -> tuple[Integers, Integers]:
     """Return each line's unknown tokens and all its tokens, as if byte fallback were off."""
-    fallback = _fallback_bytes(tokenizer)
-    if fallback and isinstance(tokenizer, OwnTokenizer):
-        parts = tokenizer._parts
-        if isinstance(parts.model, WholeUnits):
-            layout = Layout(("\0",), parts.layout.spaces, "\0")  # no piece has a NUL
-            twin = OwnTokenizer(parts._replace(layout=layout), tokenizer._splitter)
-            tokens = _Tokens(twin.encode_batch(lines, threads))
-            return tokens.per_line([0]), tokens.lengths
+    codec = codec_of(tokenizer)
+    fallback = _fallback_bytes(codec.vocabulary)
+    if fallback and isinstance(codec, OwnCodec) and isinstance(codec.parts.model, WholeUnits):
+        layout = Layout(("\0",), codec.parts.layout.spaces, "\0")  # no piece has a NUL
+        twin = OwnTokenizer(codec.parts._replace(layout=layout), codec.pre_tokenizer_engine)
+        tokens = _Tokens(twin.encode_batch(lines, threads))
+        return tokens.per_line([0]), tokens.lengths
     continuing = [token_id for token_id, byte in fallback.items() if 0x80 <= byte < 0xC0]
     unknown = [token_id for token_id in fallback if token_id not in continuing]
-    if tokenizer._unknown_id is not None:
-        unknown.append(tokenizer._unknown_id)
+    if codec.vocabulary.unknown_id is not None:
+        unknown.append(codec.vocabulary.unknown_id)
     return tokens.per_line(unknown), tokens.lengths - tokens.per_line(continuing)
+
+
+def _jobs(candidate: Candidate) -> Iterator[Job]:
+    setup, size = candidate.setup, candidate.tokenizer.vocab_size
+    context, price = setup.options.context, setup.options.price
+    yield lambda: [
+        Score("vocab_size", ALL, size),
+        Score("embedding_parameters", ALL, size * setup.options.width),
+    ]
+    key = [setup.records_of("test"), (context, price)]
+    yield candidate.stored_job(key, text_scores, setup.texts.domains, context, price, setup.threads)
+
+
+MEASURE = Measure(
+    {
+        "vocab_size": Column("Ids", 0),
+        "embedding_parameters": Column("Embedding parameters", 0),
+        "tokens_per_line": Column("Tokens/line", 2),
+        "tokens_p95": Column("95th percentile", 0),
+        "over_context_percent": Column("Over context %", 2),
+        "length_ratio": Column("Length ratio", 3),
+        "tokens_per_eojeol": Column("Tokens/eojeol", 3),
+        "bytes_per_token": Column("Bytes/token", 2),
+        "cost": Column("Cost/1M characters", 3),
+        "oov_percent": Column("OOV %", 3),
+        "byte_percent": Column("Bytes %", 2),
+        "round_trip_percent": Column("Round trip %", 2),
+        "renyi_efficiency": Column("Rényi efficiency", 3),
+        "used_percent": Column("Used %", 1),
+        "rare_percent": Column("Rare %", 1),
+    },
+    _jobs,
+)

@@ -8,8 +8,9 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
-from kotok.compare.measures.plain_text import Domain
-from kotok.compare.measures.scores import ALL, Score
+from kotok.compare.inputs.texts import Domain
+from kotok.compare.measures.base import Column, Measure
+from kotok.compare.scores import ALL, Score
 from kotok.errors import KotokError
 from kotok.tokenizer import Tokenizer
 
@@ -76,3 +77,12 @@ def _seconds(tokenizer: Tokenizer, lines: list[str]) -> float:
     finally:
         if was_collecting:
             gc.enable()
+
+
+# It has no jobs of its own: the comparison calls `speed_scores` once, with all the tokenizers.
+MEASURE = Measure(
+    {
+        "mb_per_second": Column("MB/s", 2),
+    },
+    lambda _: (),
+)

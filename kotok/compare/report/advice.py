@@ -1,7 +1,7 @@
 """Turns the figures into a choice, by a rule that the advice itself states."""
 
-from kotok.compare.measures.scores import ALL
-from kotok.compare.results import Entry, Results
+from kotok.compare.results import Results, TokenizerResult
+from kotok.compare.scores import ALL
 from kotok.text.display import visible
 
 _MIN_ROUND_TRIP_PERCENT = 99.9
@@ -41,11 +41,11 @@ def advice(results: Results) -> list[str]:
     ]
 
 
-def _length(entry: Entry) -> float:
+def _length(entry: TokenizerResult) -> float:
     return entry.figures["tokens_per_eojeol", ALL].value
 
 
-def _described(entry: Entry, gold: str) -> str:
+def _described(entry: TokenizerResult, gold: str) -> str:
     facts = [f"{_length(entry):.2f} tokens an eojeol"]
     if (edges := entry.value("noun_edges", gold)) is not None:
         facts.append(f"{edges:.1%} of noun edges")

@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from kotok.compare.results import Entry, Results
+from kotok.compare.results import Results, TokenizerResult
 
 FORMAT = "kotok-comparison"
 VERSION = 1
@@ -53,7 +53,7 @@ def as_csv(results: Results) -> str:
     return text.getvalue()
 
 
-def _figures(entry: Entry) -> list[dict[str, Any]]:
+def _figures(entry: TokenizerResult) -> list[dict[str, Any]]:
     rows = []
     for (measure, text), (value, difference, interval, by_seed) in entry.figures.items():
         numbers = map(_rounded, (value, difference, *(interval or (None, None))))

@@ -5,7 +5,7 @@ from html import escape
 
 from kotok.compare.report.advice import advice
 from kotok.compare.report.svg import FONTS, Plot
-from kotok.compare.report.tables import Table, detail_tables, main_tables, sources_table
+from kotok.compare.report.tables import ReportTable, detail_tables, main_tables, sources_table
 from kotok.compare.report.text import remarks
 from kotok.compare.results import Results
 from kotok.text.display import coloured_tokens, visible
@@ -58,7 +58,7 @@ def _note(text: str) -> str:
     return f'<p class="note">{escape(text)}</p>' if text else ""
 
 
-def _table(table: Table) -> str:
+def _table(table: ReportTable) -> str:
     header, *rows = table.rows
     head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in header)
     body = "\n".join(_row(name, *(f"<td>{escape(x)}</td>" for x in cells)) for name, *cells in rows)

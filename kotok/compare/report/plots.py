@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from kotok.compare.measures.base import MEASURES
-from kotok.compare.measures.scores import ALL
+from kotok.compare.measures import column_of
 from kotok.compare.report.svg import Axis, Dot, Plot, Series, draw
 from kotok.compare.report.tables import shown
-from kotok.compare.results import Entry, Results
+from kotok.compare.results import Results, TokenizerResult
+from kotok.compare.scores import ALL
 
 
 def plots(results: Results) -> dict[str, Plot]:
     """Return the plots that there are figures for, by the names of their files."""
-    families: dict[str, list[Entry]] = {}
+    families: dict[str, list[TokenizerResult]] = {}
     for entry in sorted(results.measured, key=_size):
         families.setdefault(entry.family, []).append(entry)
     ordered = [families[name] for name in dict.fromkeys(one.family for one in results.measured)]
@@ -27,7 +27,7 @@ def plots(results: Results) -> dict[str, Plot]:
 
 
 def _against(
-    title: str, families: Sequence[list[Entry]], x: tuple[str, str], y: tuple[str, str]
+    title: str, families: Sequence[list[TokenizerResult]], x: tuple[str, str], y: tuple[str, str]
 ) -> Plot | None:
     is_oov = y[0] == "oov_percent"
     # A log scale has no place for the byte-level models, which know every character.
@@ -51,14 +51,14 @@ def _against(
         return None
     return draw(
         title,
-        Axis.of_numbers(MEASURES[x[0]].heading, [dot.x for dot in dots]),
-        Axis.of_numbers(MEASURES[y[0]].heading, [dot.y for dot in dots], y[0] != "noun_edges"),
+        Axis.of_numbers(column_of(x[0]).heading, [dot.x for dot in dots]),
+        Axis.of_numbers(column_of(y[0]).heading, [dot.y for dot in dots], y[0] != "noun_edges"),
         all_series,
         f"Not drawn: {hidden} with no unknown token." if hidden else "",
     )
 
 
-def _domains(results: Results, families: Sequence[list[Entry]]) -> Plot | None:
+def _domains(results: Results, families: Sequence[list[TokenizerResult]]) -> Plot | None:
     """Each family is shown at the size that is nearest to the baseline's."""
     measure, domains = "tokens_per_eojeol", results.texts("test")
     wanted = [_size(entry) for entry in results.measured if entry.name == results.baseline]
@@ -74,9 +74,9 @@ def _domains(results: Results, families: Sequence[list[Entry]]) -> Plot | None:
         ]
         all_series.append(Series(entry.name, style, dots))
     across = [dot.x for series in all_series for dot in series.dots]
-    x = Axis.of_numbers(MEASURES[measure].heading, across)
+    x = Axis.of_numbers(column_of(measure).heading, across)
     return draw("Length by domain", x, Axis.of_rows(domains), all_series)
 
 
-def _size(entry: Entry) -> float:
+def _size(entry: TokenizerResult) -> float:
     return entry.value("vocab_size") or 0

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from kotok.compare import paper
 from kotok.compare.inputs.annotations import BY_MECAB
-from kotok.compare.measures.base import MEASURES
-from kotok.compare.measures.scores import ALL
-from kotok.compare.results import Entry, Figure, Results
+from kotok.compare.measures import all_measures, column_of
+from kotok.compare.results import Figure, Results, TokenizerResult
+from kotok.compare.scores import ALL
 from kotok.text.display import visible
 
 _MISSING = "–"
@@ -17,7 +17,7 @@ _PROBE_LIMITS = (
 )
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     note: str
     rows: list[list[str]]
@@ -31,19 +31,19 @@ class _Column(NamedTuple):
     is_difference: bool = False
 
 
-def main_tables(results: Results) -> list[Table]:
+def main_tables(results: Results) -> list[ReportTable]:
     """The summary, and the tables for what was asked for by name."""
     tables = [
         _summary(results),
         *(_boundaries(results, name) for name in results.texts("gold") if name != BY_MECAB),
-        *_entities_and_parity(results),
+        *_titled_tables(results),
         *_probes(results),
         *([_paper(results)] if results.settings.paper else []),
     ]
     return [table for table in tables if len(table.rows) > 1]
 
 
-def detail_tables(results: Results) -> list[Table]:
+def detail_tables(results: Results) -> list[ReportTable]:
     settings = results.settings
     length = ("tokens_per_line", "tokens_p95", "over_context_percent", "tokens_per_eojeol")
     vocabulary = ("vocab_size", "embedding_parameters", "oov_percent", "byte_percent")
@@ -66,27 +66,29 @@ def detail_tables(results: Results) -> list[Table]:
     ]
     if len(domains := results.texts("test")) > 1:
         for measure in ("length_ratio", "tokens_per_eojeol", "oov_percent", "round_trip_percent"):
-            title = f"{MEASURES[measure].heading} by domain"
+            title = f"{column_of(measure).heading} by domain"
             columns = [_Column(measure, domain, domain) for domain in domains]
             tables.append(_table(results, title, "", columns))
     return [table for table in tables if len(table.rows) > 1]
 
 
-def sources_table(results: Results) -> Table:
+def sources_table(results: Results) -> ReportTable:
     rows = [
         [visible(name), role, f"{lines:,}", f"{size / 1e6:.2f}", sha256[:12]]
         for role, name, lines, size, sha256 in results.sources
     ]
     note = ", ".join(f"{name} {version}" for name, version in results.environment.items())
-    return Table("Texts and versions", note, [["Text", "Role", "Lines", "MB", "SHA-256"], *rows])
+    return ReportTable(
+        "Texts and versions", note, [["Text", "Role", "Lines", "MB", "SHA-256"], *rows]
+    )
 
 
 def shown(measure: str, value: float, sign: str = "") -> str:
-    decimals = MEASURES[measure].decimals
+    decimals = column_of(measure).decimals
     return f"{round(value, decimals) or 0:{sign},.{decimals}f}"  # never -0.000
 
 
-def _summary(results: Results) -> Table:
+def _summary(results: Results) -> ReportTable:
     gold = results.texts("gold")[0]
     source = "MeCab-ko's analysis, which favours mecab" if gold == BY_MECAB else visible(gold)
     columns = [
@@ -100,7 +102,7 @@ def _summary(results: Results) -> Table:
     return _table(results, "Summary", note, columns)
 
 
-def _boundaries(results: Results, gold: str) -> Table:
+def _boundaries(results: Results, gold: str) -> ReportTable:
     columns = [
         *(_Column(measure, gold) for measure in ("boundary_precision", "boundary_recall")),
         *_with_difference("boundary_f1", gold),
@@ -109,14 +111,18 @@ def _boundaries(results: Results, gold: str) -> Table:
     return _table(results, f"Boundaries against {visible(gold)}", _against(results), columns)
 
 
-def _entities_and_parity(results: Results) -> Iterator[Table]:
-    for role, measure in (("entities", "entities_cut_percent"), ("parallel", "parity")):
-        for name in results.texts(role):
-            title = f"{'Token parity' if role == 'parallel' else 'Entities'} in {visible(name)}"
-            yield _table(results, title, _against(results), _with_difference(measure, name))
+def _titled_tables(results: Results) -> Iterator[ReportTable]:
+    """Yield a table for each text of each measure that has a `table_title`."""
+    scored = dict.fromkeys(key for entry in results.entries for key in entry.figures)
+    for columns, _, title in all_measures():
+        if title is None:
+            continue
+        for text in dict.fromkeys(text for name, text in scored if name in columns):
+            cells = [column for name in columns for column in _with_difference(name, text)]
+            yield _table(results, title.format(text=visible(text)), _against(results), cells)
 
 
-def _probes(results: Results) -> Iterator[Table]:
+def _probes(results: Results) -> Iterator[ReportTable]:
     seeds = f"the mean of {results.settings.seeds} seeds"
     for measure, runs in (
         ("accuracy_2k", seeds),
@@ -125,7 +131,7 @@ def _probes(results: Results) -> Iterator[Table]:
         tasks = results.texts("tasks")
         yield _table(
             results,
-            f"Linear probe: {MEASURES[measure].heading.lower()}",
+            f"Linear probe: {column_of(measure).heading.lower()}",
             f"Each is {runs}. {_against(results)} {_PROBE_LIMITS}",
             [column for task in tasks for column in _with_difference(measure, task, task)],
         )
@@ -146,7 +152,7 @@ def _probes(results: Results) -> Iterator[Table]:
     yield table._replace(rows=rows)
 
 
-def _paper(results: Results) -> Table:
+def _paper(results: Results) -> ReportTable:
     entries = {entry.name: entry for entry in results.entries}
     rows = [["Strategy", "Ids", "OOV %", "Published", "Tokens/line", "Published"]]
     for name, (oov, length) in paper.PUBLISHED.items():
@@ -160,14 +166,14 @@ def _paper(results: Results) -> Table:
         values = [value for name in names if (value := entries[name].value(measure)) is not None]
         outcome = "holds" if values == sorted(set(values), reverse=True) else "does not hold"
         outcome = outcome if len(values) == len(names) else "was not measured"
-        findings.append(f"{MEASURES[measure].heading}: {' > '.join(names)} {outcome}.")
+        findings.append(f"{column_of(measure).heading}: {' > '.join(names)} {outcome}.")
     train = results.sources[0]
     note = (
         f"The published figures are on AI Hub news. Ours are on "
         f"{visible(', '.join(results.texts('test')))}, after training on {train.bytes / 1e6:,.1f} "
         f"MB ({visible(train.name)}), so only the orderings compare. {' '.join(findings)}"
     )
-    return Table("Beside Park et al. 2020", note, rows)
+    return ReportTable("Beside Park et al. 2020", note, rows)
 
 
 def _against(results: Results) -> str:
@@ -178,17 +184,17 @@ def _with_difference(measure: str, text: str = ALL, heading: str | None = None) 
     return [_Column(measure, text, heading), _Column(measure, text, _DIFFERENCE, True)]
 
 
-def _table(results: Results, title: str, note: str, columns: Sequence[_Column]) -> Table:
-    header = [visible(column.heading or MEASURES[column.measure].heading) for column in columns]
+def _table(results: Results, title: str, note: str, columns: Sequence[_Column]) -> ReportTable:
+    header = [visible(column.heading or column_of(column.measure).heading) for column in columns]
     rows = [
         [visible(entry.name), *(_cell(entry, column) for column in columns)]
         for entry in results.entries
         if any((column.measure, column.text) in entry.figures for column in columns)
     ]
-    return Table(title, note, [["Tokenizer", *header], *rows])
+    return ReportTable(title, note, [["Tokenizer", *header], *rows])
 
 
-def _cell(entry: Entry, column: _Column) -> str:
+def _cell(entry: TokenizerResult, column: _Column) -> str:
     figure = entry.figures.get((column.measure, column.text))
     if figure is None:
         return _MISSING

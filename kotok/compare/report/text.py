@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from kotok.compare.report.advice import advice
 from kotok.compare.report.svg import Plot
-from kotok.compare.report.tables import Table, detail_tables, main_tables, sources_table
+from kotok.compare.report.tables import ReportTable, detail_tables, main_tables, sources_table
 from kotok.compare.results import Results
 from kotok.text.display import aligned, visible
 
@@ -42,7 +42,7 @@ def _wrapped(paragraph: str) -> list[str]:
     return textwrap.wrap(paragraph, _NOTE_WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
-def _markdown_table(table: Table) -> str:
+def _markdown_table(table: ReportTable) -> str:
     header, *rows = (f"| {' | '.join(map(_escaped, row))} |" for row in table.rows)
     rule = "|---|" + "--:|" * (len(table.rows[0]) - 1)
     blocks = [f"## {_escaped(table.title)}", "\n".join([header, rule, *rows]), _escaped(table.note)]

@@ -15,7 +15,7 @@ from kotok.models.random_numbers import uniform_numbers
 from kotok.stages.layout import Layout
 
 
-class PythonSplitter:
+class PythonPreTokenizerEngine:
     """It runs on one thread: the libraries hold the GIL, or like Kiwi a lock of their own."""
 
     def __init__(self, rules: UnitRules) -> None:
@@ -26,7 +26,7 @@ class PythonSplitter:
         return Counter(unit for text in texts for unit in self.split(text))
 
 
-class PythonSegmenter:
+class PythonModelEngine:
     def __init__(self, model: Model, layout: Layout) -> None:
         self._over_bytes = isinstance(model, ByteBpe)
         self._model = model.over_bytes if isinstance(model, ByteBpe) else model

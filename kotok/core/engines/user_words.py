@@ -7,19 +7,16 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from kotok.core.alignment import spelling_owners
+from kotok.core.engines.base import PreTokenizerEngine
 from kotok.core.units import UnitRules
 from kotok.core.user_words.entries import UserWords
 from kotok.core.user_words.matching import Match, Matcher
 
-if TYPE_CHECKING:
-    from kotok.core.engines import Splitter
 
-
-class UserWordSplitter:
-    def __init__(self, plain: "Splitter", rules: UnitRules, words: UserWords) -> None:
+class UserWordEngine:
+    def __init__(self, plain: PreTokenizerEngine, rules: UnitRules, words: UserWords) -> None:
         self.plain = plain
         self._folds = rules.folds_spaces
         self._spellings: Mapping[int, str] = (

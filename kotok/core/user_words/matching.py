@@ -13,7 +13,7 @@ from typing import NamedTuple
 from kotok.analyzers.mecab import MecabAnalyzer
 from kotok.analyzers.morpheme import Morpheme
 from kotok.core.user_words.entries import NOUN_TAGS, UserWords
-from kotok.hangul import FINAL_RIEUL, final_consonant, is_syllable
+from kotok.text.jamo import FINAL_RIEUL, final_consonant, is_syllable
 
 _CONTEXT = 12
 _HANGUL_AFTER = re.compile(f"[가-힣]{{0,{_CONTEXT}}}")

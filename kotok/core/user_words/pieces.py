@@ -2,7 +2,7 @@
 
 from kotok.core.user_words.entries import UserWords
 from kotok.errors import KotokError
-from kotok.models import Model
+from kotok.models import Model, editing
 from kotok.normalizers.chain import Chain
 from kotok.stages.layout import Layout
 
@@ -16,17 +16,19 @@ def word_units(words: UserWords, normalizer: Chain, layout: Layout) -> list[str]
 
 def with_words(model: Model, units: list[str], room: int, other_ids: int) -> Model:
     """Return a model of at most `room` pieces: the last learned ones give way to the words."""
-    kept, lacking = len(model.pieces), model._lacking(units)
+    kept, lacking = len(model.pieces), editing.missing_pieces(model, units)
     wanted = set(units)
     while kept and kept + len(lacking) > room:
         kept -= 1
         if model.pieces[kept] in wanted:
             lacking.append(model.pieces[kept])
-    least = model._fewest_pieces()
+    least = editing.required_piece_count(model)
     if kept < least or kept + len(lacking) > room:
-        size = other_ids + least + len(model._first(least)._lacking(units))
+        size = (
+            other_ids + least + len(editing.missing_pieces(editing.truncate(model, least), units))
+        )
         raise KotokError(
             f"{other_ids + room:,} ids cannot hold the user words too, at two ids each; ask for a "
             f"size of at least {size}, or let them be split into pieces"
         )
-    return model._first(kept)._with_whole(units)
+    return editing.add_pieces(editing.truncate(model, kept), units)

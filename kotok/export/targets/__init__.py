@@ -1,1 +1,13 @@
-"""One module for each format that `Tokenizer.export` writes."""
+"""One module for each format of `Tokenizer.export`. `export/target.py` is the interface."""
+
+import importlib
+
+from kotok.export.target import Target
+
+# Each is the name of a module here. The first is the default.
+FORMATS = ("transformers", "sentencepiece", "merges", "tiktoken")
+
+
+def target_for(format: str) -> Target:
+    target: Target = importlib.import_module(f"kotok.export.targets.{format}").TARGET
+    return target

@@ -13,8 +13,8 @@ from kotok.corpus.lines import Text
 from kotok.corpus.tally import Reading
 from kotok.errors import KotokError
 from kotok.text.chunks import WHITE_SPACE
-from kotok.training.counting.analysis import Analysis
 from kotok.training.counting.table import Item
+from kotok.training.counting.unit_counter import UnitCounter
 
 FORMAT = "kotok-counts"
 VERSION = 1
@@ -24,27 +24,27 @@ _ROW = re.compile(f"([1-9][0-9]{{0,17}})\t([^{WHITE_SPACE.replace(' ', '')}]*[^{
 _GZIP = 16 + zlib.MAX_WBITS
 
 
-def write_counts(path: str | os.PathLike[str], analysis: Analysis, items: Iterator[Item]) -> None:
-    header = {"format": FORMAT, "version": VERSION, **analysis.description}
+def write_counts(path: str | os.PathLike[str], counter: UnitCounter, items: Iterator[Item]) -> None:
+    header = {"format": FORMAT, "version": VERSION, **counter.description}
     rows = (f"{count}\t{unit}" for unit, count in items)
     write_atomically(
         path, _compressed(chain([json.dumps(header, ensure_ascii=False)], rows, [_END]))
     )
 
 
-def read_counts(document: Document, analysis: Analysis) -> Iterator[Item]:
+def read_counts(document: Document, counter: UnitCounter) -> Iterator[Item]:
     name = document.name
     lines = chain.from_iterable(Text(document, Reading("utf-8")).good_lines())
     try:
         header = json.loads(next(lines))
     except (ValueError, RecursionError):
         raise _damaged(name) from None
-    if header.get("version") != VERSION or header.keys() - analysis.description.keys() != {
+    if header.get("version") != VERSION or header.keys() - counter.description.keys() != {
         "format",
         "version",
     }:
         raise KotokError(f"{name} is from a later kotok; upgrade to the version that saved it")
-    for field, wanted in analysis.description.items():
+    for field, wanted in counter.description.items():
         if header.get(field) != wanted:
             saved = json.dumps(header.get(field), ensure_ascii=False)
             raise KotokError(

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from kotok.errors import KotokError, warn
 from kotok.stages.layout import Layout
 from kotok.training.counting import budget
-from kotok.training.counting.analysis import Analysis
 from kotok.training.counting.table import CountTable
+from kotok.training.counting.unit_counter import UnitCounter
 
 _SHOWN_WORDS = 10
 
@@ -24,7 +24,7 @@ class Learnable(NamedTuple):
 
 def learnable_counts(
     table: CountTable,
-    analysis: Analysis,
+    counter: UnitCounter,
     layout: Layout,
     memory: int | None,
     growth: int,
@@ -33,7 +33,7 @@ def learnable_counts(
 ) -> Learnable:
     """Under a cap, the rarest units may have to go. `growth` is as in `budget`."""
     record: dict[str, Any] = {}
-    if unused := _unused_words(table, analysis, new_words):
+    if unused := _unused_words(table, counter, new_words):
         record["unused_user_words"] = unused
         listed = ", ".join(unused[:_SHOWN_WORDS])
         if unused[_SHOWN_WORDS:]:
@@ -44,7 +44,7 @@ def learnable_counts(
         )
     rarest = 1
     if memory is not None:
-        stage, words = analysis.pre_tokenizer.name, len(analysis.words)
+        stage, words = counter.pre_tokenizer.name, len(counter.words)
         rarest = budget.rarest_count_that_fits(table.items(), memory, stage, words, growth)
     counts = table.take(rarest)
     if not counts:
@@ -55,11 +55,11 @@ def learnable_counts(
             f"to stay within the memory, units seen fewer than {rarest:,} times were not learned "
             "from; allow more memory to learn from all"
         )
-    return Learnable.of(analysis.as_the_model_sees(counts, layout, spans_spaces), **record)
+    return Learnable.of(counter.as_the_model_sees(counts, layout, spans_spaces), **record)
 
 
-def _unused_words(table: CountTable, analysis: Analysis, words: Collection[str]) -> list[str]:
-    unused = {analysis.spelled(word): word for word in words}
+def _unused_words(table: CountTable, counter: UnitCounter, words: Collection[str]) -> list[str]:
+    unused = {counter.spelled(word): word for word in words}
     for unit, _ in table.items() if unused else ():
         unused.pop(unit.removeprefix(" "), None)
     return list(unused.values())

@@ -15,10 +15,10 @@ from kotok.corpus.batches import even_batches
 from kotok.corpus.documents import Document
 from kotok.errors import KotokError
 from kotok.training.counting import budget
-from kotok.training.counting.analysis import Analysis
 from kotok.training.counting.counts_file import read_counts
 from kotok.training.counting.resources import Resources
 from kotok.training.counting.table import CountTable
+from kotok.training.counting.unit_counter import UnitCounter
 
 # About half a second of work.
 _NATIVE_BATCH_CHARS = 1_000_000
@@ -27,19 +27,19 @@ _PYTHON_BATCH_CHARS = 50_000
 Counts = dict[str, int]
 
 
-def count_corpus(reader: Reader, analysis: Analysis, resources: Resources) -> CountTable:
-    stage = analysis.pre_tokenizer
-    is_native = engines.is_native(analysis.splitter)
+def count_corpus(reader: Reader, counter: UnitCounter, resources: Resources) -> CountTable:
+    stage = counter.pre_tokenizer
+    is_native = engines.is_native(counter.engine)
     workers, table_bytes = budget.counting_shares(
-        resources, stage.name, len(analysis.words), in_processes=not is_native
+        resources, stage.name, len(counter.words), in_processes=not is_native
     )
     table = CountTable(table_bytes)
     if resources.checkpoint:
         reader.refuse_within(resources.checkpoint, "the checkpoint")
-    store, key = Store(resources.checkpoint), digest(analysis.description)
+    store, key = Store(resources.checkpoint), digest(counter.description)
 
     def add_saved(document: Document, weight: int) -> None:
-        table.add(read_counts(document, analysis), weight)
+        table.add(read_counts(document, counter), weight)
 
     with contextlib.ExitStack() as stack:
         label = "Analyzing" if resources.progress else None
@@ -49,18 +49,18 @@ def count_corpus(reader: Reader, analysis: Analysis, resources: Resources) -> Co
         if resources.ray:
             from kotok._util.workers.ray_cluster import ray_workers
 
-            submit, cores = stack.enter_context(ray_workers(analysis, resources.ray, workers))
+            submit, cores = stack.enter_context(ray_workers(counter, resources.ray, workers))
             workers = 2 * cores  # batches take time to travel
         elif not is_native:
             head = list(islice(batches, local.MIN_BATCHES_FOR_PROCESSES))
             batches = chain(head, batches)
             workers = workers if len(head) == local.MIN_BATCHES_FOR_PROCESSES else 1
             # In this thread, Ctrl-C stops a slow analyzer at once.
-            submit = lambda texts: lambda: analysis(texts)  # noqa: E731
+            submit = lambda texts: lambda: counter(texts)  # noqa: E731
             if workers > 1:
-                submit = stack.enter_context(local.processes(analysis, workers))
+                submit = stack.enter_context(local.processes(counter, workers))
         else:
-            submit = stack.enter_context(local.threads(analysis, workers))
+            submit = stack.enter_context(local.threads(counter, workers))
         if resources.checkpoint:
             submit = _remembering(submit, store, key)
         started = (_weighted(submit(texts), weight) for weight, texts in batches)
@@ -80,9 +80,9 @@ def _weighted(wait: Callable[[], Counts], weight: int) -> Callable[[], tuple[Cou
     return lambda: (wait(), weight)
 
 
-def _remembering(submit: Submit[Counts], store: Store, analysis: str) -> Submit[Counts]:
+def _remembering(submit: Submit[Counts], store: Store, counter: str) -> Submit[Counts]:
     def submit_if_new(texts: list[str]) -> Callable[[], Counts]:
-        key = [analysis, hashlib.sha256(b"\xff".join(map(str.encode, texts))).hexdigest()]
+        key = [counter, hashlib.sha256(b"\xff".join(map(str.encode, texts))).hexdigest()]
         if (data := store.get(key)) is not None:
             return lambda: dict(json.loads(data))
         wait = submit(texts)

@@ -20,7 +20,7 @@ _ATOM = re.compile(f" ?[{HANGUL}]*")
 _ANCHOR = "0"
 
 
-class AtomCutter:
+class AtomFinder:
     """Runs the base's own normalizer, added tokens and pre-tokenizer, which no merge can cross."""
 
     def __init__(self, document: dict[str, Any], merges: Merges) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from kotok._util.arguments import check_whole_number
 from kotok._util.extras import require
 from kotok.errors import KotokError
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, codec_of
 from kotok.training.llm.given import GivenTokenizer, as_tokenizer
 
 _MAX_MULTIPLE = 1 << 16
@@ -56,10 +56,11 @@ def _checked_rows(model: Any, base: Tokenizer) -> int:
             "point, without offloading, and resize it before quantizing"
         )
     rows = len(model.get_input_embeddings().weight)
+    codec = codec_of(base)
     # Some models have no rows for their last special tokens.
-    if not {None, *base.special_tokens}.issuperset(base._pieces[rows:]):
+    if not {None, *base.special_tokens}.issuperset(codec.vocabulary.pieces[rows:]):
         raise KotokError(
-            f"the model has {rows:,} embeddings and {base._name} has {base.vocab_size:,} ids; "
+            f"the model has {rows:,} embeddings and {codec.name} has {base.vocab_size:,} ids; "
             "give the tokenizer that the model was trained with as the base"
         )
     return rows

@@ -9,8 +9,9 @@ from typing import Any, NoReturn
 
 from kotok._util.atomic_write import make_folder, write_atomically
 from kotok.errors import KotokError, describe, warn
-from kotok.foreign.hugging_face import HuggingFaceTokenizer, from_model_folder
+from kotok.foreign.hugging_face import HuggingFaceCodec, HuggingFaceTokenizer, from_model_folder
 from kotok.foreign.hugging_face_files import SETTINGS_FILES
+from kotok.tokenizer import codec_of
 from kotok.training.llm.checks import OTHER_SCRIPTS
 from kotok.training.llm.folder import vocabulary_files
 
@@ -20,11 +21,13 @@ _KOREAN = "학교에서도 친구를 만날 수 있었다. ㅋㅋ 뷁"
 
 
 class ExtendedTokenizer(HuggingFaceTokenizer):
+    _codec: HuggingFaceCodec
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the folder that `AutoTokenizer` loads. Other files in it, such as weights, stay."""
         check_folder(path)
         folder = Path(path)
-        files = dict(self._files)
+        files = dict(self._codec.files)
         if any(os.path.lexists(folder / name) for name in ("vocab.json", "merges.txt")):
             files |= vocabulary_files(files["tokenizer.json"])
         make_folder(folder)
@@ -43,7 +46,9 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
                 )
 
     def export(self, path: str | os.PathLike[str], **options: Any) -> NoReturn:
-        raise KotokError(f"{self._name} is a Hugging Face tokenizer already; use save(folder)")
+        raise KotokError(
+            f"{self._codec.name} is a Hugging Face tokenizer already; use save(folder)"
+        )
 
     def _write_through(self, stage: Path, folder: Path, files: dict[str, bytes]) -> None:
         for name in (*SETTINGS_FILES, "config.json"):  # these would have their say on loading
@@ -71,7 +76,7 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
             return False
         texts = (_KOREAN, *OTHER_SCRIPTS)
         same_ids = loaded.encode_batch(texts, 1) == self.encode_batch(texts, 1)
-        return same_ids and loaded._pieces == self._pieces
+        return same_ids and codec_of(loaded).vocabulary.pieces == self._vocabulary.pieces
 
 
 def check_folder(path: str | os.PathLike[str]) -> None:

@@ -7,19 +7,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from kotok.errors import KotokError
 from kotok.learners.alphabet import by_frequency
 from kotok.learners.continuation import learn_merges
-from kotok.training.llm.atoms import AtomCutter, Atoms
+from kotok.training.llm.atoms import AtomFinder, Atoms
 from kotok.training.llm.merges import Merges
 from kotok.training.llm.spelling import HANGUL_RUN
 
 _MAX_ATOMS = 16
 
 
-def word_tokens(words: Iterable[str], cutter: AtomCutter, merges: Merges, add: int) -> list[str]:
+def word_tokens(words: Iterable[str], finder: AtomFinder, merges: Merges, add: int) -> list[str]:
     """Return the token for each word after a space, and with none. Raises if they cannot be."""
     tokens = []
     for word in words:
         for text in (" " + word, word):
-            runs = cutter.runs(text)
+            runs = finder.runs(text)
             token = "".join(runs[0]) if len(runs) == 1 else ""
             if merges.spelling.bytes_of(token) != text.encode() or merges.plan(token) is None:
                 raise KotokError(
@@ -36,7 +36,7 @@ def word_tokens(words: Iterable[str], cutter: AtomCutter, merges: Merges, add: i
 
 
 def wanted_tokens(
-    counts: Mapping[str, int], cutter: AtomCutter, merges: Merges, add: int
+    counts: Mapping[str, int], finder: AtomFinder, merges: Merges, add: int
 ) -> list[str]:
     """Return what to make one token, the most useful first."""
     fragments: Counter[str] = Counter()
@@ -45,7 +45,7 @@ def wanted_tokens(
             fragments[fragment] += count
     rows: Counter[Atoms] = Counter()
     for fragment, count in fragments.items():
-        for run in cutter.runs(fragment):
+        for run in finder.runs(fragment):
             rows[run] += count
     # Those that spell an old token take no id.
     asked = 2 * add + 100 + sum(map(merges.spelling.needs_hangul, merges.vocab))

@@ -28,7 +28,7 @@ class Merges:
 
     def copy(self) -> "Merges":
         twin = copy.copy(self)
-        twin.vocab, twin._ranks = dict(self.vocab), dict(self._ranks)
+        twin.vocab, twin._ranks = dict(self.vocab), dict(self._ranks)  # noqa: SLF001
         twin.new_tokens, twin.pairs = list(self.new_tokens), list(self.pairs)
         return twin
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from kotok.hangul import FINAL_RIEUL, final_consonant, is_syllable
+from kotok.text.jamo import FINAL_RIEUL, final_consonant, is_syllable
 
 WORD = re.compile("[A-Za-z0-9가-힣]+")
 

@@ -1,0 +1,120 @@
+#include "cost_order.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace kotok {
+
+namespace {
+
+constexpr size_t kIdCount = 0x10000;
+constexpr size_t kFrequentColumns = 56;
+
+using Ids = std::vector<uint16_t>;
+using Usage = std::vector<size_t>;
+
+struct ShortWord {
+  char32_t c;
+  EntryRange entries;
+};
+
+// The words of one character, those with most entries first.
+std::vector<ShortWord> find_short_words(const Lexicon& words) {
+  std::vector<ShortWord> found;
+  for (char32_t c = 0; c < 0x10000; ++c) {
+    const EntryRange entries = words.entries_at(words.find({&c, 1}));
+    if (entries.count > 0) found.push_back({c, entries});
+  }
+  std::stable_sort(found.begin(), found.end(), [](const ShortWord& a, const ShortWord& b) {
+    return a.entries.count > b.entries.count;
+  });
+  return found;
+}
+
+// The weights were tuned on mecab-ko-dic. A sample of all entries stands for the longer words.
+Usage guess_usage(const std::vector<ShortWord>& short_words, EntryRange all, EntryRange unknown,
+                  uint16_t Entry::* id) {
+  Usage usage(kIdCount);
+  for (const auto& [c, entries] : short_words) {
+    for (uint32_t i = 0; i < entries.count; ++i) usage[entries[i].*id] += entries.count;
+  }
+  for (uint32_t i = 0; i < all.count; i += 64) usage[all[i].*id] += 4;
+  for (uint32_t i = 0; i < unknown.count; ++i) usage[unknown[i].*id] += 200;
+  return usage;
+}
+
+void sort_by(const Usage& usage, Ids::iterator first, Ids::iterator last) {
+  std::stable_sort(first, last, [&](uint16_t a, uint16_t b) { return usage[a] > usage[b]; });
+}
+
+Ids most_used_first(const Usage& usage, size_t count) {
+  Ids ids(count);
+  std::iota(ids.begin(), ids.end(), uint16_t{0});
+  sort_by(usage, ids.begin(), ids.end());
+  return ids;
+}
+
+Ids left_ids_outside(const CostOrder::CommonIds& common, EntryRange entries, size_t left_id_count) {
+  Ids ids;
+  for (uint32_t i = 0; i < entries.count; ++i) {
+    const uint16_t id = entries[i].left_id;
+    require(id < left_id_count, "an entry points past the connection matrix");
+    if (!std::count(common.begin(), common.end(), id) && !std::count(ids.begin(), ids.end(), id)) {
+      ids.push_back(id);
+    }
+  }
+  return ids;
+}
+
+void fill_tiles(const std::vector<ShortWord>& short_words, size_t left_id_count, CostOrder& cost_order) {
+  std::vector<size_t> used_lanes;  // by tile
+  size_t kept_common = kCommonLanes;
+  for (const auto& [c, entries] : short_words) {
+    Ids own = left_ids_outside(cost_order.common, entries, left_id_count);
+    // A character with more ids than a tile holds takes over the least used common lanes, which may
+    // have held another of its ids.
+    while (own.size() > kTileLanes && kept_common > kCommonLanes / 2) {
+      cost_order.common[--kept_common] = own.front();
+      own = left_ids_outside(cost_order.common, entries, left_id_count);
+    }
+    if (own.empty() || own.size() > kTileLanes) continue;
+    size_t tile = 0;
+    while (tile < used_lanes.size() && used_lanes[tile] + own.size() > kTileLanes) ++tile;
+    used_lanes.resize(std::max(used_lanes.size(), tile + 1));
+    cost_order.tiles.resize(used_lanes.size());
+    for (const uint16_t id : own) cost_order.tiles[tile][used_lanes[tile]++] = id;
+    cost_order.tile_of[c] = static_cast<uint16_t>(tile);
+  }
+}
+
+// Higher for the right ids of earlier words, and the same for those of one word.
+Usage rank_by_first_word(const std::vector<ShortWord>& short_words) {
+  Usage ranks(kIdCount);
+  size_t rank = 0;
+  for (auto word = short_words.rbegin(); word != short_words.rend(); ++word) {
+    ++rank;
+    for (uint32_t i = 0; i < word->entries.count; ++i) ranks[word->entries[i].right_id] = rank;
+  }
+  return ranks;
+}
+
+}  // namespace
+
+CostOrder::CostOrder(const Lexicon& words, const Lexicon& unknown_words, size_t left_id_count,
+               size_t right_id_count)
+    : tiles(1) {
+  const std::vector<ShortWord> short_words = find_short_words(words);
+  const auto usage_of = [&](uint16_t Entry::* id) {
+    return guess_usage(short_words, words.all_entries(), unknown_words.all_entries(), id);
+  };
+
+  const Ids left_ids = most_used_first(usage_of(&Entry::left_id), left_id_count);
+  std::copy_n(left_ids.begin(), std::min(kCommonLanes, left_id_count), common.begin());
+  fill_tiles(short_words, left_id_count, *this);
+
+  right_ids = most_used_first(usage_of(&Entry::right_id), right_id_count);
+  const auto frequent = static_cast<ptrdiff_t>(std::min(kFrequentColumns, right_id_count));
+  sort_by(rank_by_first_word(short_words), right_ids.begin() + frequent, right_ids.end());
+}
+
+}  // namespace kotok

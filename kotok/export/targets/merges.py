@@ -1,0 +1,50 @@
+"""Byte-level BPE as GPT-2's vocab.json and merges.txt."""
+
+from kotok._util.extras import require
+from kotok.export.byte_level import check_library, model_and_settings
+from kotok.export.checking import NotExact
+from kotok.export.destination import SETTINGS_FILE, json_bytes
+from kotok.export.json_models import marker_starts, numbered
+from kotok.export.merge_list import byte_level_pieces, merges_of
+from kotok.export.patterns import INK
+from kotok.export.target import Request, Target
+from kotok.own_tokenizer import parts_of
+from kotok.pre_tokenizers import Eojeol
+
+
+def _make_files(request: Request) -> dict[str, bytes]:
+    tokenizer = request.tokenizer
+    model, settings = model_and_settings(tokenizer)
+    merges, unreachable = merges_of(model)
+    # U+3000 is always a piece, even where no merge makes it.
+    settings["ignore_merges"] = bool(unreachable)
+    if (
+        unreachable
+        and tokenizer.special_tokens
+        and type(parts_of(tokenizer).pre_tokenizer) is Eojeol
+    ):
+        starts = marker_starts(model, tokenizer.special_tokens, f"(?!{INK})")
+        settings["pattern"] = f"{starts}|{settings['pattern']}"
+    vocabulary = numbered([*tokenizer.special_tokens, *byte_level_pieces(model)])
+    if any(left.startswith("#version") for left, _ in merges):
+        raise NotExact("one of its merges would be read as a header; export it as tiktoken")
+
+    library = require("tokenizers", "the merges format")
+    loaded = library.Tokenizer(
+        library.models.BPE(vocabulary, merges, ignore_merges=bool(unreachable))
+    )
+    stages = library.pre_tokenizers
+    split = stages.Split(library.Regex(settings["pattern"]), "isolated")
+    as_bytes = stages.ByteLevel(add_prefix_space=False, use_regex=False)
+    loaded.pre_tokenizer = stages.Sequence([split, as_bytes])
+    loaded.decoder = library.decoders.ByteLevel()
+    check_library(request, "tokenizers", lambda text: loaded.encode(text).ids, loaded.decode)
+    lines = ["#version: 0.2", *map(" ".join, merges)]
+    return {
+        SETTINGS_FILE: json_bytes(settings),
+        "merges.txt": "".join(f"{line}\n" for line in lines).encode(),
+        "vocab.json": json_bytes(vocabulary),
+    }
+
+
+TARGET = Target(_make_files, lambda _: f"Prepare and cut the text as {SETTINGS_FILE} in it says.")

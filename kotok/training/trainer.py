@@ -1,0 +1,151 @@
+"""The steps of training, which `Pipeline.train`, `count` and `kotok compare` share."""
+
+from kotok import learners, models, pre_tokenizers
+from kotok._util.progress import stopwatch
+from kotok.core.file_format import Parts
+from kotok.core.standalone import with_piece_counts
+from kotok.core.user_words.entries import UserWords
+from kotok.core.user_words.pieces import with_words
+from kotok.errors import KotokError, warn
+from kotok.learners.byte_bpe import SingleBytesLearner
+from kotok.normalizers import Normalizer
+from kotok.normalizers.chain import Chain
+from kotok.own_tokenizer import OwnTokenizer
+from kotok.pre_tokenizers.morphemes import MorphemePreTokenizer
+from kotok.pre_tokenizers.phrases import PhrasePreTokenizer
+from kotok.stages.layout import Layout
+from kotok.strategies import registry
+from kotok.strategies.parsing import Stages
+from kotok.training.counting.learnable import Learnable
+from kotok.training.counting.unit_counter import UnitCounter
+from kotok.training.given_words import GivenWords, checked_words
+
+
+class Trainer:
+    def __init__(
+        self,
+        normalizer: Chain,
+        pre_tokenizer: pre_tokenizers.PreTokenizer,
+        learner: learners.Learner,
+        layout: Layout,
+    ) -> None:
+        self.normalizer, self.pre_tokenizer, self.learner = normalizer, pre_tokenizer, learner
+        self.layout = layout
+        self._check_layout()
+
+    @classmethod
+    def for_stages(cls, stages: Stages, layout: Layout) -> "Trainer":
+        return cls(checked_chain(stages), stages.pre_tokenizer, stages.learner, layout)
+
+    def unit_counter(self, user_words: GivenWords | None = None) -> UnitCounter:
+        reserved = learners.Constraints(self.layout).reserved_spellings
+        words = checked_words(user_words, self.normalizer.normalize, reserved)
+        return UnitCounter(self.normalizer, self.pre_tokenizer, words)
+
+    @property
+    def spans_spaces(self) -> bool:
+        """Whether a piece may hold several eojeols."""
+        is_bpe = type(self.learner) is learners.BpeLearner
+        return is_bpe and self.layout.folds and isinstance(self.pre_tokenizer, PhrasePreTokenizer)
+
+    def _check_layout(self) -> None:
+        is_byte = isinstance(self.pre_tokenizer, pre_tokenizers.Byte)
+        if not (is_byte or isinstance(self.learner, learners.ByteBpeLearner)):
+            return
+        part = "byte" if is_byte else "bbpe"
+        if not self.layout.byte_fallback:
+            choices = "syllable, eojeol, mecab" if is_byte else "bpe, unigram, wordpiece"
+            raise KotokError(
+                f"{part} is made of bytes, so no text is unknown to it; keep byte fallback, or "
+                f"use another such as: {choices}"
+            )
+        for token in self.layout.special_tokens:
+            if len(token.encode()) == 1:
+                raise KotokError(f"special token {token!r} is a piece of {part}; respell it")
+
+    def learn(
+        self, learnable: Learnable, progress: bool, words: UserWords, units: list[str]
+    ) -> OwnTokenizer:
+        """Each of `units` becomes one token."""
+        learner, layout = self.learner, self.layout
+        counts, record = learnable
+        if isinstance(self.pre_tokenizer, pre_tokenizers.Byte):
+            learner = SingleBytesLearner(learner.vocab_size)
+        if units:  # their parts need no pieces
+            whole = set(units)
+            counts = {unit: count for unit, count in counts.items() if unit not in whole}
+        constraints = constraints_for(
+            self.normalizer, self.pre_tokenizer, layout, self.spans_spaces
+        )
+        with stopwatch(f"Learning from {len(counts):,} distinct units", progress):
+            model = learner.learn(counts, constraints)
+        registry.check_stage(model, models.Model)
+        if units:
+            model = with_words(
+                model, units, learner.vocab_size - layout.fixed_ids, layout.fixed_ids
+            )
+        training = {**learner.settings(), **record}
+        parts = Parts(self.normalizer, self.pre_tokenizer, model, layout, training, words)
+        try:
+            tokenizer = OwnTokenizer(with_piece_counts(parts, learnable.counts))
+        except ValueError as error:
+            raise KotokError(
+                f"{learner!r} made a model in which {error}; see Constraints"
+            ) from None
+        if tokenizer.vocab_size < learner.vocab_size:
+            warn(self._why_smaller(tokenizer.vocab_size))
+        return tokenizer
+
+    def _why_smaller(self, size: int) -> str:
+        if isinstance(self.pre_tokenizer, pre_tokenizers.Byte):
+            return (
+                f"byte makes each byte a token, so the vocabulary has {size:,} ids; "
+                f"ask for byte-{size}, or to merge bytes, for eojeol+bbpe"
+            )
+        lower = "lower min_count, " if self.learner.min_count > 1 else ""
+        return (
+            f"the corpus is too small for {self.learner.vocab_size:,} ids, so the vocabulary "
+            f"has {size:,}; add text, {lower}or ask for a smaller size"
+        )
+
+
+def checked_chain(stages: Stages) -> Chain:
+    """Check that the stages can be saved and can work together, and join the normalizers."""
+    normalizers, pre_tokenizer, learner = stages
+    for stage in normalizers:
+        registry.check_stage(stage, Normalizer)
+    registry.check_stage(pre_tokenizer, pre_tokenizers.PreTokenizer)
+    registry.check_stage(learner, learners.Learner)
+    chain = Chain(normalizers)
+    decomposer = chain.decomposer
+    if decomposer and decomposer.content_only and not _tags_units(type(pre_tokenizer)):
+        choices = [name for name, stage in pre_tokenizers.BY_NAME.items() if _tags_units(stage)]
+        raise KotokError(
+            f"the normalizer jamo-content needs parts of speech, which {pre_tokenizer.name} "
+            f"does not give; use jamo, or choose from: {', '.join(choices)}"
+        )
+    return chain
+
+
+def _tags_units(stage: type[pre_tokenizers.PreTokenizer]) -> bool:
+    return issubclass(stage, MorphemePreTokenizer) and not issubclass(stage, PhrasePreTokenizer)
+
+
+def constraints_for(
+    normalizer: Chain,
+    pre_tokenizer: pre_tokenizers.PreTokenizer,
+    layout: Layout,
+    spans_spaces: bool = False,
+) -> learners.Constraints:
+    return learners.Constraints(
+        layout,
+        decomposed=normalizer.decomposer is not None,
+        mix_scripts=isinstance(pre_tokenizer, pre_tokenizers.Regex | PhrasePreTokenizer),
+        spans_spaces=spans_spaces,
+        from_corpus=True,
+    )
+
+
+def growth_for(normalizer: Chain, model: str) -> int:
+    """About how many times the memory of plain BPE a learner needs for each character."""
+    return (3 if normalizer.decomposer else 1) * {"bbpe": 3, "wordpiece": 3}.get(model, 1)

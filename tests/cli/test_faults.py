@@ -1,0 +1,115 @@
+"""A full disk, kill -9, a closed pipe, a foreign locale and odd paths. Nothing saved is lost.
+
+Forking is in test_processes.py, and faults during packing are in test_packing.py.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from conftest import FULL_DISK, SAMPLE, python
+
+import kotok
+from kotok.own_tokenizer import to_bytes
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="it uses signals and limits")
+
+TRAIN = ["train", str(SAMPLE), "-s", "mecab+bpe-700"]
+WRITERS = {
+    "train": [*TRAIN, "-o", "out"],
+    "count": ["count", str(SAMPLE), "-s", "mecab", "-o", "out"],
+    "extend": ["extend", "mecab+bpe-8k", str(SAMPLE), "--add", "5", "-o", "out"],
+    "export": ["export", "-t", "mecab+bpe-8k", "--standalone", "--format", "kotok", "-o", "out"],
+}
+FAULTS = {
+    "full disk": FULL_DISK.format(500),
+    "kill": "os.fsync = lambda _: os.kill(os.getpid(), 9)",
+}
+LEGACY_LOCALE = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+def run_with(fault, arguments, folder):
+    program = f"import os, resource, sys, kotok.cli; {fault}; sys.exit(kotok.cli.main({arguments}))"
+    return python(program, cwd=folder)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("writer", WRITERS)
+def test_the_old_file_outlives_a_fault(writer, fault, small, tmp_path):
+    small.shrink(690).save(tmp_path / "out")
+    before = (tmp_path / "out").read_bytes()
+    result = run_with(FAULTS[fault], WRITERS[writer], tmp_path)
+    assert (tmp_path / "out").read_bytes() == before
+    if fault == "kill":
+        assert result.returncode == -signal.SIGKILL
+    else:
+        assert result.returncode == 1
+        assert result.stderr.splitlines()[-1].startswith("kotok: error: cannot write out")
+        assert os.listdir(tmp_path) == ["out"]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_training_goes_on_from_a_checkpoint_that_a_fault_left(fault, small, tmp_path):
+    arguments = [*WRITERS["train"], "--checkpoint", "work"]
+    failed = run_with(FAULTS[fault], arguments, tmp_path)
+    assert failed.returncode and "Traceback" not in failed.stderr
+    assert run_with("pass", arguments, tmp_path).returncode == 0
+    assert (tmp_path / "out").read_bytes() == to_bytes(small)
+
+
+def test_a_full_disk_while_learning_is_one_line(tmp_path):
+    """Unigram's seeds go through a temporary file."""
+    arguments = ["train", str(SAMPLE), "-s", "mecab+unigram-680", "-q", "-o", "out"]
+    result = run_with(FAULTS["full disk"], arguments, tmp_path)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "TMPDIR" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["list"],
+        ["explain", "학교"],
+        ["encode", "-t", "mecab+bpe-8k", "--ids", SAMPLE],
+        ["decode", "-t", "mecab+bpe-8k"],
+        [*TRAIN, "-q", "-o", "/dev/stdout"],
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_a_closed_pipe_ends_it_quietly(arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "kotok", *arguments]
+    result = subprocess.run(command, input=b"300 301\n", stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("environment", [None, LEGACY_LOCALE], ids=["utf-8", "ascii"])
+def test_hangul_and_spaces_in_paths_and_arguments(environment, write, tmp_path, sample_lines):
+    def run(*arguments):
+        command = [sys.executable, "-m", "kotok", *map(str, arguments)]
+        options = {"env": environment and {**environment, "TMPDIR": str(corpus.parent)}}
+        result = subprocess.run(command, capture_output=True, timeout=120, **options)
+        assert result.returncode == 0, result.stderr.decode(errors="replace")
+        return result.stdout.decode()
+
+    rows = "".join(json.dumps({"본문": line, "글": "가나"}) + "\n" for line in sample_lines)
+    corpus, words = write("내 자료/말 뭉치.jsonl", rows), write("내 자료/단어 목록.txt", "학교")
+    saved, column = tmp_path / "내 토크나이저.json", ("--column", "본문")
+    options = ("--user-words", words, "--special-tokens", "<끝>", "-o", saved)
+    run("train", corpus, *column, "-s", "mecab+unigram-680", *options)
+    tok = kotok.load(saved)
+    assert (tok.special_tokens, tok.user_words) == (("<끝>",), ("학교",))
+
+    lines = run("encode", "-t", saved, "--ids", "--eos", "<끝>", *column, corpus).splitlines()
+    assert lines == [" ".join(map(str, tok.encode(line, eos="<끝>"))) for line in sample_lines]
+    assert "▁학교" in run("explain", "학교에", "-t", saved)
+    run("pack", corpus, *column, "-t", saved, "-o", tmp_path / "묶은 자료")
+    assert len(kotok.Shards(tmp_path / "묶은 자료", tokenizer=tok)) == len(sample_lines)
+    run("export", "-t", saved, "--standalone", "--format", "sentencepiece", "-o", f"{saved}.model")
+    report = ("--out", tmp_path / "비교 결과", "--show", "학교에 간다")
+    run("compare", "--test", corpus, *column, "-t", saved, *report)

@@ -1,0 +1,95 @@
+import csv
+import doctest
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT, SAMPLE
+from huggingface_hub import hf_hub_download
+
+import kotok
+
+ALL_PAGES = [*ROOT.glob("README*.md"), ROOT / "resources" / "README.md", *ROOT.glob("docs/*.md")]
+PAGES = sorted(str(page.relative_to(ROOT)) for page in ALL_PAGES if b">>>" in page.read_bytes())
+
+needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="the commands are for bash")
+
+
+def blocks_of(page):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall("```(sh|python)\n(.*?)```", text, re.DOTALL)
+
+
+def run_blocks(blocks, folder):
+    env = {**os.environ, "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
+    env["HF_MODULES_CACHE"] = env["TIKTOKEN_CACHE_DIR"] = str(folder / "cache")
+    for language, code in blocks:
+        program = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
+        subprocess.run([*program, code], cwd=folder, env=env, check=True, timeout=300)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_give_what_they_show(page, own_registry):
+    result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
+    assert result.attempted > 0
+    assert result.failed == 0
+
+
+@needs_bash
+def test_the_domain_guide_turns_a_glossary_and_a_corpus_into_a_tokenizer(tmp_path, write, shipped):
+    drugs = ("아토르바스타틴", "메트포르민", "에스시탈로프람")
+    notes = [
+        f"{drug}{rest}" for drug in drugs for rest in ("을 처방했다.", "의 용량을, 줄였다.")
+    ] * 3
+    held_out = [f"환자는 {drug}도 먹는다." for drug in drugs]
+    for name, texts in (("notes.csv", notes), ("held-out.csv", held_out)):
+        with open(tmp_path / name, "w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows([("번호", "내용"), *enumerate(texts)])
+    write("glossary.txt", drugs[0])
+
+    run_blocks(blocks_of("domain.md")[:1], tmp_path)
+    tok = kotok.load(tmp_path / "domain.json")
+    for drug, text in zip(drugs, held_out, strict=True):
+        assert tok.tokenize(text) == ["▁환자", "는", f"▁{drug}", "도", "▁먹", "는다", "."]
+        assert len(shipped.encode(drug)) > 2
+
+
+@needs_bash
+def test_the_exports_of_the_manual_load(tmp_path, shipped):
+    shutil.copy(SAMPLE, tmp_path / "mine.txt")
+    run_blocks(blocks_of("transformers.md"), tmp_path)
+    for name in ("bert", "gpt", "ko.model"):
+        assert kotok.load(tmp_path / name).encode("학교에서도") == shipped.encode("학교에서도")
+
+
+@needs_bash
+def test_the_llm_guide_gives_a_model_with_a_row_for_each_token(tmp_path):
+    try:
+        hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", "model.safetensors")
+    except Exception as error:
+        pytest.skip(f"cannot download SmolLM2: {type(error).__name__}")
+    (tmp_path / "corpus").mkdir()
+    shutil.copy(SAMPLE, tmp_path / "corpus")
+    run_blocks(blocks_of("extending-an-llm.md")[:2], tmp_path)
+    rows = json.loads((tmp_path / "smol-ko" / "config.json").read_bytes())["vocab_size"]
+    assert rows == kotok.load(tmp_path / "smol-ko").vocab_size > 49_152
+
+
+def test_nothing_leads_to_the_other_kotok_on_pypi():
+    for file in (*ALL_PAGES, *ROOT.glob("kotok/**/*.py"), *ROOT.glob("scripts/*.*")):
+        text = file.read_text(encoding="utf-8")
+        assert not re.search(r"""(pip3? install|uv add)( -\S+)* ["']?kotok""", text), file
+
+
+def test_every_link_between_the_pages_leads_somewhere():
+    for page in ALL_PAGES:
+        for link in re.findall(r"\]\(([^)]+)\)", page.read_text(encoding="utf-8")):
+            path, _, anchor = link.partition("#")
+            text = (page.parent / path if path else page).read_text(encoding="utf-8")
+            headings = re.findall("(?m)^#+ (.*)", text)
+            anchors = [re.sub(r"[^\w -]", "", name.lower()).replace(" ", "-") for name in headings]
+            assert anchor in ("", *anchors), f"{page.name}: {link}"

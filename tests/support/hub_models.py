@@ -1,0 +1,13 @@
+"""Tokenizers and models from the Hugging Face Hub, for the tests that can reach it."""
+
+import pytest
+
+
+def hub_folder(name):
+    from huggingface_hub import snapshot_download
+
+    try:
+        files = ["tokenizer*.json", "vocab.*", "merges.txt", "config.json"]
+        return snapshot_download(name, allow_patterns=files, ignore_patterns=["*/*"])
+    except Exception as error:
+        pytest.skip(f"cannot download {name}: {type(error).__name__}")

@@ -1,0 +1,35 @@
+"""Native dictionaries that no text has used yet, on either code path, and a tiny one's files."""
+
+import struct
+
+from kotok import _native
+from kotok.analyzers.mecab import native_dictionary
+from kotok.analyzers.mecab_dictionary import open_dictionary
+from kotok.text.chunks import CHUNK_CHARS
+
+# The same where the processor has no AVX2.
+CODE_PATHS = ("fastest", "portable")
+
+
+def new_dictionary(code_path="fastest"):
+    dictionary = native_dictionary.__wrapped__()
+    if code_path == "portable":
+        dictionary.avoid_avx2()
+        assert not dictionary.uses_avx2()
+    return dictionary
+
+
+def morpheme_splitter(dictionary):
+    return _native.PreTokenizerEngine(
+        _native.Units.MORPHEMES, dictionary, {}, CHUNK_CHARS, True, False
+    )
+
+
+def tiny_dictionary_files():
+    """unk.dic also serves as the words, and all its entries get the ids 0."""
+    files = open_dictionary()
+    lexicon = bytearray(files.unk_dic)
+    trie_bytes, entry_bytes = struct.unpack_from("<2I", lexicon, 24)
+    for offset in range(72 + trie_bytes, 72 + trie_bytes + entry_bytes, 16):
+        lexicon[offset : offset + 4] = bytes(4)
+    return [bytes(lexicon), bytes(lexicon), struct.pack("<2Hh", 1, 1, 0), bytes(files.char_bin)]
