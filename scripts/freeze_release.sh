@@ -11,7 +11,8 @@ if [[ -e $fixtures ]]; then
 fi
 
 python=${KOTOK_PYTHON:-$PWD/.venv/bin/python}
-"$python" -c 'import tiktoken, transformers' 2>/dev/null || scripts/install.sh test
+# The fixtures hold every analyzer, so this needs spaCy and a JDK too.
+"$python" -c 'import spacy' 2>/dev/null || scripts/install.sh test-all,lint
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -13,9 +13,12 @@ if ! .venv/bin/python -m pip --version >/dev/null 2>&1; then
   "$python" -m venv .venv
 fi
 
-# pip would build the native module again each time.
-stamp=$(echo "${1:-} ${KOTOK_STRICT_BUILD:-}" | cat - setup.* pyproject.toml kotok/cpp/* | cksum)
-if [[ $stamp == "$(cat .venv/kotok.stamp 2>/dev/null)" ]] &&
+# pip would build the native module again each time. So the stamp file has a line for each set of
+# extras that was installed from these very sources.
+stamp=.venv/kotok.stamp
+sources=$(echo "${KOTOK_STRICT_BUILD:-}" | cat - setup.* pyproject.toml kotok/cpp/* | cksum)
+installed=$(grep -sF "$sources:" "$stamp" || true)
+if grep -qxF "$sources:${1:-}" <<<"$installed" &&
   .venv/bin/python -c 'import kotok._native' 2>/dev/null; then
   exit 0
 fi
@@ -24,4 +27,4 @@ echo "Installing kotok into .venv (the native module takes a minute to build)" >
 # Python compiles the few modules that are used; doing them all now takes minutes.
 .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
   --editable ".${1:+[$1]}"
-echo "$stamp" >.venv/kotok.stamp
+printf '%s\n' "$installed" "$sources:${1:-}" >"$stamp"

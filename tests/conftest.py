@@ -1,3 +1,5 @@
+"""Options, marks and fixtures that all tests share. Other helpers are in support/."""
+
 import contextlib
 import functools
 import importlib.util
@@ -42,25 +44,33 @@ needs_corpora = pytest.mark.skipif(
 # For a program that `python` runs. Python would leave its own cache files cut short too.
 FULL_DISK = "sys.dont_write_bytecode = True; resource.setrlimit(resource.RLIMIT_FSIZE, ({0}, {0}))"
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=int(os.environ.get("KOTOK_TEST_EXAMPLES", "200")),
-    suppress_health_check=[HealthCheck.too_slow],
-)
-settings.load_profile("seeded")
-
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="also run the optional and slow tests")
 
 
 def pytest_configure(config):
-    if not config.getoption("--all"):
+    runs_all = config.getoption("--all")
+    if not runs_all:
         chosen = f" and ({config.option.markexpr})" if config.option.markexpr else ""
         config.option.markexpr = f"not optional and not slow{chosen}"
+    settings.register_profile(
+        "seeded",
+        derandomize=True,
+        database=None,
+        deadline=None,
+        max_examples=int(os.environ.get("KOTOK_TEST_EXAMPLES", 200 if runs_all else 100)),
+        suppress_health_check=[HealthCheck.too_slow],
+    )
+    settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep the tests of one file on one worker, so that their fixtures are made only once."""
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
 
 
 def needs_java(test):

@@ -32,7 +32,12 @@ def run_blocks(blocks, folder):
         subprocess.run([*program, code], cwd=folder, env=env, check=True, timeout=300)
 
 
-@pytest.mark.parametrize("page", PAGES)
+def page_parameter(page):
+    needs_spacy = ">>> import spacy" in (ROOT / page).read_text(encoding="utf-8")
+    return pytest.param(page, marks=[pytest.mark.optional] if needs_spacy else [])
+
+
+@pytest.mark.parametrize("page", list(map(page_parameter, PAGES)))
 def test_the_examples_give_what_they_show(page, own_registry):
     result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert result.attempted > 0
@@ -66,6 +71,7 @@ def test_the_exports_of_the_manual_load(tmp_path, shipped):
         assert kotok.load(tmp_path / name).encode("학교에서도") == shipped.encode("학교에서도")
 
 
+@pytest.mark.optional
 @needs_bash
 def test_the_llm_guide_gives_a_model_with_a_row_for_each_token(tmp_path):
     try:
@@ -93,3 +99,13 @@ def test_every_link_between_the_pages_leads_somewhere():
             headings = re.findall("(?m)^#+ (.*)", text)
             anchors = [re.sub(r"[^\w -]", "", name.lower()).replace(" ", "-") for name in headings]
             assert anchor in ("", *anchors), f"{page.name}: {link}"
+
+
+def test_every_source_path_in_the_architecture_page_exists():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`([a-z_./]+(?:\.py|\.sh|/))`", page)
+    files = [*ROOT.glob("kotok/**/*"), *ROOT.glob("tests/*/*"), *ROOT.glob("*"), *ROOT.glob("*/*")]
+    known = [file.as_posix() for file in files]
+    missing = [path for path in paths if not any(x.endswith(f"/{path.strip('/')}") for x in known)]
+    assert len(paths) > 50
+    assert missing == []

@@ -8,6 +8,8 @@ import sys
 import pytest
 from conftest import ROOT
 
+pytestmark = pytest.mark.optional  # they need PyTorch
+
 
 @pytest.fixture
 def example(monkeypatch, capsys):
