@@ -9,9 +9,9 @@ namespace kotok {
 
 namespace {
 
-// Less work than this does not pay for starting a thread.
+// For fewer characters than this, starting a thread costs more than it saves.
 constexpr size_t kMinCharsPerThread = 4096;
-// Buffers that a longer text grew are given back, not kept for the life of the thread.
+// After a text longer than this, a thread frees its buffers instead of keeping them for reuse.
 constexpr size_t kMaxKeptChars = 1 << 20;
 
 struct Scratch {
@@ -43,10 +43,10 @@ void copy_text(RawText text, char32_t* out) {
 }
 
 template <typename Visit>
-void for_each_chunk(const PreTokenizer& pre_tokenizer, RawText text, bool starts_text, Scratch& scratch,
-                    Visit&& visit) {
+void for_each_chunk(const PreTokenizer& pre_tokenizer, RawText text, bool starts_text,
+                    Scratch& scratch, Visit&& visit) {
   if (text.size == 0) return;
-  // The first word is like one after a space.
+  // With folded spaces, a space is put before the first word, so that it is like any other word.
   const size_t spaces = starts_text && pre_tokenizer.folds_spaces();
   char32_t* chars = room_for(scratch.text, spaces + text.size);
   chars[0] = U' ';
@@ -107,8 +107,8 @@ std::vector<std::u32string> split(const PreTokenizer& pre_tokenizer, RawText tex
   return units;
 }
 
-void encode_part(const PreTokenizer& pre_tokenizer, const Model& model, RawText part, bool starts_text,
-                 std::vector<TokenId>& ids) {
+void encode_part(const PreTokenizer& pre_tokenizer, const Model& model, RawText part,
+                 bool starts_text, std::vector<TokenId>& ids) {
   Scratch& scratch = thread_scratch();
   for_each_chunk(pre_tokenizer, part, starts_text, scratch,
                  [&](const Units& units) { model.encode(units, scratch.model, ids); });

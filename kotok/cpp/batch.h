@@ -1,4 +1,4 @@
-// Callers' strings through the stages, on each thread's own scratch space.
+// Runs the stages on callers' strings. Each thread uses its own scratch space.
 #pragma once
 
 #include <optional>
@@ -34,7 +34,7 @@ struct Sampling {
   uint64_t seed;
 };
 
-// `chunk` is as Lattice::analyze needs it.
+// `chunk` must meet the conditions of Lattice::analyze.
 std::vector<TaggedMorpheme> tag(const Dictionary& dictionary, RawText chunk);
 
 std::vector<std::u32string> split(const PreTokenizer& pre_tokenizer, RawText text);
@@ -42,11 +42,11 @@ std::vector<std::u32string> split(const PreTokenizer& pre_tokenizer, RawText tex
 std::vector<TokenId> encode_units(const Model& model, const std::vector<RawText>& units,
                                   std::optional<Sampling> sampling);
 
-// Appends the ids of a text, or of a part that can be encoded alone.
-void encode_part(const PreTokenizer& pre_tokenizer, const Model& model, RawText part, bool starts_text,
-                 std::vector<TokenId>& ids);
+// Appends the ids of a whole text, or of a part that has the same ids when it is encoded alone.
+void encode_part(const PreTokenizer& pre_tokenizer, const Model& model, RawText part,
+                 bool starts_text, std::vector<TokenId>& ids);
 
-// How many of `threads` are worth starting.
+// Returns how many of `threads` are worth starting for this many characters.
 size_t useful_workers(size_t chars, size_t threads);
 
 UnitCounter count_units(const PreTokenizer& pre_tokenizer, const std::vector<RawText>& texts,

@@ -8,20 +8,20 @@ namespace kotok {
 
 namespace {
 
-// A job's buffers fit in the cache, and the threads end at nearly the same time.
+// With these sizes, a job's buffers fit in the cache, and all threads finish nearly together.
 constexpr size_t kMinJobChars = 1024;
 constexpr size_t kMaxJobChars = 16384;
 constexpr size_t kJobsPerWorker = 64;
 
-// A pause may have to wait 5 ms for the GIL. This is rare enough for that, and frequent enough
-// that Ctrl-C is seen within a second.
+// A pause may have to wait 5 ms for the GIL. Pauses are so rare that this wait does not matter, and
+// so frequent that Ctrl-C is noticed within a second.
 constexpr size_t kMaxCharsBetweenPauses = 2'000'000;
 constexpr size_t kMinCharsBetweenPauses = 32768;
 
 }  // namespace
 
-BatchRun::BatchRun(const PreTokenizer& pre_tokenizer, const Model& model, const std::vector<RawText>& texts,
-                   Frame frame, size_t threads)
+BatchRun::BatchRun(const PreTokenizer& pre_tokenizer, const Model& model,
+                   const std::vector<RawText>& texts, Frame frame, size_t threads)
     : pre_tokenizer_(pre_tokenizer), model_(model), texts_(texts), frame_(frame) {
   const size_t chars = total_chars(texts);
   workers_ = useful_workers(chars, threads);
@@ -46,7 +46,8 @@ void BatchRun::plan(size_t job_chars) {
   }
 }
 
-// The first place from `size` on where the text can be cut and keep its ids, or its end.
+// Returns the first position from `size` on where the text can be cut without changing its ids. If
+// there is no such position, returns the end of the text.
 size_t BatchRun::part_end(RawText text, size_t size) const {
   if (text.size <= size) return text.size;
   if (!pre_tokenizer_.keeps_text_whole()) return pre_tokenizer_.part_end(text, size);
@@ -62,7 +63,8 @@ size_t BatchRun::part_end(RawText text, size_t size) const {
 }
 
 void BatchRun::run(const std::function<void()>& pause) {
-  // What is left for after the last pause runs on one thread, so the pauses come closer and closer.
+  // One thread alone collects the jobs that finish after the last pause. To keep those few, the
+  // pauses come closer together towards the end.
   const size_t job_chars = jobs_.empty() ? 1 : std::min(jobs_[0].chars, kMaxJobChars);
   const auto pause_after = [&](size_t index) {
     const size_t half_left = (jobs_.size() - index) / 2 * job_chars;
@@ -82,7 +84,7 @@ void BatchRun::run(const std::function<void()>& pause) {
 }
 
 void BatchRun::encode(Job& job) const {
-  // Local until the end, since neighbouring jobs share a cache line.
+  // These stay local until the end, because neighbouring jobs share a cache line.
   std::vector<TokenId> ids;
   std::vector<size_t> ends;
   ids.reserve(std::min(job.chars, 2 * kMaxJobChars));

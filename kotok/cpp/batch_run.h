@@ -1,4 +1,4 @@
-// Encodes many texts on several threads, in jobs of even size. A long text is spread over several.
+// Encodes many texts on several threads, in jobs of even size. A long text is split into many jobs.
 #pragma once
 
 #include <atomic>
@@ -23,15 +23,15 @@ struct IdSpan {
 
 class BatchRun {
  public:
-  // Keeps references to the first three.
+  // Keeps references to `pre_tokenizer`, `model` and `texts`.
   BatchRun(const PreTokenizer& pre_tokenizer, const Model& model, const std::vector<RawText>& texts,
            Frame frame, size_t threads);
 
-  // Now and then calls `pause` on the calling thread, while the others work on.
+  // Calls `pause` on the calling thread from time to time, while the other threads keep working.
   void run(const std::function<void()>& pause);
 
-  // Calls `visit(spans)` with the ids of each text that is ready and was not taken before, in
-  // order. Only for the calling thread.
+  // Calls `visit(spans)` with the ids of each finished text that was not taken yet, in order. Only
+  // the thread that calls `run` may call this.
   template <typename Visit>
   void take_finished(Visit&& visit) {
     for (; next_job_ < jobs_.size() && finished_[next_job_]; ++next_job_) {
@@ -39,7 +39,7 @@ class BatchRun {
       size_t start = 0;
       for (size_t i = 0; i < job.ends.size(); start = job.ends[i++]) {
         spans_.push_back({job.ids.data() + start, job.ends[i] - start});
-        if (job.from.text + i == job.to.text) break;  // the text goes on in the next job
+        if (job.from.text + i == job.to.text) break;  // the text continues in the next job
         visit(spans_);
         spans_.clear();
         for (; kept_job_ < next_job_; ++kept_job_) jobs_[kept_job_] = Job();
@@ -58,7 +58,7 @@ class BatchRun {
     Place to;
     size_t chars = 0;
     std::vector<TokenId> ids;
-    std::vector<size_t> ends;  // in `ids`, for each text or part of one
+    std::vector<size_t> ends;  // where each text, or part of a text, ends in `ids`
   };
 
   void plan(size_t job_chars);

@@ -7,13 +7,14 @@ namespace kotok {
 
 namespace {
 
-// Most units are short. For those, one table holds every piece in a stretch of text: the entry
-// at start * kColumns + length - 1.
+// Most units are short. For short units, one table lists the pieces found in a stretch of text. The
+// entry for a start and a length is at start * kColumns + length - 1.
 constexpr size_t kColumns = 8;
 constexpr size_t kStretchChars = 512;
 constexpr uint32_t kShortUnitChars = 32;
 
-// A possible merge in a short unit: its piece, and below that its position.
+// A possible merge in a short unit is one number: its piece in the high bits, and its position in
+// the low bits.
 constexpr int kPositionBits = 5;
 constexpr uint32_t kNoMerge = kAbsent << kPositionBits;
 
@@ -66,7 +67,7 @@ void Bpe::encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids
   }
 }
 
-// Looks through all possible merges at each step, which for so few is quicker than a heap.
+// Scans all possible merges at each step. A short unit has so few that this is quicker than a heap.
 template <uint32_t kMaxChars>
 void Bpe::merge_short(Text unit, const uint32_t* matches, std::vector<TokenId>& ids) const {
   const auto size = static_cast<uint32_t>(unit.size());
@@ -79,7 +80,7 @@ void Bpe::merge_short(Text unit, const uint32_t* matches, std::vector<TokenId>& 
   const auto merge_at = [&](uint32_t start, uint32_t end) {
     return piece_at(start, end) << kPositionBits | start;
   };
-  // By where a part starts. The table has no piece that passes the unit's end.
+  // Indexed by the start of a part. The table has no piece that crosses the end of the unit.
   uint32_t merges[kMaxChars], next[kMaxChars + 1], previous[kMaxChars + 1];
   for (uint32_t i = 0; i <= kMaxChars; ++i) {
     next[i] = i + 1;
@@ -90,7 +91,8 @@ void Bpe::merge_short(Text unit, const uint32_t* matches, std::vector<TokenId>& 
     merges[i] = merge_at(start, start + 2);
   }
 
-  // The unit is no piece, so no merge spans all of it, and none looks past its row of the table.
+  // The unit is not a piece itself. So no merge covers the whole unit, and no lookup goes past its
+  // row of the table.
   for (;;) {
     uint32_t first = merges[0];
     for (uint32_t i = 1; i + 1 < kMaxChars; ++i) first = std::min(first, merges[i]);
@@ -148,7 +150,8 @@ void Bpe::merge(Text unit, Scratch& scratch, Drop&& drop) const {
     }
     return trie_.find(unit.substr(left, parts[right].next - left));
   };
-  // A heap of (piece, position): the earliest piece merges first, and the leftmost among equals.
+  // A heap of (piece, position). The piece with the lowest index merges first, and in a tie the
+  // leftmost position does.
   auto& queue = scratch.merge_queue;
   queue.clear();
   auto& dropped = scratch.dropped_merges;
@@ -169,7 +172,7 @@ void Bpe::merge(Text unit, Scratch& scratch, Drop&& drop) const {
     const auto piece = static_cast<uint32_t>(entry >> 32);
     const auto left = static_cast<uint32_t>(entry);
     queue.pop_back();
-    if (merged_piece(left) != piece) continue;  // one of its halves has merged since
+    if (merged_piece(left) != piece) continue;  // one of its two parts is already merged
     if (drop()) {
       dropped.push_back(entry);
       continue;

@@ -1,4 +1,4 @@
-// Help for scratch buffers that are reused from chunk to chunk.
+// Helpers for scratch buffers that are reused from chunk to chunk.
 #pragma once
 
 #include <cstddef>

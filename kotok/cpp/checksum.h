@@ -1,5 +1,5 @@
-// A checksum that keeps pace with memory, for the 100 MB that each process checks before its first
-// ids. It finds accidents, not forgeries.
+// A checksum that is as fast as reading memory, because each process checks 100 MB of dictionary
+// before it encodes. It detects accidental damage, not deliberate changes.
 #pragma once
 
 #include <array>
@@ -10,7 +10,7 @@
 namespace kotok {
 
 inline uint64_t checksum(Bytes file, uint64_t seed) {
-  // One to one in each argument, so that a change to one word always shows.
+  // `mix` is one-to-one in each argument, so a change to one word always changes the checksum.
   const auto mix = [](uint64_t sum, uint64_t word) {
     sum = (sum ^ word) * 0x9E3779B97F4A7C15;
     return sum << 29 | sum >> 35;

@@ -1,7 +1,8 @@
 // Lists the characters that can follow a node of a lexicon's trie.
 //
-// A double array cannot tell a node's children but by trying every byte. One pass over a block of
-// units links the children of all the nodes in it, and a subtree lies in a few blocks.
+// In a double array, the only direct way to find a node's children is to try every byte. Instead,
+// one pass over a block of the array links the children of all nodes in that block. A subtree lies
+// in only a few blocks. A "unit" here is an element of the array, as in Lexicon::Unit.
 #pragma once
 
 #include <algorithm>
@@ -35,7 +36,7 @@ class ChildLister {
   static constexpr uint32_t kBlockStates = 1024;
   static constexpr uint32_t kBlockCount = 64;
 
-  // Lists of bytes, which 0 ends.
+  // For each state, a linked list of the bytes that lead to its children. A 0 ends a list.
   struct Block {
     Lexicon::State start = Lexicon::kDeadEnd;
     std::array<uint8_t, kBlockStates + 1> first;   // by state; the last is for other blocks' units
@@ -53,7 +54,7 @@ class ChildLister {
     }
   }
 
-  // `visit` may replace the block, which is therefore looked up each time.
+  // `visit` may replace the cached block, so the block is looked up again for each byte.
   template <typename Visit>
   void for_each_byte(Lexicon::State state, Visit&& visit) {
     const uint32_t offset = state % kBlockStates;
@@ -77,7 +78,8 @@ class ChildLister {
     const auto count = static_cast<uint32_t>(std::min(block.next.size(), units_left));
     block.start = start;
     block.first.fill(0);
-    const Lexicon lexicon = lexicon_;  // a copy, which stores of bytes cannot be taken to change
+    // With a local copy, the compiler knows that the byte stores below do not change the lexicon.
+    const Lexicon lexicon = lexicon_;
     for (uint32_t i = 0; i < count; ++i) {
       const uint32_t parent = lexicon.unit(size_t{start} + i).check - start;
       const uint32_t byte = i - parent - 1;

@@ -1,4 +1,4 @@
-// Tells text that NFC leaves alone, far sooner than unicodedata does.
+// Recognizes text that NFC does not change, much faster than Python's unicodedata does.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@ namespace kotok {
 // Characters that NFC never changes, moves or joins to the one before them.
 class StableCharacters {
  public:
-  // The first and the last of each range. They include those of kCommon.
+  // Each range is its first and last code point. The ranges must include those of kCommon.
   explicit StableCharacters(const std::vector<std::pair<uint32_t, uint32_t>>& ranges) {
     for (const auto& [first, last] : ranges) {
       if (first > last || last > 0x10FFFF) throw std::invalid_argument("a range is invalid");
@@ -23,7 +23,7 @@ class StableCharacters {
     }
   }
 
-  // The position of the first other character from `start` on, or the text's size.
+  // Returns the position of the first unstable character from `start` on, or else the text's size.
   size_t skip(RawText text, size_t start) const {
     return text.with_chars([&](const auto* chars) {
       for (; start < text.size; start += kBlock) {
@@ -41,11 +41,11 @@ class StableCharacters {
 
  private:
   static constexpr size_t kBlock = 16;
-  // Latin, punctuation, typed jamo and Hanja, and Hangul syllables.
+  // Latin, punctuation, compatibility jamo and Hanja, and Hangul syllables.
   static constexpr std::pair<uint16_t, uint16_t> kCommon[] = {
       {0, 0x02FF}, {0x2002, 0x20BF}, {0x309B, 0x9FFF}, {0xAC00, 0xD7A3}};
 
-  // Written so that it becomes vector instructions.
+  // Written so that the compiler turns it into vector instructions.
   template <typename Char>
   static bool are_common(const Char* chars) {
     if constexpr (sizeof(Char) == 1) {

@@ -36,7 +36,8 @@ Connections::Connections(Bytes matrix_bin, const Lexicon& words, const Lexicon& 
 uint16_t Connections::prepare_tile(char32_t c) {
   const auto found = cost_order_.tile_of.find(c);
   const uint16_t index = found == cost_order_.tile_of.end() ? 0 : found->second;
-  if (!tile_is_ready_[index]) copy_lanes(cost_order_.tiles[index], costs_.data() + tile_offset(index));
+  if (!tile_is_ready_[index])
+    copy_lanes(cost_order_.tiles[index], costs_.data() + tile_offset(index));
   tile_is_ready_[index] = true;
   return index;
 }

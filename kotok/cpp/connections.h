@@ -1,5 +1,5 @@
-// matrix.bin: the cost of each pair of neighbours, by the right id of one and the left id of the
-// next. The costs in most use are copied into the order that CostOrder gives.
+// matrix.bin: the connection cost of two neighbouring words, by the right id of the first word and
+// the left id of the second. The most used costs are copied into the order that CostOrder chooses.
 #pragma once
 
 #include <cstdint>
@@ -11,20 +11,21 @@
 
 namespace kotok {
 
-// Where a right id's costs are.
+// The index of a right id's costs.
 using Column = uint16_t;
-// Where a left id's costs are: a common lane, after those a tile's, or else kLanes plus the id.
+// The index of a left id's costs. The common lanes come first, and then the lanes of a tile. A left
+// id that has no lane gets kLanes plus the id.
 using Lane = uint16_t;
 
 class Connections {
  public:
-  // Limits on the costs in lanes, and on their distance from lane 0, which keep sums in 16 bits.
+  // Limits on the costs in lanes, and on their distance from lane 0. They keep sums in 16 bits.
   static constexpr int32_t kMaxCost = 10'500;
   static constexpr int32_t kMaxSpread = 11'500;
 
   Connections(Bytes matrix_bin, const Lexicon& words, const Lexicon& unknown_words);
 
-  // Copies the tile for the words that start with `c`, unless that is done, and returns its index.
+  // Returns the index of the tile for the words that start with `c`. Fills the tile on first use.
   uint16_t prepare_tile(char32_t c);
 
   Column column(uint16_t right_id) const {
@@ -33,11 +34,11 @@ class Connections {
   }
   Lane lane(uint16_t left_id, std::optional<uint16_t> tile = std::nullopt) const;
 
-  // kCommonLanes or kTileLanes costs for one column after another.
+  // Both arrays are ordered by column. Each column has kCommonLanes costs, or kTileLanes costs.
   const int16_t* common() const { return costs_.data(); }
   const int16_t* tile(size_t index) const { return costs_.data() + tile_offset(index); }
 
-  // For a left id that has no lane.
+  // Reads the cost from the file, for a left id that has no lane.
   int32_t stored_cost(Column column, Lane lane) const {
     return read_item<int16_t>(stored_row(lane - kLanes), cost_order_.right_ids[column]);
   }

@@ -1,9 +1,9 @@
-// Decides which connection costs lie together in memory. It decides only the speed.
+// Chooses which connection costs lie together in memory. This affects only speed, never a result.
 //
-// Some 30 left ids stand for a whole part of speech, and any word may have them: each gets a
-// common lane. Nearly all others belong to one word. Those of a one-character word get lanes side
-// by side in one tile, so that the common lanes and one tile serve nearly every word that starts at
-// a character.
+// About 30 left ids stand for a whole part of speech, and any word may have them. Each of these
+// gets a common lane. Nearly every other left id belongs to a single word. The ids of a
+// one-character word get neighbouring lanes in one tile. So the common lanes and one tile cover
+// nearly every word that starts with a given character.
 #pragma once
 
 #include <array>
@@ -22,17 +22,17 @@ constexpr size_t kLanes = kCommonLanes + kTileLanes;
 struct CostOrder {
   using CommonIds = std::array<uint16_t, kCommonLanes>;
 
-  // No frequencies come with the dictionary, so they are guessed: a character with many entries is
-  // a frequent one.
+  // The dictionary has no frequencies, so they are estimated: a character with many entries is
+  // assumed to be frequent.
   CostOrder(const Lexicon& words, const Lexicon& unknown_words, size_t left_id_count,
-         size_t right_id_count);
+            size_t right_id_count);
 
   // Left ids by lane.
   CommonIds common{};
   std::vector<std::array<uint16_t, kTileLanes>> tiles;
   std::unordered_map<char32_t, uint16_t> tile_of;  // tile 0 if absent
 
-  // By column: first the frequent ones, then those of one character after another.
+  // Right ids by column. The frequent ids come first, and the others are grouped by character.
   std::vector<uint16_t> right_ids;
 };
 

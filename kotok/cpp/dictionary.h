@@ -1,4 +1,4 @@
-// All that the lattice looks up: words, character classes, connections and space penalties.
+// Everything that the lattice looks up: words, character classes, connections and space penalties.
 #pragma once
 
 #include <cstdint>
@@ -45,7 +45,8 @@ class Dictionary {
   const Connections& connections() const { return connections_; }
   WordIndex& index() const { return index_; }
 
-  // The lattice finds the same paths either way. Tests turn AVX2 off, before any other use.
+  // The lattice finds the same paths with and without AVX2. Tests turn AVX2 off, before any other
+  // use of the dictionary.
   bool uses_avx2() const { return uses_avx2_; }
   void avoid_avx2() { uses_avx2_ = false; }
 
@@ -62,7 +63,7 @@ class Dictionary {
 
   Lexicon words_;
   Lexicon unknown_words_;
-  // These two fill as they are used, which changes no result and is safe among threads.
+  // These two are filled on demand. That is thread-safe, and changes no result.
   mutable Connections connections_;
   mutable WordIndex index_;
   std::vector<UnknownWord> unknown_;

@@ -1,4 +1,4 @@
-// The Python face of the dictionary.
+// Python bindings for the dictionary.
 #pragma once
 
 #include <pybind11/pybind11.h>

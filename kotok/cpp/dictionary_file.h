@@ -1,4 +1,4 @@
-// Reading the files of a compiled MeCab dictionary. Every index that comes from a file is checked
+// Reads the files of a compiled MeCab dictionary. Every index that comes from a file is checked
 // before it is used.
 #pragma once
 

@@ -1,4 +1,4 @@
-// The Python face of encoding: from callers' strings to lists or flat arrays of ids.
+// Python bindings for encoding: from callers' strings to lists or flat arrays of ids.
 #pragma once
 
 #include <pybind11/stl.h>
@@ -12,7 +12,7 @@
 
 namespace kotok {
 
-// A model, and what turns its ids into Python lists.
+// Runs a model, and turns its ids into Python lists.
 class ModelEngine {
  public:
   explicit ModelEngine(std::unique_ptr<const Model> model) : model_(std::move(model)) {
@@ -55,13 +55,13 @@ class ModelEngine {
   std::vector<py::int_> id_objects_;
 };
 
-// NFC, which asks Python only about the stretches that it might change.
+// NFC normalization. It calls Python only for the stretches of text that NFC might change.
 class Composer {
  public:
   Composer(const std::vector<std::pair<uint32_t, uint32_t>>& stable, py::function compose)
       : stable_(stable), compose_(std::move(compose)) {}
 
-  // Gives `text` itself if nothing changes.
+  // Returns `text` itself if nothing changes.
   py::object normalize(py::handle text) const {
     const RawText raw = raw_text(text);
     size_t next = stable_.skip(raw, 0);
@@ -71,7 +71,8 @@ class Composer {
       return owned(PyUnicode_Substring(text.ptr(), static_cast<Py_ssize_t>(start),
                                        static_cast<Py_ssize_t>(end)));
     };
-    // A call to Python costs as much as it takes to compose this many characters.
+    // One call to Python costs as much as composing this many characters. So stretches that are
+    // this close share a call.
     constexpr size_t kMaxGap = 16;
     py::list parts;
     size_t done = 0;
@@ -100,14 +101,16 @@ class Composer {
   py::function compose_;
 };
 
-// All stages in one call.
+// Runs all stages in one call.
 class Encoder {
  public:
   using MaybeId = std::optional<TokenId>;
 
   Encoder(std::shared_ptr<Composer> composer, const PreTokenizer& pre_tokenizer,
           std::shared_ptr<ModelEngine> model_engine)
-      : composer_(std::move(composer)), pre_tokenizer_(pre_tokenizer), model_engine_(std::move(model_engine)) {}
+      : composer_(std::move(composer)),
+        pre_tokenizer_(pre_tokenizer),
+        model_engine_(std::move(model_engine)) {}
 
   py::object normalize(py::handle text) const {
     return composer_ ? composer_->normalize(text) : py::reinterpret_borrow<py::object>(text);
@@ -132,7 +135,7 @@ class Encoder {
     return lists_of(normalize_all(texts, changed), threads, {before, after});
   }
 
-  // The ids end to end, in 32 bits each, and how many each text has, in 64.
+  // Returns the ids of all texts end to end (32 bits each), and each text's id count (64 bits).
   py::tuple flat(const py::tuple& texts, size_t threads, MaybeId before, MaybeId after) const {
     py::list changed;
     py::bytearray ids, lengths;
@@ -170,7 +173,7 @@ class Encoder {
     raw.reserve(texts.size());
     PyObject** items = PySequence_Fast_ITEMS(texts.ptr());
     for (size_t i = 0, count = texts.size(); i < count; ++i) {
-      // No other thread works yet, so waiting for memory costs the most here.
+      // No other thread is working yet, so a wait for memory is most expensive here.
       const auto* ahead = reinterpret_cast<const char*>(items[std::min(i + 8, count - 1)]);
       for (const size_t offset : {0, 64, 128}) prefetch(ahead + offset);
       const py::handle text = items[i];
@@ -183,11 +186,12 @@ class Encoder {
 
   py::list lists_of(const std::vector<RawText>& texts, size_t threads, Frame frame) const {
     py::list rows;
-    run(texts, threads, frame, [&](const auto& spans) { rows.append(model_engine_->to_list(spans)); });
+    run(texts, threads, frame,
+        [&](const auto& spans) { rows.append(model_engine_->to_list(spans)); });
     return rows;
   }
 
-  // Calls `take(spans)` for each text in order, with the GIL.
+  // Calls `take(spans)` for each text in order, with the GIL held.
   template <typename Take>
   void run(const std::vector<RawText>& texts, size_t threads, Frame frame, Take&& take) const {
     const Model& model = model_engine_->model();

@@ -14,14 +14,15 @@ constexpr int kPieceBits = 24;
 constexpr size_t kMaxPieceChars = 256;
 constexpr int64_t kScoreUnit = int64_t{1} << 32;
 
-// Totals start anew in each window, so with these limits they stay within 2^29 score units.
+// Totals restart from 0 in each window, so with these limits they stay within 2^29 score units.
 constexpr double kMaxScore = 1024;
 constexpr size_t kWindowChars = 1024;
 constexpr int64_t kNoStep = -(int64_t{1} << 30) * kScoreUnit;
 
 // Pieces up to this length are tried at every position, with no branch. Longer ones are rare.
 constexpr size_t kShortChars = 4;
-// For each end, the matches hold a piece + 1 for each short length, then the longest long piece.
+// For each end position, the table of matches has a column for each short length, and one more for
+// the longest long piece. Each column holds a piece + 1.
 constexpr size_t kColumns = kShortChars + 1;
 
 int64_t make_step(double score, size_t length, uint32_t piece) {
@@ -64,7 +65,7 @@ GridSearch::GridSearch(const Vocabulary& vocabulary, const PieceTrie& trie,
   }
 }
 
-// No piece crosses a cut, so one path through all the units is the best for each.
+// No piece crosses a cut, so the best path through all the units is also the best for each unit.
 void GridSearch::encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const {
   const Text text = units.text();
   const uint32_t* last_steps = room_for(scratch.last_steps, text.size() + 1);
@@ -72,7 +73,7 @@ void GridSearch::encode(const Units& units, Scratch& scratch, std::vector<TokenI
   totals += kShortChars;
   std::fill(totals - kShortChars, totals + 1, 0);
 
-  // Each window reaches back as far as a piece can.
+  // Each window overlaps the previous window by the length of the longest piece.
   for (size_t from = 0, done = 0; done < text.size();) {
     const size_t to = std::min(done + kWindowChars, text.size());
     search_window(units, from, done, to, scratch);

@@ -1,5 +1,6 @@
-// Unigram's best path where all scores are multiples of 1/128, as in every tokenizer that kotok
-// trains. Their sums are exact, so whole numbers give the same path, and far sooner.
+// Finds Unigram's best path when all scores are multiples of 1/128 ("on the grid"), as in every
+// tokenizer that kotok trains. Sums of such scores are exact, so integers give the same path, and
+// much faster.
 #pragma once
 
 #include <vector>
@@ -36,11 +37,12 @@ class GridSearch {
   const PieceTrie& trie_;
   // The tables are indexed by piece + 1, which is 0 for kAbsent.
   //
-  // From high bits to low, a step has its score, its length - 1 and its piece + 1. So the greatest
-  // sum is the best path, with the longer piece in a tie, and tells its last piece.
+  // From high bits to low, a step holds its score, its length - 1 and its piece + 1. So the
+  // greatest sum is the best path, the longer piece wins a tie, and the low bits of the sum give
+  // the last piece of the path.
   std::vector<int64_t> steps_;
   int64_t unknown_step_;
-  // For a long piece, the longest of the long pieces that it ends in.
+  // For each long piece, its longest suffix that is also a long piece.
   std::vector<uint32_t> long_suffixes_;
 };
 

@@ -38,7 +38,7 @@ inline bool has_avx2() {
 #endif
 }
 
-// A mask, for choosing without a branch where the processor would guess wrong.
+// Returns a mask. Code uses it in place of a branch that the processor would often mispredict.
 inline uint32_t all_ones_if(bool condition) { return 0u - condition; }
 
 }  // namespace kotok

@@ -1,4 +1,4 @@
-// The cheapest way to reach one position, for the left ids of all lanes at once.
+// Finds the cheapest way to reach one position, for the left ids of all lanes at once.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 
 namespace kotok {
 
-// Plain loops of a fixed length, which compilers turn into the vector instructions at hand.
+// Plain loops of a fixed length, which compilers turn into the available vector instructions.
 class PortableLanes {
  public:
   KOTOK_INLINE PortableLanes(const Connections& connections, size_t tile)
@@ -22,7 +22,7 @@ class PortableLanes {
     for_each_lane<kTileLanes>([&](size_t i) { tile_[i] = INT16_MAX; });
   }
 
-  // Takes in a predecessor. The caller sees to it that no sum leaves 16 bits.
+  // Adds a predecessor. The caller must make sure that no sum overflows 16 bits.
   KOTOK_INLINE void connect(int16_t cost, size_t column) {
     lower<kCommonLanes>(common_, cost, common_costs_ + column * kCommonLanes);
     lower<kTileLanes>(tile_, cost, tile_costs_ + column * kTileLanes);

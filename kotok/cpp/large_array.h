@@ -1,4 +1,4 @@
-// A zeroed array of megabytes, of which only the pages in use take memory.
+// A zeroed array of many megabytes. Only the pages in use take memory.
 #pragma once
 
 #include <cstdlib>
@@ -14,7 +14,7 @@ namespace kotok {
 template <typename T>
 class LargeArray {
  public:
-  // Huge pages spare the processor most page lookups in a table that is read at random.
+  // For a table that is read at random, huge pages save the processor most page lookups.
   explicit LargeArray(size_t size, [[maybe_unused]] bool wants_huge_pages = true) : size_(size) {
     const size_t bytes = (size * sizeof(T) / kHugePageBytes + 1) * kHugePageBytes;
     size_t room = bytes + kHugePageBytes;

@@ -12,7 +12,7 @@ namespace {
 constexpr uint16_t kSentenceEdgeId = 0;
 constexpr int32_t kUnreachable = INT32_MAX;
 constexpr uint32_t kFirstUnknownRank = 256;
-// A connection can be added to a cost of this size within 16 bits.
+// A connection cost can be added to a cost of up to this size without overflowing 16 bits.
 constexpr int32_t kReach = INT16_MAX - Connections::kMaxCost;
 static_assert(kReach > 2 * Connections::kMaxCost, "a node this far behind must not be able to win");
 
@@ -73,8 +73,8 @@ KOTOK_NO_INLINE Lattice::Node Lattice::best_predecessor(const Dictionary& dictio
   return best_predecessor(cells, end, [&](Column at) { return costs[at * stride]; });
 }
 
-// Makes nodes of the listed words that end here. Returns a base from which all costs that can win
-// are within kReach, or kUnreachable.
+// Makes nodes for the words that WordFinder listed as ending here. Returns a base such that every
+// cost that can win is within kReach of it, or kUnreachable.
 KOTOK_INLINE int32_t Lattice::add_nodes(const Dictionary& dictionary, Text chunk, size_t end) {
   const WordIndex& index = dictionary.index();
   const WordFinder::Place& place = words_.places()[end];
@@ -114,8 +114,8 @@ KOTOK_INLINE int32_t Lattice::add_nodes(const Dictionary& dictionary, Text chunk
   return std::min(cheapest, add_short_nodes(dictionary, end));
 }
 
-// For when the costs of the short word and of the others are too far apart to share its base.
-// Returns the lowest.
+// Makes nodes for the one-character word too, when its costs and those of the other words are too
+// far apart to share a base. Returns the lowest cost of the new nodes.
 KOTOK_NO_INLINE int32_t Lattice::add_short_nodes(const Dictionary& dictionary, size_t end) {
   const WordFinder::Place& place = words_.places()[end];
   const Junction& from = junctions_[place.short_position];

@@ -1,7 +1,7 @@
-// The cheapest path through the morphemes of a chunk, exactly as MeCab-ko picks it.
+// Finds the cheapest path through the morphemes of a chunk, exactly as MeCab-ko does.
 //
-// The forward pass finds only costs, for all lanes at once, which vector instructions do well.
-// Which predecessor gave a cost is worked out on the way back, for the few words of the best path.
+// The forward pass finds only costs, for all lanes at once, which suits vector instructions. The
+// backward pass finds which predecessor gave a cost, and only for the few words of the best path.
 // No candidate is left out.
 #pragma once
 
@@ -19,38 +19,39 @@ struct Morpheme {
   uint16_t start;
   uint16_t end;
   uint16_t pos_id;  // of its dictionary entry
-  uint16_t rank;    // which of its word's entries that is
+  uint16_t rank;    // the index of that entry among the entries of the word
 };
 
-// Scratch space for one thread. It can serve any number of chunks and dictionaries in turn.
+// Scratch space for one thread. It can be reused for any number of chunks and dictionaries.
 class Lattice {
  public:
   // Keeps positions within 16 bits and path costs within 32: a word adds three 16-bit costs.
   static constexpr size_t kMaxChars = 16384;
 
-  // `chunk` has no white space but U+0020, and none at either end. The result is valid until the
-  // next call.
+  // The only white space in `chunk` must be U+0020, and not at either end. The result is valid
+  // until the next call.
   const std::vector<Morpheme>& analyze(const Dictionary& dictionary, Text chunk);
 
-  // The dictionary's fields for a morpheme of the last `analyze`, whose arguments these repeat.
+  // Returns the dictionary's fields for a morpheme that the last `analyze` found. `dictionary` and
+  // `chunk` must be the same as in that call.
   Bytes features(const Dictionary& dictionary, Text chunk, Morpheme morpheme);
 
  private:
-  // A candidate of a listed word, at one place.
+  // One candidate of a word that WordFinder listed, at one place.
   struct Node {
-    int64_t key;  // the cost of the best path through it, then what breaks ties
+    int64_t key;  // the cost of the best path through this node, then the tie-breakers
     Column column;
     Lane lane;
     uint16_t pos_id;
   };
 
-  // What the words that end at one place offer to those that follow.
+  // Connects the words that end at one place to the words that follow.
   struct Junction {
-    int16_t costs[kLanes];  // of the best path into each lane, less `base`
+    int16_t costs[kLanes];  // of the best path into each lane, minus `base`
     int32_t base;
     uint32_t first_node;
     uint32_t last_node;
-    uint32_t short_count;  // 0 if that word cannot be reached, or is among the nodes
+    uint32_t short_count;  // 0 if the one-character word is unreachable, or is among the nodes
   };
 
   template <typename Lanes>

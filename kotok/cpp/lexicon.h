@@ -56,7 +56,7 @@ class Lexicon {
   Unit unit(size_t index) const { return read_item<Unit>(units_, index); }
   EntryRange all_entries() const { return {entries_, static_cast<uint32_t>(entry_count_)}; }
 
-  // Where a word, or the start of one, leads.
+  // Returns the state that a word, or a prefix of a word, leads to.
   State find(Text surface) const {
     auto state = static_cast<State>(unit(0).base);
     for (const char32_t c : surface) {
@@ -65,7 +65,7 @@ class Lexicon {
     return state;
   }
 
-  // The entries of the surface that leads to `state`; none if it is only a prefix.
+  // Returns the entries of the surface that leads to `state`. A mere prefix of a word has none.
   EntryRange entries_at(State state) const {
     if (state >= unit_count_ || unit(state).check != state || unit(state).base >= 0) return {};
     const uint32_t packed = ~static_cast<uint32_t>(unit(state).base);

@@ -1,4 +1,4 @@
-// The models: units in, ids out. Twins of the classes in models/.
+// The models, which turn units into ids. Twins of the classes in kotok/models/.
 #pragma once
 
 #include <optional>
@@ -43,13 +43,14 @@ class Model {
   // Appends to `ids`. Safe from many threads if each brings its own `scratch`.
   virtual void encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const = 0;
 
-  // As `encode`, by chance. `setting` is BPE's dropout or Unigram's alpha.
+  // Encodes with BPE dropout or Unigram sampling. `setting` is BPE's dropout or Unigram's alpha.
   virtual void sample(const Units&, double /*setting*/, Random&, Scratch&,
                       std::vector<TokenId>&) const {
     throw std::invalid_argument("this model cannot sample");
   }
 
-  // Whether a unit may be cut wherever this white space follows ink, and keep its ids.
+  // Whether a unit keeps its ids if it is cut before this white space character, wherever the
+  // previous character is not white space.
   virtual bool may_cut_before(char32_t /*white_space*/) const { return false; }
 
  protected:
@@ -65,7 +66,7 @@ class Bpe : public Model {
               std::vector<TokenId>& ids) const override;
 
  private:
-  // Leaves the result in scratch.parts. `drop` says whether to pass over a merge for now.
+  // Leaves the result in scratch.parts. `drop()` says whether to skip a merge in this step.
   template <typename Drop>
   void merge(Text unit, Scratch& scratch, Drop&& drop) const;
   void append_parts(Text unit, const Scratch& scratch, std::vector<TokenId>& ids) const;
@@ -73,11 +74,12 @@ class Bpe : public Model {
   template <uint32_t kMaxChars>
   void merge_short(Text unit, const uint32_t* matches, std::vector<TokenId>& ids) const;
 
-  // Whether each character of a piece is a piece, so that any two parts that spell one may merge.
+  // Whether every character of every piece is a piece too. If so, any two parts that together form
+  // a piece may merge.
   bool has_alphabet_;
 };
 
-// Each character of its pieces stands for a byte, and the 256 single bytes are among them.
+// BPE whose pieces have a character for each byte. All 256 single bytes are pieces.
 class ByteBpe final : public Bpe {
  public:
   using Bpe::Bpe;
@@ -95,7 +97,7 @@ class Unigram final : public Model {
   bool may_cut_before(char32_t white_space) const override;
 
  private:
-  // Calls `visit(piece, score, end)` for each way to go on from `start`, the shortest first.
+  // Calls `visit(piece, score, end)` for each possible step from `start`, the shortest first.
   template <typename Visit>
   void for_each_step(Text unit, uint32_t start, Visit&& visit) const;
   void segment(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const;
@@ -104,6 +106,7 @@ class Unigram final : public Model {
   std::vector<double> scores_;
   double unknown_score_;
   std::optional<GridSearch> grid_search_;
+  // The white space characters that some piece has right after a character that is not white space.
   std::u32string white_after_ink_;
 };
 

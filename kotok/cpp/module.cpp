@@ -1,5 +1,5 @@
-// The Python face of the native module. Only it and the *_binding files include a Python header.
-// Types are in _native.pyi. Checks of users' input and their messages are in Python.
+// Defines the Python module. Only this file and the *_binding files include a Python header. The
+// type hints are in kotok/_native.pyi. The Python code checks users' input and words the messages.
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
@@ -33,9 +33,10 @@ py::list tag_chunk(const MappedDictionary& mapped, const py::str& chunk) {
   return result;
 }
 
-PreTokenizer make_pre_tokenizer(PreTokenizer::Kind kind, const std::shared_ptr<MappedDictionary>& mapped,
-                       const py::dict& spellings, size_t chunk_chars, bool folds_spaces,
-                       bool spans_spaces) {
+PreTokenizer make_pre_tokenizer(PreTokenizer::Kind kind,
+                                const std::shared_ptr<MappedDictionary>& mapped,
+                                const py::dict& spellings, size_t chunk_chars, bool folds_spaces,
+                                bool spans_spaces) {
   PreTokenizer::Rules rules{kind, nullptr, nullptr, chunk_chars, folds_spaces, spans_spaces};
   if (mapped) rules.dictionary = std::shared_ptr<const Dictionary>(mapped, &mapped->get());
   std::map<char32_t, std::u32string> table;
@@ -45,8 +46,8 @@ PreTokenizer make_pre_tokenizer(PreTokenizer::Kind kind, const std::shared_ptr<M
 }
 
 py::list split_text(const PreTokenizer& pre_tokenizer, const py::str& text) {
-  const auto found =
-      without_gil(py::make_tuple(text), [&](const auto& raw) { return split(pre_tokenizer, raw[0]); });
+  const auto found = without_gil(py::make_tuple(text),
+                                 [&](const auto& raw) { return split(pre_tokenizer, raw[0]); });
   py::list units;
   for (const std::u32string& unit : found) units.append(to_str(unit));
   return units;
@@ -70,7 +71,7 @@ std::shared_ptr<ModelEngine> make_model_engine(const py::tuple& pieces, IdScheme
 }
 
 std::shared_ptr<ModelEngine> make_unigram(const py::tuple& pieces, std::vector<double> scores,
-                                        double unknown_score, IdScheme scheme) {
+                                          double unknown_score, IdScheme scheme) {
   return std::make_shared<ModelEngine>(
       std::make_unique<Unigram>(to_pieces(pieces), std::move(scores), unknown_score, scheme));
 }

@@ -33,7 +33,7 @@ class PairMap {
     uint32_t value = kAbsent;
   };
 
-  // The slot that holds the pair, or the free one where it belongs.
+  // Returns the slot that holds the pair, or else the free slot where the pair belongs.
   size_t slot_index(uint32_t first, uint32_t second) const {
     const uint64_t hash = (uint64_t{first} << 32 | second) * kHashMultiplier;
     auto index = static_cast<size_t>(hash >> shift_);

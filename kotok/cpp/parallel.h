@@ -1,4 +1,4 @@
-// Spreads a loop over threads that live only as long as the call, so a fork finds no pool broken.
+// Runs a loop on several threads. The threads last for one call, so `fork` cannot break a pool.
 #pragma once
 
 #include <algorithm>
@@ -38,7 +38,7 @@ void parallel_for(size_t item_count, size_t worker_count, size_t turn, Work&& wo
   try {
     for (size_t worker = 1; worker < worker_count; ++worker) threads.emplace_back(run, worker);
   } catch (const std::system_error&) {
-    // Out of threads: those that started do all the work.
+    // No more threads can be started. The threads that did start do all the work.
   }
   run(0);
   for (std::thread& thread : threads) thread.join();

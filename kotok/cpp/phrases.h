@@ -1,4 +1,4 @@
-// Where units that may hold several eojeols are cut. Twin of pre_tokenizers/phrases.py.
+// Finds the cuts for units that may span several eojeols. Twin of kotok/pre_tokenizers/phrases.py.
 #pragma once
 
 #include "lattice.h"
@@ -41,14 +41,14 @@ inline bool is_particle(Morpheme morpheme) {
   return morpheme.pos_id == 120 || morpheme.pos_id == 210;
 }
 
-// `features()` gives the dictionary's fields, which are slow to find.
+// `features()` returns the dictionary's fields. It is slow, so it is called only when needed.
 template <typename Features>
 bool joins_its_particle(Morpheme morpheme, Features&& features) {
   switch (morpheme.pos_id) {
     case 100: case 120: case 152: case 153: case 154:
       return true;
     case 2: case 3: case 200: case 210: case 220: case 221: case 222: case 230: {
-      // These are several morphemes in one, and the last decides.
+      // These entries are several morphemes in one, and the last morpheme decides.
       Bytes tag = features();
       tag = tag.substr(0, tag.find(','));
       tag = tag.substr(tag.rfind('+') + 1);

@@ -9,7 +9,7 @@ namespace kotok {
 
 namespace {
 
-// An endless row of bits, all clear at first.
+// A bit set with no size limit. All bits are clear at first.
 class Bits {
  public:
   void set(size_t index) {
@@ -28,7 +28,7 @@ class Bits {
   std::vector<uint64_t> words_;
 };
 
-// The trie before it is laid out. Node 0 is the root.
+// A node of the trie before it is placed in the double array. Node 0 is the root.
 struct Node {
   uint32_t code = 0;
   uint32_t piece = kAbsent;
@@ -37,7 +37,7 @@ struct Node {
   uint32_t next_sibling = kAbsent;
 };
 
-// The first base from `base` on that is unused, and has a free slot for each code.
+// Returns the first base from `base` on that is unused, and has a free slot for each code.
 uint32_t first_fit(uint32_t base, const std::vector<uint32_t>& codes, const Bits& used_bases,
                    const Bits& used_slots) {
   for (;; base += 64) {
@@ -74,7 +74,8 @@ PieceTrie::PieceTrie(const Vocabulary& vocabulary) {
     nodes[node].piece = piece;
   }
 
-  // The root first, then large families, whose gaps the small ones fill.
+  // Place the root first, and then the nodes with the most children. Nodes with few children fill
+  // the gaps that remain.
   std::vector<uint32_t> parents{0};
   for (uint32_t node = 1; node < nodes.size(); ++node) {
     if (nodes[node].child_count > 0) parents.push_back(node);
@@ -88,7 +89,8 @@ PieceTrie::PieceTrie(const Vocabulary& vocabulary) {
   std::vector<uint32_t> bases(nodes.size(), kLeaf), codes;
   uint32_t base = kRoot, last_base = kLeaf;
   for (const uint32_t parent : parents) {
-    // Going on from the last fit keeps this quick. Each halving of the size starts over.
+    // The search resumes at the last fit, which keeps it quick. It starts over each time that the
+    // number of children halves.
     const size_t last_size = codes.size();
     codes.clear();
     for (uint32_t at = nodes[parent].first_child; at != kAbsent; at = nodes[at].next_sibling) {

@@ -1,4 +1,4 @@
-// Finds pieces in text. A double array over characters: one memory read for each step.
+// Finds pieces in text. It is a double-array trie over characters, so a step is one memory read.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +25,7 @@ class PieceTrie {
 
   explicit PieceTrie(const Vocabulary& vocabulary);
 
-  // The index of the piece that spells `text`, or kAbsent.
+  // Returns the index of the piece that equals `text`, or kAbsent.
   uint32_t find(Text text) const {
     Slot node{kAbsent, kRoot, kAbsent};
     for (const char32_t c : text) {
@@ -34,8 +34,8 @@ class PieceTrie {
     return node.piece;
   }
 
-  // Calls `visit(piece, end)`, the shortest first. The first call is always for one character,
-  // with kAbsent if that is no piece.
+  // Calls `visit(piece, end)` for each piece at `start`, the shortest first. The first call is
+  // always for one character, with kAbsent if that character is not a piece.
   template <typename Visit>
   void for_each_match(Text unit, uint32_t start, Visit&& visit) const {
     Slot node = slots_[kRoot + code_of(unit[start])];
@@ -45,12 +45,12 @@ class PieceTrie {
     }
   }
 
-  // Finds all pieces inside the units that lie between `from` and `to` of units.text().
-  // `visitor(length)` gives what to call with (start - from, piece) for that length, the shortest
-  // first. That may also be called with kAbsent.
+  // Finds all pieces that lie inside a unit, between `from` and `to` of units.text(). For each
+  // length, the shortest first, `visitor(length)` returns a function. That function is called with
+  // (start - from, piece), where the piece may be kAbsent.
   //
-  // All walks take their steps together. No branch then depends on the text, and the reads from
-  // memory overlap.
+  // A walk through the trie starts at each position, and all walks take their steps together. So no
+  // branch depends on the text, and the memory reads overlap.
   template <typename Visitor>
   void match_all(const Units& units, size_t from, size_t to, size_t max_length, Scratch& scratch,
                  Visitor&& visitor) const {
@@ -58,7 +58,7 @@ class PieceTrie {
     const Slot* slots = slots_.data();
     const size_t size = to - from;
     Scratch::Walk* walks = room_for(scratch.walks, size);
-    // What a walk finds on reaching each position: kNoCode at a cut, and else the character's code.
+    // The code that a walk sees at each position: kNoCode at a cut, or else the character's code.
     uint32_t* codes = room_for(scratch.codes, size + 1);
     std::fill_n(codes, size, ~kNoCode);
     units.for_each_cut(from, to, [&](size_t cut) { codes[cut - from] = kNoCode; });
@@ -92,8 +92,8 @@ class PieceTrie {
   }
 
  private:
-  // A node's child lies at its base plus the character's code. No two nodes share a base, leaves
-  // aside, so the code in a slot tells whether it is that child.
+  // A node's child lies at the node's base plus the character's code. Only leaves share a base, so
+  // the code in a slot shows whether the slot really holds that child.
   struct Slot {
     uint32_t code;
     uint32_t base;

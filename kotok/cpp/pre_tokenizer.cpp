@@ -13,9 +13,9 @@ namespace {
 
 constexpr char32_t kFirstSyllable = 0xAC00;
 constexpr char32_t kVowelCount = 21;
-constexpr char32_t kTailCount = 28;  // with "none"
+constexpr char32_t kTailCount = 28;  // 27 final consonants, and "no final consonant"
 
-// The syllable that `first` and `second` make together, or 0.
+// Returns the syllable that `first` and `second` compose to, or 0.
 char32_t join_hangul(char32_t first, char32_t second) {
   if (first >= 0x1100 && first <= 0x1112 && second >= 0x1161 && second <= 0x1175) {
     return kFirstSyllable + ((first - 0x1100) * kVowelCount + (second - 0x1161)) * kTailCount;
@@ -25,7 +25,7 @@ char32_t join_hangul(char32_t first, char32_t second) {
   return is_open && second >= 0x11A8 && second <= 0x11C2 ? first + (second - 0x11A7) : 0;
 }
 
-// Composes Hangul in place. `positions` gets where each character of the result was.
+// Composes Hangul in place. `positions` gets the original position of each resulting character.
 void join_syllables(std::u32string& chunk, std::vector<uint16_t>& positions) {
   positions.clear();
   for (size_t i = 0; i < chunk.size(); ++i) {
@@ -46,13 +46,13 @@ size_t gap_end(const Char* text, size_t size, size_t position) {
   return position;
 }
 
-// As many whole words of one line as fit; a word that cannot fit is cut at the limit.
+// A chunk takes as many whole words of one line as fit. A longer word is cut at the limit.
 template <typename Char>
 size_t chunk_end(const Char* text, size_t size, size_t start, size_t chunk_chars) {
   const size_t limit = std::min(size, start + chunk_chars);
   size_t line_end = start;
   for (constexpr size_t kBlock = 16; line_end + kBlock <= limit; line_end += kBlock) {
-    Char breaks = 0;  // a loop with no exit becomes vector instructions
+    Char breaks = 0;  // a loop with no early exit compiles to vector instructions
     KOTOK_KEEP_AS_LOOP
     for (size_t i = 0; i < kBlock; ++i) {
       breaks |= static_cast<Char>(text[line_end + i] <= Char{'\r'});
@@ -107,7 +107,8 @@ Units PreTokenizer::split_next_chunk(Text text, size_t& position, Scratch& scrat
     const Text chunk = text.substr(start, end - start);
     mark_cuts(chunk, scratch);
     const uint8_t* cut_before = scratch.cut_before.data();
-    // Bit operations, since no processor can guess these conditions. A chunk's ends are ink.
+    // These are bit operations, because a processor cannot predict the conditions. A chunk does not
+    // start or end with white space.
     unsigned white = chunk.size() > 1 && is_white_space(chunk[1]);
     unsigned after_white = 0, after_folded = 0;
     for (size_t i = 1; i < chunk.size(); ++i) {
@@ -132,7 +133,8 @@ void PreTokenizer::mark_cuts(Text chunk, Scratch& scratch) const {
   if (!rules_.dictionary && rules_.kind != Kind::kSentences) return;
   scratch.chunk.resize(chunk.size());
   char32_t* seen = scratch.chunk.data();
-  // The first loop becomes vector instructions, and the second is seldom needed.
+  // The first loop compiles to vector instructions. The second loop, which replaces white space,
+  // NUL and U+FFFF for the analyzer, is seldom needed.
   unsigned has_jamo = 0, may_hide = 0;
   for (size_t i = 0; i < chunk.size(); ++i) {
     const char32_t c = seen[i] = chunk[i];
@@ -155,7 +157,7 @@ void PreTokenizer::mark_cuts(Text chunk, Scratch& scratch) const {
     for (const Morpheme& morpheme : path) cut(morpheme.start);
     return;
   }
-  // Gathered without a branch, since no processor can guess where particles stand.
+  // Collects the particles without a branch, because a processor cannot predict where they are.
   uint32_t* particles = room_for(scratch.particles, path.size());
   size_t count = 0;
   for (uint32_t i = 1; i < path.size(); ++i) {

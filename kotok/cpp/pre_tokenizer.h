@@ -1,4 +1,5 @@
-// Text to units: white space, chunks and the analyzer's cuts. Twin of chunks.py and units.py.
+// Cuts text into units: at white space, at the ends of chunks, and where the analyzer says. Twin of
+// kotok/text/chunks.py and kotok/core/units.py.
 #pragma once
 
 #include <memory>
@@ -30,11 +31,11 @@ class PreTokenizer {
 
   struct Rules {
     Kind kind;
-    std::shared_ptr<const Dictionary> dictionary;  // only for the kinds that analyze
+    std::shared_ptr<const Dictionary> dictionary;  // only for the kinds that use the analyzer
     std::shared_ptr<const Spellings> spellings;    // optional
     size_t chunk_chars;
     bool folds_spaces;
-    bool spans_spaces;  // whether a single space cuts only before a cut
+    bool spans_spaces;  // whether a single space is a cut only if the word after it starts at a cut
   };
 
   explicit PreTokenizer(Rules rules);
@@ -42,7 +43,8 @@ class PreTokenizer {
   bool folds_spaces() const { return rules_.folds_spaces; }
   bool keeps_text_whole() const { return rules_.kind == Kind::kWholeText; }
 
-  // Calls `visit` with the units of each chunk. `text` already has any space before its first word.
+  // Calls `visit` with the units of each chunk. If spaces are folded, the caller has already put a
+  // space before the first word of `text`.
   template <typename Visit>
   void for_each_chunk(Text text, Scratch& scratch, Visit&& visit) const {
     for (size_t position = 0; position < text.size();) {
@@ -50,12 +52,13 @@ class PreTokenizer {
     }
   }
 
-  // The first end of a chunk from `size` on, or that of the text. The parts before and after it
-  // have the same units alone as together.
+  // Returns the first end of a chunk from `size` on, or else the end of the text. Cutting the text
+  // there does not change its units.
   size_t part_end(RawText text, size_t size) const;
 
  private:
-  // The units of the white space at `position` and of the chunk after it. Moves past them.
+  // Returns the units of the white space at `position` and of the chunk after it, and moves
+  // `position` past them.
   Units split_next_chunk(Text text, size_t& position, Scratch& scratch) const;
   void mark_cuts(Text chunk, Scratch& scratch) const;
   Units finish_units(const Units& found, Scratch& scratch) const;

@@ -1,4 +1,5 @@
-// What each piece is worth to the shortest encoding of some units. Twin of learners/pruning.py.
+// Counts how many tokens each piece saves in the shortest encoding of some units. Twin of
+// kotok/learners/pruning.py.
 #pragma once
 
 #include <algorithm>
@@ -32,7 +33,8 @@ class PieceWorth {
 
     size_t first_covering = 0;
     for (uint32_t start = 0; start < size;) {
-      // Every way has one step that covers `start`. The best of the others is the way around.
+      // Every path has exactly one step that covers `start`. So the best path through any other
+      // such step is the best path that avoids the chosen step.
       while (steps_[first_covering].start + longest_ <= start) ++first_covering;
       size_t taken = 0;
       size_t end = first_covering;

@@ -1,4 +1,4 @@
-// SplitMix64. Twin of models/random_numbers.py, so that a seed gives the same sample in both.
+// SplitMix64. Twin of kotok/models/random_numbers.py, so a seed gives the same sample in both.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@ class Random {
  public:
   explicit Random(uint64_t seed) : state_(seed) {}
 
-  // From 0 up to, but not including, 1.
+  // Returns a number from 0 up to, but not including, 1.
   double next() {
     uint64_t bits = state_ += 0x9E3779B97F4A7C15;
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;

@@ -1,4 +1,4 @@
-// What the model sees in place of some characters: a decomposer's table.
+// A decomposer's table: the strings that the model sees in place of some characters.
 #pragma once
 
 #include <map>

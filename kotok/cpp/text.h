@@ -1,4 +1,4 @@
-// Code points: the form in which all of the native module sees text.
+// Text as code points, which is the form that the whole native module uses.
 #pragma once
 
 #include <array>
@@ -31,7 +31,7 @@ struct RawText {
   }
 };
 
-// The same set as WHITE_SPACE in chunks.py.
+// The same set as WHITE_SPACE in kotok/text/chunks.py.
 inline constexpr auto kWhiteSpace = [] {
   std::array<bool, 0x3001> table{};
   for (size_t c = 0x09; c <= 0x0D; ++c) table[c] = true;
@@ -42,7 +42,7 @@ inline constexpr auto kWhiteSpace = [] {
   return table;
 }();
 
-// Without a branch, since no processor can guess where an eojeol ends.
+// This has no branch, because a processor cannot predict where an eojeol ends.
 inline bool is_white_space(char32_t c) {
   return kWhiteSpace[c & all_ones_if(c < kWhiteSpace.size())];
 }

@@ -1,4 +1,4 @@
-// Python's strings, and its GIL.
+// Converts Python's strings, and releases and takes the GIL.
 #pragma once
 
 #include <pybind11/pybind11.h>
@@ -42,9 +42,9 @@ inline std::u32string from_str(py::handle string) {
   return raw.with_chars([&](const auto* chars) { return std::u32string(chars, chars + raw.size); });
 }
 
-// For a call of Python's C API that may take the GIL. When Python exits, it ends a daemon thread
-// there by unwinding it. Unwinding further would abort the process, as it does with pybind11's
-// guard, so the thread waits for the end here.
+// Wraps a call of Python's C API that may take the GIL. When Python exits, it ends a daemon thread
+// in such a call by unwinding the thread's stack. Unwinding any further would abort the process, as
+// happens with pybind11's own GIL guard. So the thread sleeps here until the process ends.
 template <typename Call>
 auto waiting_if_python_exits(Call&& call) {
   try {
@@ -54,11 +54,12 @@ auto waiting_if_python_exits(Call&& call) {
   }
 }
 
-// Lets other Python threads run for as long as it lives, if the work is long enough.
+// Lets other Python threads run while this object exists, if the work is long enough.
 class GilRelease {
  public:
   explicit GilRelease(size_t chars) {
-    // Beside a busy thread, getting the GIL back takes 5 ms: hundreds of times a sentence's work.
+    // If another thread is busy, getting the GIL back takes 5 ms. That is hundreds of times as long
+    // as encoding a sentence.
     constexpr size_t kMinCharsToRelease = 256;
     if (chars >= kMinCharsToRelease) state_ = PyEval_SaveThread();
   }
@@ -67,7 +68,7 @@ class GilRelease {
     if (state_) acquire();
   }
 
-  // Runs `work` with the GIL.
+  // Runs `work` with the GIL held.
   template <typename Work>
   void interrupt(Work&& work) {
     if (!state_) return work();
@@ -86,7 +87,7 @@ class GilRelease {
   PyThreadState* state_ = nullptr;
 };
 
-// Runs `work` on a tuple of strings, which no other thread can change meanwhile.
+// Runs `work` without the GIL. The texts are a tuple, so no other thread can change them meanwhile.
 template <typename Work>
 auto without_gil(const py::tuple& texts, Work&& work) {
   std::vector<RawText> raw;
@@ -96,8 +97,8 @@ auto without_gil(const py::tuple& texts, Work&& work) {
   return work(raw);
 }
 
-// While many lists are made, Python's garbage collector would go through them again and again.
-// No Python code may run meanwhile.
+// Turns off Python's garbage collector, which would scan the new lists again and again while many
+// are made. No Python code may run while this object exists.
 class CollectorPause {
  public:
   CollectorPause() : was_enabled_(PyGC_Disable() != 0) {}
@@ -110,8 +111,8 @@ class CollectorPause {
   bool was_enabled_;
 };
 
-// Runs signal handlers, and the collector if it is due. That is best done while other threads
-// still have work. Up to Python 3.11 it takes a new container to start the collector.
+// Runs signal handlers, and the garbage collector if it is due. The best time for that is while
+// other threads still have work. Up to Python 3.11, only making a container starts the collector.
 inline void let_python_catch_up() {
   owned(waiting_if_python_exits([] { return PySet_New(nullptr); }));
   if (waiting_if_python_exits(PyErr_CheckSignals) != 0) throw py::error_already_set();

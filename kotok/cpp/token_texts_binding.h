@@ -1,4 +1,4 @@
-// From ids back to what they spell: text, lines of output, and places in the encoded text.
+// Turns ids back into text, into lines of output, and into offsets in the encoded text.
 #pragma once
 
 #include <cstring>
@@ -10,7 +10,7 @@
 
 namespace kotok {
 
-// SIZE_MAX for what is no plain int, or is negative or huge.
+// Returns SIZE_MAX if `item` is not a plain int, or is negative or huge.
 inline size_t index_of(py::handle item) {
   if (!PyLong_CheckExact(item.ptr())) return SIZE_MAX;
   int overflow;
@@ -18,7 +18,7 @@ inline size_t index_of(py::handle item) {
   return value < 0 ? SIZE_MAX : static_cast<size_t>(value);
 }
 
-// [pieces[id] for id in ids], with the reads from memory overlapping.
+// The same as [pieces[id] for id in ids], but the memory reads overlap.
 inline py::list pick(const py::tuple& pieces, const py::list& ids) {
   const CollectorPause pause;
   const size_t count = ids.size();
@@ -27,7 +27,7 @@ inline py::list pick(const py::tuple& pieces, const py::list& ids) {
   for (size_t i = 0; i < count; ++i) {
     const size_t id = index_of(PySequence_Fast_ITEMS(ids.ptr())[i]);
     if (id >= pieces.size()) {
-      std::fill_n(items, i, nullptr);  // they are not owned yet
+      std::fill_n(items, i, nullptr);  // the list does not own these items yet
       throw py::index_error("an id is out of range");
     }
     prefetch(items[i] = PySequence_Fast_ITEMS(pieces.ptr())[id]);
@@ -36,7 +36,7 @@ inline py::list pick(const py::tuple& pieces, const py::list& ids) {
   return picked;
 }
 
-// Some bytes for each id.
+// Holds a string of bytes for each id.
 class TokenTexts {
  public:
   explicit TokenTexts(const py::list& texts) {
@@ -53,7 +53,8 @@ class TokenTexts {
     bytes_.append(kCopyBytes, '\0');
   }
 
-  // Twin of Vocabulary.spell. Gives None unless `ids` is a list of plain ints that are all ids.
+  // Decodes ids. Twin of kotok/core/token_bytes.py. Returns None unless `ids` is a list of plain
+  // ints that are all valid ids.
   py::object spell(py::handle ids, bool drops_space) const {
     if (!PyList_CheckExact(ids.ptr())) return py::none();
     Output out(*this, static_cast<size_t>(PyList_GET_SIZE(ids.ptr())));
@@ -68,7 +69,7 @@ class TokenTexts {
     return owned(PyUnicode_DecodeUTF8(text.data(), size, "replace"));
   }
 
-  // A line for each length, with a space between its tokens. Takes what Encoder::flat gives.
+  // Returns a line for each text, with a space between tokens. Takes the result of Encoder::flat.
   py::bytes lines(const py::buffer& ids, const py::buffer& lengths) const {
     const py::buffer_info id_view = ids.request(), length_view = lengths.request();
     const size_t id_count = count_in<TokenId>(id_view), line_count = count_in<int64_t>(length_view);
@@ -86,16 +87,16 @@ class TokenTexts {
     return {out.view().data(), out.view().size()};
   }
 
-  // The offsets and the word ids of tokens that spell `text`, after a space if spaces fold.
-  // Twin of alignment.py, for a text that no stage rewrites.
+  // Returns the offsets and the word ids of the tokens of `text`. If spaces are folded, the tokens
+  // start with an extra space. Twin of kotok/core/alignment.py, for a text that no stage rewrites.
   py::tuple place(const py::list& ids, const py::str& text, bool folds) {
     const RawText raw = raw_text(text);
     const CollectorPause pause;
     const py::list offsets(ids.size()), word_ids(ids.size());
     raw.with_chars([&](const auto* chars) {
-      // Positions count that space.
+      // The positions below count the extra space.
       const size_t shift = folds, size = raw.size + shift;
-      std::vector<uint32_t> words(size + 1);  // each one's word id + 1, or 0 for white space
+      std::vector<uint32_t> words(size + 1);  // by position: word id + 1, or 0 for white space
       uint32_t count = 0, was_ink = 0;
       for (size_t i = 0; i < raw.size; ++i) {
         const uint32_t is_ink = all_ones_if(!is_white_space(chars[i]));
@@ -121,7 +122,7 @@ class TokenTexts {
   }
 
  private:
-  // Most tokens are no longer, and a copy of a fixed size is a single instruction.
+  // Most tokens fit in this many bytes, and a copy of a fixed size is a single instruction.
   static constexpr size_t kCopyBytes = 16;
 
   struct Token {
@@ -130,8 +131,8 @@ class TokenTexts {
   };
 
   struct Extent {
-    uint32_t starts;  // how many characters start in it
-    bool continues;   // whether it starts inside one
+    uint32_t starts;  // how many characters start in the token
+    bool continues;   // whether the token starts inside a character
   };
 
   class Output {
@@ -184,14 +185,14 @@ class TokenTexts {
 
   static PyObject* number(size_t value) { return owned(PyLong_FromSize_t(value)).release().ptr(); }
 
-  // Making a tuple takes longer than finding a token, so those near a text's start are shared.
+  // Making a tuple takes longer than finding a token, so spans near the start of a text are shared.
   PyObject* span(size_t start, size_t end) {
     constexpr size_t kSharedStarts = 2048, kSharedLengths = 8;
     const auto make = [&] {
       py::object tuple = owned(PyTuple_New(2));
       PyTuple_SET_ITEM(tuple.ptr(), 0, number(start));
       PyTuple_SET_ITEM(tuple.ptr(), 1, number(end));
-      PyObject_GC_UnTrack(tuple.ptr());  // as the collector would, on first seeing it
+      PyObject_GC_UnTrack(tuple.ptr());  // the garbage collector would do this on its first visit
       return tuple;
     };
     if (start >= kSharedStarts || end - start >= kSharedLengths) return make().release().ptr();

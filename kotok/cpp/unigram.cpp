@@ -29,7 +29,8 @@ Unigram::Unigram(const Pieces& pieces, std::vector<double> scores, double unknow
   }
 }
 
-// Off the grid, the sum so far decides how later sums are rounded.
+// Only scores that fit GridSearch allow a cut. With other scores, the sum so far affects how later
+// sums are rounded.
 bool Unigram::may_cut_before(char32_t white_space) const {
   return grid_search_ && white_after_ink_.find(white_space) == Text::npos;
 }
@@ -46,10 +47,10 @@ void Unigram::encode(const Units& units, Scratch& scratch, std::vector<TokenId>&
   for (const Text unit : units) segment(unit, scratch, ids);
 }
 
-// Scores are only added, in the reference's order, so the sums agree to the last bit.
+// Scores are only added, and in the same order as in the Python twin, so the sums agree exactly.
 void Unigram::segment(Text unit, Scratch& scratch, std::vector<TokenId>& ids) const {
   const auto size = static_cast<uint32_t>(unit.size());
-  auto& last_parts = scratch.parts;  // by where they end
+  auto& last_parts = scratch.parts;  // indexed by their end
   auto& best_scores = scratch.scores;
   last_parts.resize(size + 1);
   best_scores.assign(size + 1, kNoScore);
@@ -73,7 +74,7 @@ void Unigram::segment(Text unit, Scratch& scratch, std::vector<TokenId>& ids) co
   }
 }
 
-// totals[start] becomes the log of the summed weights of all ways to segment the unit from there.
+// Sets totals[start] to the log of the summed weights of all ways to segment the unit from `start`.
 void Unigram::sum_paths(Text unit, double alpha, std::vector<double>& totals) const {
   totals.assign(unit.size() + 1, 0);
   for (auto start = static_cast<uint32_t>(unit.size()); start-- > 0;) {

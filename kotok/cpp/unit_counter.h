@@ -1,4 +1,4 @@
-// Counts units. Nine in ten fit in 64 bits, and a flat table of those stays in the cache.
+// Counts units. Nine units in ten fit in 64 bits, and a flat table of those stays in the cache.
 #pragma once
 
 #include <cstdint>
@@ -46,7 +46,8 @@ class UnitCounter {
     uint64_t count = 0;
   };
 
-  // Up to four characters from U+0001 to U+FFFF, the first in the low bits; or else kFree.
+  // Packs up to four characters from U+0001 to U+FFFF, the first in the low bits. Returns kFree for
+  // any other unit.
   static uint64_t pack(Text unit) {
     if (unit.size() > 4) return kFree;
     uint64_t key = 0;

@@ -9,7 +9,7 @@
 
 namespace kotok {
 
-// A view. The units lie end to end, so a model can run over all of them in one loop.
+// A view of units. They lie end to end in memory, so a model can run over all of them in one loop.
 class Units {
  public:
   class Iterator {
@@ -24,7 +24,7 @@ class Units {
     const size_t* bound_;
   };
 
-  // Unit i lies from bounds[i] to bounds[i + 1], and none is empty.
+  // Unit i lies from bounds[i] to bounds[i + 1]. No unit is empty.
   Units(const char32_t* text, const size_t* bounds, size_t size)
       : text_(text), bounds_(bounds), size_(size) {}
   Units(const char32_t* text, const std::vector<size_t>& bounds)
@@ -37,7 +37,7 @@ class Units {
 
   Text text() const { return {text_ + bounds_[0], bounds_[size_] - bounds_[0]}; }
 
-  // As many units from `first` on as fit in `max_chars`.
+  // Returns as many units from `first` on as fit in `max_chars`.
   Units stretch(size_t first, size_t max_chars) const {
     return {text_, bounds_ + first, last_bound_up_to(bounds_[first] + max_chars) - first};
   }
@@ -61,10 +61,10 @@ class Units {
   size_t size_;
 };
 
-// Units in another spelling, with the text that they are views of.
+// Rewrites units character by character, as jamo or as bytes, and owns the new text.
 class RewrittenUnits {
  public:
-  // `spell(c, out)` appends the spelling of one character. Valid until the next call.
+  // `spell(c, out)` appends what replaces one character. The result is valid until the next call.
   template <typename Spell>
   Units rewrite(const Units& units, Spell&& spell) {
     text_.clear();

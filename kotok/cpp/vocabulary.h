@@ -15,7 +15,7 @@ using Pieces = std::vector<std::u32string>;
 
 struct IdScheme {
   TokenId first_piece;
-  // Without one, the 256 ids before `first_piece` are the bytes.
+  // If there is no unknown token, the 256 ids before `first_piece` are for byte fallback.
   std::optional<TokenId> unknown;
 };
 
@@ -33,7 +33,7 @@ class Vocabulary {
             piece_starts_[index + 1] - piece_starts_[index]};
   }
 
-  // Of all pieces, end to end.
+  // The characters of all pieces, end to end.
   Text characters() const { return characters_; }
 
   // Appends the id of `piece`, or if that is kAbsent, the fallback for `character`.

@@ -33,7 +33,7 @@ void WordFinder::add_unknown_words(const Dictionary& dictionary, Text chunk, siz
 
   size_t run_end = 0;
   if (first.groups()) {
-    // Looking no further than one past the longest run keeps repeated characters linear.
+    // Look only one character past the longest run, so that repeated characters take linear time.
     const size_t horizon = std::min(chunk.size(), start + kMaxUnknownRun + 1);
     CharInfo previous = first;
     for (run_end = start + 1; run_end < horizon; ++run_end) {
@@ -58,7 +58,8 @@ void WordFinder::add(CellRange candidates, size_t position, size_t end, bool is_
   places_[end].first_word = word_count_++;
 }
 
-// Here and below, an item is always written, and kept by counting it.
+// To avoid branches, this function and `advance` always write an item. They keep the item by
+// increasing the count, and otherwise the next item overwrites it.
 void WordFinder::take_first_characters(const Dictionary& dictionary, Text chunk) {
   const Initial* initials = dictionary.index().initials();
   const Cell* cells = dictionary.index().cells();
@@ -104,7 +105,7 @@ void WordFinder::take_first_characters(const Dictionary& dictionary, Text chunk)
     cursors[cursor_count] = {initial.table(), initial.table_size, slot, position, end};
     cursor_count += goes_on;
 
-    // What the next round and the lattice will read.
+    // Prefetch what the next round and the lattice will read.
     prefetch(cells + initial.table() + (slot & all_ones_if(goes_on)));
     prefetch(cells + cell);
     prefetch(cells + cell + count);
@@ -155,8 +156,8 @@ void WordFinder::advance(const Cell* cells, Text chunk) {
   word_count_ = word_count;
 }
 
-// A few words of the dictionary end in a space, by mistake. The words after them pay no penalty
-// for that space, so they are found once more.
+// A few words of the dictionary end in a space, by mistake. A word that follows such a word pays no
+// penalty for that space, so the search runs again from this position.
 void WordFinder::add_place_after_space(const WordIndex& index, Text chunk, uint16_t position) {
   Place& place = places_[position];
   if (place.start > 0) return;

@@ -1,8 +1,8 @@
 // Finds every dictionary word in a chunk.
 //
-// Most steps in the index miss the cache. All start positions therefore advance together, one
-// character a round and with few branches on what they read, so that the processor waits for many
-// misses at once.
+// Most steps in the index miss the cache. So the searches from all start positions advance
+// together, one character in each round, with few branches on what they read. The processor then
+// waits for many cache misses at once.
 #pragma once
 
 #include <cstdint>
@@ -18,32 +18,32 @@ class WordFinder {
   static constexpr uint32_t kNoWord = UINT32_MAX;
 
   struct Word {
-    uint32_t cell;  // of its candidates
+    uint32_t cell;  // where its candidates start
     uint32_t next_with_same_end;
     uint16_t position;  // where the word before it ends
     uint8_t candidate_count;
     bool is_unknown;
   };
 
-  // A position at which a word may end. Spaces count with the word after them.
+  // A position at which a word may end. Spaces belong to the word after them.
   struct Place {
-    // The word of one character that ends here, with its space penalty. Nine candidates in ten are
-    // of such words.
+    // The one-character ("short") word that ends here, with its space penalty. Nine candidates in
+    // ten belong to such words.
     uint32_t short_cell;
     uint16_t short_position;
     uint8_t short_count;
-    // Of the words that follow.
+    // These describe the words that follow this place.
     bool has_follower;
     uint16_t start;
     uint16_t tile;
-    // The other words that end here.
+    // The head of a linked list of the other words that end here.
     uint32_t first_word;
   };
 
   // `chunk` has fewer than 65,536 characters, and does not end in a space.
   void search(const Dictionary& dictionary, Text chunk);
 
-  // Adds MeCab's guesses for what follows a place. The search leaves them out, since most places
+  // Adds MeCab's unknown words that follow a place. `search` leaves them out, because most places
   // in a run of letters or digits are never reached.
   void add_unknown_words(const Dictionary& dictionary, Text chunk, size_t position);
 
@@ -55,11 +55,11 @@ class WordFinder {
   const Word& word(uint32_t index) const { return words_[index]; }
 
  private:
-  // A part of the chunk that starts a longer word.
+  // A part of the chunk that is a prefix of a longer word.
   struct Cursor {
     uint32_t table;
     uint16_t table_size;
-    uint16_t slot;  // the home of the next character
+    uint16_t slot;  // the home slot of the next character
     uint16_t position;
     uint16_t end;
   };

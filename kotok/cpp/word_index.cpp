@@ -18,7 +18,8 @@ constexpr size_t kMaxCells = 1 << 23;
 constexpr size_t kMaxWordChars = 255;
 constexpr int kRecentNodeBits = 12;
 
-// A fork waits for it, or the child could inherit it locked by a thread that it does not have.
+// `fork` waits for this lock. Otherwise a child process could inherit the lock while it is held by
+// a thread that does not exist in the child.
 std::mutex adding_lock;
 #ifndef _WIN32
 const auto unlock = [] { adding_lock.unlock(); };
@@ -60,7 +61,7 @@ WordIndex::WordIndex(const Lexicon& words, const Lexicon& unknown_words, Connect
       lister_(words),
       recent_nodes_(1 << kRecentNodeBits) {
   for (const auto& [pos_id, penalty] : space_penalties) space_penalties_[pos_id] = penalty;
-  initials_[U' '].flags = Initial::kIsReady;  // no word starts with it
+  initials_[U' '].flags = Initial::kIsReady;  // no word starts with a space
 }
 
 CellRange WordIndex::add_unknown_word(EntryRange entries) {
@@ -72,8 +73,8 @@ void WordIndex::add_missing(char32_t c) {
   const std::lock_guard<std::mutex> guard(adding_lock);
   add_initial(c, words_.find({&c, 1}));
 
-  // From about half way, the rest is added at once. Later calls then run at an even speed, threads
-  // do not wait for each other, and forked workers share the whole index.
+  // Once about half of the index is built, the rest is added at once. Later calls then run at an
+  // even speed, threads do not wait for each other, and forked workers share the whole index.
   if (is_complete_ || cell_count_ < words_.all_entries().count) return;
   is_complete_ = true;
   for (char32_t other = 0; other < 0x10000; ++other) {
@@ -124,8 +125,8 @@ Slot WordIndex::add_node(Lexicon::State state, uint16_t tile, size_t depth) {
   return slot;
 }
 
-// Gives back the cells from `first` on if a recent node has the same, as most names do. Returns
-// where they are now.
+// Frees the cells from `first` on if a recent node has equal cells, which is true for most proper
+// names. Returns the index of the cells to use.
 uint32_t WordIndex::share_cells(uint32_t first) {
   const uint32_t count = cell_count_ - first;
   const size_t bytes = count * sizeof(Cell);
@@ -144,7 +145,7 @@ uint32_t WordIndex::share_cells(uint32_t first) {
   return recent.first;
 }
 
-// Returns its size.
+// Returns the size of the table.
 size_t WordIndex::add_table(Lexicon::State state, uint16_t tile, size_t depth) {
   require(depth <= kMaxWordChars, "a word does not end");
   const size_t first = children_.size();
@@ -174,7 +175,7 @@ void WordIndex::add_candidates(EntryRange entries, std::optional<uint16_t> tile)
   }
 }
 
-// They are zero, which in a table means empty.
+// The new cells are zero, which in a table means empty.
 Cell* WordIndex::take_cells(size_t count) {
   require(count < cells_.size() - cell_count_, "the words are more than their file can hold");
   cell_count_ += static_cast<uint32_t>(count);

@@ -1,9 +1,9 @@
-// The dictionary's words in the form that the lattice reads: a trie of characters whose nodes are
-// small hash tables, each beside the entries of its word.
+// The dictionary's words in the form that the lattice reads: a trie of characters. Each node is a
+// small hash table, which is stored next to the entries of the node's word.
 //
-// A step in it misses the cache about once, and a step in the file's trie of bytes five times.
-// Building all of it would delay the first ids, so the words that start with a character are added
-// when a text first holds that character. What has been added never changes.
+// A step in this trie misses the cache about once, and a step in the file's trie of bytes five
+// times. Building the whole trie would delay the first ids, so the words that start with a
+// character are added when a text first contains that character. What has been added never changes.
 #pragma once
 
 #include <array>
@@ -19,7 +19,7 @@
 
 namespace kotok {
 
-// An entry, as far as the lattice needs it.
+// The parts of a dictionary entry that the lattice needs.
 struct Candidate {
   int16_t cost;
   Column column;
@@ -30,10 +30,10 @@ struct Candidate {
 // A place in a node's table, and the child that it leads to.
 struct Slot {
   uint64_t c : 21;
-  uint64_t is_passed : 1;  // by a child that found it taken, and went on to the next
+  uint64_t is_passed : 1;  // whether a child found this slot taken, and tried the next slot
   uint64_t candidate_count : 8;
   uint64_t table_size : 11;
-  uint64_t cell : 23;  // of the child's candidates, which its table follows
+  uint64_t cell : 23;  // where the child's candidates start; its table follows them
 };
 
 union Cell {
@@ -45,14 +45,15 @@ union Cell {
 struct Initial {
   enum Flag : uint8_t {
     kIsReady = 1,
-    kPrecedesSpace = 2,  // in some word
-    kIsIrregular = 4,    // a candidate has no lane, or too odd a cost for 16-bit sums
+    kPrecedesSpace = 2,  // some word starts with this character and a space
+    kIsIrregular = 4,    // a candidate has no lane, or its cost is too extreme for 16-bit sums
   };
 
-  uint32_t cell;  // of its candidates, then the same with their space penalties, then its table
+  // Where its cells start: its candidates, the same with their space penalties, and then its table.
+  uint32_t cell;
   uint16_t table_size;
   uint16_t tile;
-  std::array<Column, 3> rare_columns;  // of its candidates, each on another cache line of a tile
+  std::array<Column, 3> rare_columns;  // of its candidates, on different cache lines of a tile
   uint8_t candidate_count;
   std::atomic<uint8_t> flags;
 
@@ -65,14 +66,15 @@ struct CellRange {
   uint32_t count;
 };
 
-// Where in a table the search for `c` starts.
+// Returns the slot of a table where the search for `c` starts.
 inline uint32_t home_slot(char32_t c, uint32_t table_size) {
   return static_cast<uint32_t>(uint64_t{c * 0x9E3779B1u} * table_size >> 32);
 }
 
 class WordIndex {
  public:
-  // A regular candidate's cost is so near this one that it can be added to a lane and a connection.
+  // The cost of a regular candidate is close to this value. So a lane's cost and a connection cost
+  // can be added to it within 16 bits.
   static constexpr int32_t kUsualCost = 6000;
 
   WordIndex(const Lexicon& words, const Lexicon& unknown_words, Connections& connections,
@@ -86,7 +88,7 @@ class WordIndex {
   const Cell* cells() const { return cells_.data(); }
   int32_t space_penalty(Candidate candidate) const { return space_penalties_[candidate.pos_id]; }
 
-  // Only before other threads use the index.
+  // May be called only before other threads use the index.
   CellRange add_unknown_word(EntryRange entries);
 
  private:
@@ -104,7 +106,7 @@ class WordIndex {
   LargeArray<Initial> initials_;
   LargeArray<Cell> cells_;
 
-  // What the one thread that is adding words works with.
+  // Only the one thread that is adding words uses these.
   uint32_t cell_count_ = 0;
   bool is_complete_ = false;
   ChildLister lister_;
