@@ -27,17 +27,19 @@ Entity = tuple[int, int, str]
 
 def read_sentences(path: Path) -> list[tuple[str, list[Entity]]]:
     lines = list(kotok.Corpus(path, format="text"))
-    # In KLUE's files, a comment above each sentence's rows has it in marked form.
+    # In KLUE's files, the marked sentence is in a comment above the rows of that sentence.
     comments = [line.partition("\t")[2] for line in lines if line.startswith("## klue-ner")]
-    return list(map(unmarked, comments or lines))
+    return [parse_marks(line) for line in comments or lines]
 
 
-def unmarked(line: str) -> tuple[str, list[Entity]]:
+def parse_marks(line: str) -> tuple[str, list[Entity]]:
+    """Return the sentence without its marks, and the start, end and kind of each entity."""
     text, entities, done = "", [], 0
-    for found in MARKED.finditer(line):
-        text += line[done : found.start()] + found[1]
-        entities.append((len(text) - len(found[1]), len(text), found[2]))
-        done = found.end()
+    for mark in MARKED.finditer(line):
+        name, kind = mark.groups()
+        text += line[done : mark.start()] + name
+        entities.append((len(text) - len(name), len(text), kind))
+        done = mark.end()
     return text + line[done:], entities
 
 
@@ -54,7 +56,7 @@ def main(arguments: argparse.Namespace) -> None:
             texts, template=arguments.template, max_length=MAX_LENGTH, overlap=32, offsets=True
         )
 
-    def tensors(batch: kotok.ModelInput) -> dict[str, torch.Tensor]:
+    def to_tensors(batch: kotok.ModelInput) -> dict[str, torch.Tensor]:
         return {name: torch.from_numpy(array) for name, array in batch.items()}
 
     random.seed(0)
@@ -71,25 +73,28 @@ def main(arguments: argparse.Namespace) -> None:
     )
     model = BertForTokenClassification(config)
     optimizer = torch.optim.AdamW(model.parameters(), lr=3e-3)
-    seen, misfit_reasons = 0, Counter[str]()
+    span_count = 0
+    misfit_reasons: Counter[str] = Counter()
     for step in range(1, arguments.steps + 1):
         chosen = random.sample(sentences, min(BATCH_SIZE, len(sentences)))
-        batch, spans = encode([text for text, _ in chosen]), [spans for _, spans in chosen]
+        batch = encode([text for text, _ in chosen])
+        spans = [entities for _, entities in chosen]
         labels, misfits = batch.bio_labels(spans, names, on_misfit="adjust")
-        seen += sum(map(len, spans))
+        span_count += sum(map(len, spans))
         misfit_reasons.update(misfit.reason for misfit in misfits)
 
-        loss = model(**tensors(batch), labels=torch.from_numpy(labels)).loss
+        loss = model(**to_tensors(batch), labels=torch.from_numpy(labels)).loss
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
         if step == 1 or step % 10 == 0:
             print(f"step {step} loss {loss.item():.3f}")
-    print(f"Of {seen} spans, {misfit_reasons.total()} did not fit", dict(misfit_reasons) or "")
+    misfit_count = misfit_reasons.total()
+    print(f"Of {span_count} spans, {misfit_count} did not fit", dict(misfit_reasons) or "")
 
     texts = [text for text, _ in sentences[:3]]
     batch = encode(texts)
-    predicted = model.eval()(**tensors(batch)).logits.argmax(-1)
+    predicted = model.eval()(**to_tensors(batch)).logits.argmax(-1)
     for text, entities in zip(texts, batch.bio_spans(predicted, names), strict=True):
         print(text, "->", ", ".join(f"{text[start:end]}:{kind}" for start, end, kind in entities))
 

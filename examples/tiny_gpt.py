@@ -67,14 +67,14 @@ def main(arguments: argparse.Namespace) -> None:
         print(f"Documents: {len(shards):,}; ids: {shards.tokens:,}")
         model = train(shards, tok.piece_to_id(arguments.eos), arguments.steps)
         generate(model, tok, shards[0][:3].tolist())
-        del shards  # Windows cannot delete a file that is mapped
+        del shards  # Windows cannot delete a file that is memory-mapped
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train a tiny GPT on packed windows.")
     sample = Path(__file__).with_name("stories.txt")
     parser.add_argument("file", nargs="?", type=Path, default=sample, help="a corpus")
-    parser.add_argument("--column", help="of a table or JSON")
+    parser.add_argument("--column", help="the text column, if the file is a table or JSON")
     parser.add_argument("-t", "--tokenizer", default="mecab+bpe-8k")
     parser.add_argument("--eos", default="[EOS]")
     parser.add_argument("--steps", type=int, default=60)

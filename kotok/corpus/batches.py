@@ -1,23 +1,27 @@
-"""Texts in portions for workers."""
+"""Groups texts into batches for workers."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, repeat
-from operator import add
+from itertools import accumulate
 from typing import NamedTuple
 
 
 class Batch(NamedTuple):
+    """Texts that have the same weight."""
+
     weight: int
     texts: list[str]
 
 
 def even_batches(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
-    """Where these end depends only on the texts, so a second run meets the same ones."""
+    """Regroup the texts into batches of about `size` characters.
+
+    Where a batch ends depends only on the texts, so a resumed run gets the same batches.
+    """
     current, room = Batch(1, []), size
     for weight, texts in batches:
-        # Each text counts one more than its length.
-        starts = list(accumulate(map(add, map(len, texts), repeat(1)), initial=0))
+        # Each text counts one more than its length, so that empty texts fill a batch too.
+        starts = list(accumulate([len(text) + 1 for text in texts], initial=0))
         done = 0
         while done < len(texts):
             if room <= 0 or weight != current.weight:

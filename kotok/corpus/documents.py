@@ -7,19 +7,19 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
+from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
 from kotok._util.progress import Advance, no_advance
 from kotok.corpus import limits
 from kotok.corpus.paths import STANDARD_INPUT, is_hidden, source_name
-from kotok.errors import KotokError, describe
+from kotok.errors import KotokError, describe, explain_os_errors, one_line
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 BLOCK_BYTES = 1 << 20
 
-# Each is imported on need: some Pythons are built without bz2 or lzma.
+# Each library is imported only when needed, because some Pythons are built without bz2 or lzma.
 _COMPRESSIONS = {
     rb"\x1f\x8b\x08": "gzip",
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": "bz2",
@@ -41,24 +41,27 @@ _ENCRYPTED_FLAG = 0x1
 
 
 class BadDocument(KotokError):
-    """The rest of this document cannot be read, but the next one may."""
+    """The rest of this document cannot be read, but later documents may be readable."""
 
 
 class Document(NamedTuple):
+    """An open file, pipe or member of an archive, after any decompression."""
+
     name: str
     stream: io.BufferedReader
     binary_format: str | None
-    """`parquet` or `xlsx`, whose streams can seek."""
+    """`parquet` or `xlsx`, or None for text. The stream of a binary format can seek."""
     on_read: Callable[[], None]
+    """Updates the progress bar. Call it after reading from the stream."""
 
     @property
     def suffix(self) -> str:
         return PurePosixPath(_COMPRESSION_SUFFIX.sub("", self.name.lower())).suffix
 
     def blocks(self) -> Iterator[bytes]:
-        """Yield the content, never waiting for more than a pipe has to give."""
+        """Yield the content. From a pipe, yield what has arrived and do not wait for more."""
         while True:
-            with _reading(self.name):
+            with explain_read_errors(self.name):
                 block = self.stream.read1(BLOCK_BYTES)
             if not block:
                 return
@@ -76,47 +79,47 @@ def _stop(error: BadDocument) -> None:
 def open_documents(
     path: Path, advance: Advance = no_advance, on_bad: OnBad = _stop
 ) -> Iterator[Document]:
-    """Yield the file, or each file in it. A document is open until the next is asked for."""
+    """Yield the file, or each file of an archive. Asking for a document closes the previous one."""
     name = source_name(path)
     with contextlib.ExitStack() as stack:
-        try:
+        with explain_os_errors(f"cannot read {name}", "give the path of a readable text file"):
             is_input = path == STANDARD_INPUT
             stored = sys.stdin.buffer if is_input else stack.enter_context(open(path, "rb"))
-        except OSError as error:
-            raise KotokError(
-                f"cannot read {name}: {describe(error)}; give the path of a readable text file"
-            ) from None
         reported = stored.tell() if stored.seekable() else None
 
         def on_read() -> None:
             nonlocal reported
-            position = BLOCK_BYTES if reported is None else stored.tell()
-            advance(max(0, position - (reported or 0)))
-            reported = None if reported is None else max(reported, position)
+            if reported is None:  # a pipe has no position
+                advance(BLOCK_BYTES)
+            else:
+                position = max(reported, stored.tell())
+                advance(position - reported)
+                reported = position
 
         document = Document(name, cast(io.BufferedReader, stored), None, on_read)
         yield from _unpack(document, on_bad, 0)
 
 
 def _unpack(document: Document, on_bad: OnBad, depth: int) -> Iterator[Document]:
-    name, stream, _, _ = document
+    name, stream = document.name, document.stream
     if depth > limits.MAX_NESTED_ARCHIVES:
-        raise KotokError(f"{name} is packed over {limits.MAX_NESTED_ARCHIVES} deep; unpack it")
+        raise KotokError(f"{name} has over {limits.MAX_NESTED_ARCHIVES} nested archives; unpack it")
     try:
         with contextlib.ExitStack() as stack:
-            with _reading(name):
+            with explain_read_errors(name):
                 head = stream.peek(512)
-            if library := next((x for y, x in _COMPRESSIONS.items() if re.match(y, head)), None):
-                inner = stack.enter_context(_buffered(_decompressor(library, name).open(stream)))
+            if library := _match_signature(_COMPRESSIONS, head):
+                inner = stack.enter_context(_decompress(stream, library, name))
                 yield from _unpack(document._replace(stream=inner), on_bad, depth + 1)
             elif head.startswith((b"PK\x03\x04", b"PK\x05\x06", b"PAR1\x15")):
                 if depth or not stream.seekable():
-                    document = document._replace(stream=stack.enter_context(_spooled(document)))
+                    copy = stack.enter_context(_copy_to_disk(document))
+                    document = document._replace(stream=copy)
                 if head.startswith(b"PAR1"):
                     yield document._replace(binary_format="parquet")
                 else:
                     yield from _unzip(document, on_bad, depth)
-            elif kind := next((x for y, x in _OTHER_FORMATS.items() if re.match(y, head)), None):
+            elif kind := _match_signature(_OTHER_FORMATS, head):
                 raise BadDocument(f"{name} is {kind}, not text; unpack it or export it as text")
             else:
                 yield document
@@ -124,10 +127,14 @@ def _unpack(document: Document, on_bad: OnBad, depth: int) -> Iterator[Document]
         on_bad(error)
 
 
+def _match_signature(names: dict[bytes, str], head: bytes) -> str | None:
+    return next((name for pattern, name in names.items() if re.match(pattern, head)), None)
+
+
 def _unzip(document: Document, on_bad: OnBad, depth: int) -> Iterator[Document]:
     import zipfile
 
-    with _reading(document.name):
+    with explain_read_errors(document.name):
         archive = zipfile.ZipFile(document.stream)
     names = set(archive.namelist())
     if "xl/workbook.xml" in names:
@@ -140,7 +147,7 @@ def _unzip(document: Document, on_bad: OnBad, depth: int) -> Iterator[Document]:
         return
     if names & {"[Content_Types].xml", "mimetype"}:
         raise BadDocument(f"{document.name} is an Office or HWP file, not text; export it as text")
-    members = [(_member_name(member), member) for member in archive.infolist()]
+    members = [(_decode_member_name(member), member) for member in archive.infolist()]
     for member_name, member in sorted(members, key=lambda pair: pair[0].parts):
         if member.is_dir() or is_hidden(member_name):
             continue
@@ -157,15 +164,15 @@ def _unzip(document: Document, on_bad: OnBad, depth: int) -> Iterator[Document]:
 def _open_member(archive: "ZipFile", member: "ZipInfo", name: str) -> io.BufferedReader:
     if member.flag_bits & _ENCRYPTED_FLAG:
         raise BadDocument(f"{name} has a password; unpack the archive first")
-    with _reading(name):
+    with explain_read_errors(name):
         try:
-            return _buffered(archive.open(member))
+            return _add_buffer(archive.open(member))
         except NotImplementedError:
-            raise BadDocument(f"{name} is packed in an unusual way; unpack it first") from None
+            raise BadDocument(f"{name} has an unsupported compression; unpack it first") from None
 
 
-def _member_name(member: "ZipInfo") -> PurePosixPath:
-    """Korean Windows writes CP949 and macOS UTF-8, and neither says so."""
+def _decode_member_name(member: "ZipInfo") -> PurePosixPath:
+    """Korean Windows writes names in CP949 and macOS in UTF-8, and neither marks the encoding."""
     name = member.filename
     if not member.flag_bits & _UTF8_NAME_FLAG:
         for encoding in ("utf-8", "cp949"):
@@ -175,42 +182,40 @@ def _member_name(member: "ZipInfo") -> PurePosixPath:
     return PurePosixPath(name.replace("\\", "/"))
 
 
-def _decompressor(library: str, name: str) -> Any:
+def _decompress(stream: IO[bytes], library: str, name: str) -> io.BufferedReader:
     try:
-        return importlib.import_module(library)
+        module = importlib.import_module(library)
     except ImportError:
-        raise KotokError(f"this Python has no {library} to read {name}; unpack it first") from None
+        raise KotokError(f"{name} needs {library}, which is missing; unpack it first") from None
+    return _add_buffer(module.open(stream))
 
 
-def _buffered(stream: IO[bytes]) -> io.BufferedReader:
+def _add_buffer(stream: IO[bytes]) -> io.BufferedReader:
     return io.BufferedReader(cast(io.RawIOBase, stream), BLOCK_BYTES)
 
 
 @contextlib.contextmanager
-def _spooled(document: Document) -> Iterator[io.BufferedReader]:
-    """These formats keep their index at the end."""
+def _copy_to_disk(document: Document) -> Iterator[io.BufferedReader]:
+    """Yield a copy that can seek, because zip and Parquet files keep their index at the end."""
     import tempfile
 
     with tempfile.TemporaryFile() as copy:
-        try:
+        with explain_os_errors(f"cannot unpack {document.name}", "set TMPDIR to a larger disk"):
             copy.writelines(document.blocks())
             copy.seek(0)
-        except OSError as error:
-            raise KotokError(
-                f"cannot unpack {document.name}: {describe(error)}; set TMPDIR to a larger disk"
-            ) from None
         yield cast(io.BufferedReader, copy)
 
 
 @contextlib.contextmanager
-def _reading(name: str) -> Iterator[None]:
+def explain_read_errors(name: str) -> Iterator[None]:
+    """Turn an error from reading, unpacking or parsing the file `name` into a `BadDocument`."""
     try:
         yield
     except (KotokError, MemoryError):
         raise
-    except Exception as error:  # each decompressor has classes of its own
+    except Exception as error:  # each library has its own exception classes
         if isinstance(error, OSError) and error.errno:
             problem = f"{describe(error)}; give the path of a readable text file"
         else:
-            problem = f"it is cut short or damaged ({error}); copy or compress it again"
+            problem = f"it is cut short or damaged ({one_line(error)}); copy or create it again"
         raise BadDocument(f"cannot read {name}: {problem}") from None

@@ -1,7 +1,7 @@
-"""Tells apart the encodings that Korean text comes in.
+"""Detects and decodes the encodings that Korean text comes in.
 
-General detectors guess among a hundred encodings and go wrong on short text. Here there are only
-three families, and strict decoding nearly always settles it.
+General detectors guess among a hundred encodings, and are often wrong on short text. Korean text
+has only three families of encodings, and strict decoding nearly always shows the right one.
 """
 
 import codecs
@@ -26,12 +26,14 @@ _HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 _HANGUL_OR_ASCII = re.compile("[가-힣ㄱ-ㅣ\t\n\r -~]")
 
 
-# No decoder gives a lone surrogate of its own accord.
+# Marks bytes that cannot be decoded. Valid bytes never decode to a lone surrogate.
 BAD_BYTES = "\udfff"
 codecs.register_error("kotok.mark", lambda error: (BAD_BYTES, cast(UnicodeDecodeError, error).end))
 
 
 class Decoder:
+    """Decodes one document, and detects its encoding if none is given."""
+
     def __init__(self, encoding: str | None) -> None:
         self.encoding = None if encoding is None else checked_encoding(encoding)
         self.met_bad_bytes = False
@@ -40,7 +42,7 @@ class Decoder:
         """Yield the text of `blocks`, without its byte order mark."""
         at_start = True
         if self.encoding is None:
-            # One byte of UTF-16 would pass for ASCII.
+            # Read a whole line, because the first byte of UTF-16 can look like ASCII.
             first = _read_until(rb"\n", b"", blocks)
             for block in chain([first], blocks):
                 if not block.isascii() or b"\0" in block:
@@ -51,7 +53,7 @@ class Decoder:
             else:
                 return
             sample = _read_until(_LINE_BEYOND_ASCII, block, blocks)
-            self.encoding = _detect(sample)
+            self.encoding = _detect_encoding(sample)
             blocks = chain([sample], blocks)
 
         decoder = codecs.getincrementaldecoder(self.encoding)("kotok.mark")
@@ -71,7 +73,7 @@ def checked_encoding(encoding: str) -> str:
         "".encode(encoding)
     except (LookupError, TypeError, ValueError):
         raise KotokError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or cp949") from None
-    # Files called EUC-KR often use the further syllables of CP949, which contains it.
+    # Files called EUC-KR often use the extra syllables of CP949, which is a superset of it.
     return "cp949" if codecs.lookup(encoding).name == "euc_kr" else encoding
 
 
@@ -84,27 +86,28 @@ def _read_until(pattern: bytes, sample: bytes, blocks: Iterator[bytes]) -> bytes
     return sample
 
 
-def _detect(sample: bytes) -> str:
+def _detect_encoding(sample: bytes) -> str:
     for mark, encoding in _BY_MARK.items():
         if sample.startswith(mark):
             return encoding
     if b"\0" in sample:
-        share, encoding = max((_familiar_share(sample, name), name) for name in _BY_MARK.values())
+        share, encoding = max((_readable_share(sample, name), name) for name in _BY_MARK.values())
         if share > 0.6:
             return encoding
     as_utf8 = sample.decode("utf-8", "replace")
-    # Damaged UTF-8 must be reported as that, not read as CP949 nonsense.
+    # Damaged UTF-8 must be reported as damaged, not read as CP949 nonsense.
     if len(_HANGUL.findall(as_utf8)) >= as_utf8.count("\ufffd"):
         return "utf-8"
-    return max("utf-8", "cp949", key=lambda encoding: _valid_bytes(sample, encoding))
+    return max("utf-8", "cp949", key=lambda encoding: _count_valid_bytes(sample, encoding))
 
 
-def _familiar_share(sample: bytes, encoding: str) -> float:
+def _readable_share(sample: bytes, encoding: str) -> float:
+    """Return the share of the characters that are Hangul or ASCII in this encoding."""
     text = sample[:_SAMPLE_BYTES].decode(encoding, "replace")
     return len(_HANGUL_OR_ASCII.findall(text)) / len(text)
 
 
-def _valid_bytes(sample: bytes, encoding: str) -> int:
+def _count_valid_bytes(sample: bytes, encoding: str) -> int:
     try:
         codecs.getincrementaldecoder(encoding)().decode(sample)
     except UnicodeDecodeError as error:

@@ -1,4 +1,4 @@
-"""Tells what a document is, and takes its texts."""
+"""Detects the format of a document, and reads its texts."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -17,10 +17,7 @@ from kotok.errors import KotokError
 
 FORMATS = ("text", "table", "json")
 
-_BY_SUFFIX = {
-    **dict.fromkeys((".csv", ".tsv"), "table"),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
-}
+_SUFFIXES = {".csv": "table", ".tsv": "table", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
 _MARKUP = re.compile(r"(?i)\s*<(\?xml|!doctype|(html|table|meta)(>|\s+[a-z:-]+=))")
 _BATCH_TEXTS = 500
 
@@ -28,12 +25,15 @@ _BATCH_TEXTS = 500
 def document_texts(
     document: Document, columns: Sequence[str], kind: str | None, reading: Reading
 ) -> Iterator[list[str]]:
-    """Yield a text for each line, or for each row and column."""
+    """Return batches with a text for each line, or for each row and chosen column.
+
+    `kind` is one of `FORMATS`, or None to detect the format.
+    """
     reader = _READERS.get(document.binary_format or kind or document.suffix)
     if reader:
         return in_batches(reader(document, columns, reading))
     text = Text(document, reading)
-    kind = kind or _BY_SUFFIX.get(document.suffix)
+    kind = kind or _SUFFIXES.get(document.suffix)
     if kind == "json" or (kind is None and starts_like_json(text)):
         return in_batches(field_texts(text.name, json_leaves(text), columns, reading))
     if kind is None and _MARKUP.match(text.head()):
@@ -52,13 +52,13 @@ def document_texts(
         if kind or shape.is_surely_a_table or (columns and shape.is_named):
             return in_batches(_table_texts(read_delimited(text, shape), columns, reading))
     if columns:
-        message = f"{text.name} is no table, so its whole lines are read, and not a column"
+        message = f"{text.name} is not a table, so the column is ignored and whole lines are read"
         reading.tally.warn_once("no table", message)
     return text.good_lines()
 
 
 def document_tables(document: Document, known: Collection[str], reading: Reading) -> list[Table]:
-    """For a file that has to be a table, with columns of `known` names."""
+    """Read a file that must be a table. `known` are the names that its columns likely have."""
     if document.binary_format == "xlsx":
         return list(read_sheets(document, known, reading))
     if document.binary_format:
@@ -68,7 +68,7 @@ def document_tables(document: Document, known: Collection[str], reading: Reading
 
 
 def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    """Batches are small in characters too, and what came before a fault is not held back."""
+    """Group texts into small batches. Before an error, yield the texts that were already read."""
     batch: list[str] = []
     try:
         for text in texts:
@@ -88,12 +88,12 @@ def _known_names(columns: Sequence[str]) -> Collection[str]:
 
 def _parquet_texts(document: Document, columns: Sequence[str], reading: Reading) -> Iterator[str]:
     rows = enumerate(read_parquet(document), 1)
-    found = record_leaves((f"{document.name}, row {number}", row) for number, row in rows)
-    return field_texts(document.name, found, columns, reading)
+    leaves = record_leaves((f"{document.name}, row {number}", row) for number, row in rows)
+    return field_texts(document.name, leaves, columns, reading)
 
 
 def _sheet_texts(document: Document, columns: Sequence[str], reading: Reading) -> Iterator[str]:
-    """A sheet of notes need not have the column, but one sheet must."""
+    """Skip sheets that lack the column, such as notes. At least one sheet must have it."""
     errors, has_column = [], False
     for sheet in read_sheets(document, _known_names(columns), reading):
         try:
@@ -111,19 +111,20 @@ def _table_texts(table: Table, columns: Sequence[str], reading: Reading) -> Iter
     if not head:
         return
     samples = {
-        name: [cells[at] for _, cells in head if cells] for at, name in enumerate(table.names)
+        name: [cells[index] for _, cells in head if cells] for index, name in enumerate(table.names)
     }
-    places = []
+    indexes = []
     for column in columns or [text_column(table.name, samples)]:
-        if (place := table.find(column)) is None:
+        if (index := table.find(column)) is None:
             raise no_such_column(table.name, column, samples)
-        if table.names.count(name := table.names[place]) > 1 and not column.isdecimal():
-            raise KotokError(f"{table.name} has two columns {name!r}; give --column a number")
-        places.append(place)
-    reading.tally.columns.update(dict.fromkeys(table.names[place] for place in places))
+        name = table.names[index]
+        if table.names.count(name) > 1 and not column.isdecimal():
+            raise KotokError(f"{table.name} has two columns named {name!r}; give --column a number")
+        indexes.append(index)
+    reading.tally.columns.update(dict.fromkeys(table.names[index] for index in indexes))
     for _, cells in chain(head, table.rows):
-        for place in places:
-            yield cells[place] if cells else SKIPPED
+        for index in indexes:
+            yield cells[index] if cells else SKIPPED
 
 
 # Formats with a reader of their own, by `Document.binary_format` or by a suffix such as ".srt".

@@ -1,4 +1,4 @@
-"""Makes texts of several lines."""
+"""Joins lines into longer texts: one for each paragraph, or one for each file."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,15 +10,15 @@ from kotok.errors import KotokError
 JOINS = ("paragraph", "file")
 
 
-def joined(batches: Iterator[list[str]], join: str | None, source: str) -> Iterator[list[str]]:
-    """`batches` are all the lines of one source."""
+def join_lines(batches: Iterator[list[str]], join: str | None, source: str) -> Iterator[list[str]]:
+    """Join lines as `join` says. `batches` must be all the lines of one source."""
     if join is None:
         return batches
     lines = (line for batch in batches for line in batch if line is not SKIPPED)
-    return in_batches(_texts(lines, join == "paragraph", source))
+    return in_batches(_join(lines, join == "paragraph", source))
 
 
-def _texts(lines: Iterable[str], ends_at_blank: bool, source: str) -> Iterator[str]:
+def _join(lines: Iterable[str], ends_at_blank: bool, source: str) -> Iterator[str]:
     held: list[str] = []
     size = 0
     for line in lines:
@@ -32,7 +32,7 @@ def _texts(lines: Iterable[str], ends_at_blank: bool, source: str) -> Iterator[s
         if size > limits.MAX_TEXT_CHARS:
             raise KotokError(
                 f"{source}: joined lines make a text of over {limits.MAX_TEXT_CHARS:,} characters; "
-                "break it up, or do not join them"
+                "split that text, or do not join lines"
             )
     if held:
         yield "\n".join(held)

@@ -1,4 +1,4 @@
-"""The strings of JSON Lines, and of JSON of any size."""
+"""Reads the strings of JSON Lines, and of JSON of any size."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from typing import Any
 from kotok.corpus import limits
 from kotok.corpus.documents import BadDocument
 from kotok.corpus.encodings import BAD_BYTES
-from kotok.corpus.fields import Keys, Leaf, record_leaves, with_key
+from kotok.corpus.fields import Keys, Leaf, add_key, record_leaves
 from kotok.corpus.lines import Text
 from kotok.corpus.tally import SKIPPED
 
@@ -30,12 +30,12 @@ def starts_like_json(text: Text) -> bool:
 
 
 def json_leaves(text: Text) -> Iterator[Leaf]:
-    """Whatever its name, a file has JSON Lines if its first line, or most, are records."""
+    """Read JSON Lines if the first line or most lines are records, whatever the file's name."""
     lines = [line for line in text.head_lines()[:100] if line.strip()]
-    records = list(map(_is_record, lines))
-    if len(lines) > 1 and (records[0] or sum(records) > max(1, len(lines) / 2)):
-        return record_leaves(_records(text))
-    return _streamed_leaves(text)
+    is_record = [_is_record(line) for line in lines]
+    if len(lines) > 1 and (is_record[0] or is_record.count(True) > max(1, len(lines) / 2)):
+        return record_leaves(_read_records(text))
+    return _stream_leaves(text)
 
 
 def _is_record(line: str) -> bool:
@@ -45,34 +45,37 @@ def _is_record(line: str) -> bool:
         return False
 
 
-def _records(text: Text) -> Iterator[tuple[str, object]]:
+def _read_records(text: Text) -> Iterator[tuple[str, object]]:
     for number, line in enumerate(chain.from_iterable(text.good_lines()), 1):
         where = f"{text.name}, line {number}"
         try:
-            if line.strip() or line is SKIPPED:
-                yield where, line and json.loads(line.lstrip("\ufeff"), strict=False)
+            if line is SKIPPED:
+                yield where, SKIPPED
+            elif line.strip():
+                yield where, json.loads(line.lstrip("\ufeff"), strict=False)
         except RecursionError:
             raise limits.too_deep(where) from None
         except ValueError as error:
             problem = getattr(error, "msg", error)
-            text.reading.fault("broken", f"{where} is not JSON ({problem}); mend that line")
+            text.reading.fault("broken", f"{where} is not JSON ({problem}); fix that line")
             yield where, SKIPPED
 
 
-def _streamed_leaves(text: Text) -> Iterator[Leaf]:
-    # The keys that lead to each open list or object, and those of the value that comes next.
+def _stream_leaves(text: Text) -> Iterator[Leaf]:
+    # The keys that lead to each open list or object, and the keys of the value that comes next.
     opened: list[Keys] = []
     keys: Keys = ()
-    for number, events in _events(text):
+    for number, events in _parse_events(text):
         where = f"{text.name}, line {number}"
         for event, value in events:
             if event == "string":
                 if _UNDECODABLE in value:
                     text.report_bad_bytes(number)
-                    value = SKIPPED
-                yield where, keys, value.replace(_HALF_A_PAIR, "\ud800") if value else value
+                    yield where, keys, SKIPPED
+                else:
+                    yield where, keys, value.replace(_HALF_A_PAIR, "\ud800")
             elif event == "map_key":
-                keys = with_key(opened[-1], value)
+                keys = add_key(opened[-1], value)
             elif event in ("start_map", "start_array"):
                 opened.append(keys)
                 if len(opened) > limits.MAX_JSON_DEPTH:
@@ -83,49 +86,56 @@ def _streamed_leaves(text: Text) -> Iterator[Leaf]:
                     yield where, keys, None
 
 
-def _events(text: Text) -> Iterator[tuple[int, list[tuple[str, Any]]]]:
-    """Yield the parser's events with their line. It gets a line at a time, so as to tell which."""
+def _parse_events(text: Text) -> Iterator[tuple[int, list[tuple[str, Any]]]]:
+    """Yield the parser's events with their line number, by giving it one line at a time."""
     import ijson
 
     events = ijson.sendable_list()
     parser = ijson.basic_parse_coro(events, multiple_values=True)
-    number, silent_chars, has_started = 1, 0, False
+    number, chars_since_event, has_started = 1, 0, False
     try:
-        for part in _as_strict_json(_whole_escapes(text)):
-            for at, line in enumerate(part.split("\n")):
-                number += at > 0
-                if line or at:
-                    parser.send((f"\n{line}" if at else line).encode())
-                silent_chars += len(line) * (has_started or not line.isspace())
+        for part in _as_strict_json(_keep_escapes_whole(text)):
+            for index, line in enumerate(part.split("\n")):
+                if index > 0:
+                    number += 1
+                    parser.send(f"\n{line}".encode())
+                elif line:
+                    parser.send(line.encode())
+                if has_started or not line.isspace():
+                    chars_since_event += len(line)
                 if events:
                     yield number, events
                     events.clear()
-                    silent_chars, has_started = 0, True
-                elif silent_chars > limits.MAX_TEXT_CHARS:
+                    chars_since_event, has_started = 0, True
+                elif chars_since_event > limits.MAX_TEXT_CHARS:
                     raise limits.too_long(f"{text.name}, line {number}")
-        if has_started or silent_chars:
+        if has_started or chars_since_event:
             parser.close()
     except (ijson.JSONError, ValueError) as error:
         yield number, events
         problem = str(error).partition("\n")[0].rstrip(".")[:100]
-        raise BadDocument(f"{text.name}, line {number} is not JSON ({problem}); mend it") from None
+        raise BadDocument(f"{text.name}, line {number} is not JSON ({problem}); fix it") from None
 
 
 def _as_strict_json(parts: Iterator[str]) -> Iterator[str]:
-    """Python writes NaN for an empty cell, and careless programs leave tabs in strings."""
+    """Turn NaN and Infinity into null, and escape the tabs inside strings.
+
+    Python writes NaN for an empty cell, and some programs leave tabs in strings.
+    """
     quotes = 0
     for part in parts:
-        pieces = _NOT_JSON.split(part)
-        for at, piece in enumerate(pieces):
-            if at % 2 and quotes % 2:
-                pieces[at] = piece.replace("\t", "\\t")
-            elif at % 2 and piece.strip():
-                pieces[at] = "null"
-            quotes += piece.count('"') - piece.replace("\\\\", "").count('\\"')
-        yield "".join(pieces)
+        fragments = _NOT_JSON.split(part)
+        for index, fragment in enumerate(fragments):
+            is_match, is_in_string = index % 2 == 1, quotes % 2 == 1
+            if is_match and is_in_string:
+                fragments[index] = fragment.replace("\t", "\\t")
+            elif is_match and fragment.strip():
+                fragments[index] = "null"
+            quotes += fragment.count('"') - fragment.replace("\\\\", "").count('\\"')
+        yield "".join(fragments)
 
 
-def _whole_escapes(text: Text) -> Iterator[str]:
+def _keep_escapes_whole(text: Text) -> Iterator[str]:
     """Yield parts that do not end inside an escape, with stand-ins for what UTF-8 cannot hold."""
     rest = ""
     for part in chain(text.parts, [None]):
@@ -135,5 +145,5 @@ def _whole_escapes(text: Text) -> Iterator[str]:
             raise limits.too_long(text.name)
         whole, rest = joined[:end], joined[end:]
         if "\\ud" in whole or "\\uD" in whole:
-            whole = _ESCAPE.sub(lambda found: _HALF_A_PAIR if found[1] else found[0], whole)
+            whole = _ESCAPE.sub(lambda match: _HALF_A_PAIR if match[1] else match[0], whole)
         yield whole.replace(BAD_BYTES, _UNDECODABLE)

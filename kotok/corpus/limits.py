@@ -1,4 +1,7 @@
-"""Far above real files. They keep a damaged one, or a compression bomb, from filling memory."""
+"""Limits that keep a damaged file or a compression bomb from filling memory.
+
+They are far above what real files need.
+"""
 
 from kotok.errors import KotokError
 

@@ -18,15 +18,15 @@ _LONE_CR = re.compile("\r[^\r\n]")
 
 
 class Text:
-    """The characters of a document. Bytes that make none come as `BAD_BYTES`."""
+    """The characters of a document. Bytes that cannot be decoded appear as `BAD_BYTES`."""
 
     def __init__(self, document: Document, reading: Reading) -> None:
         self.name, self.reading = document.name, reading
         self._decoder = Decoder(reading.encoding)
-        self.parts = self._announcing_a_guess(self._decoder.decode(document.blocks()))
+        self.parts = self._warn_if_guessed(self._decoder.decode(document.blocks()))
 
     def head(self) -> str:
-        """Return how the text starts, without using it up. On a pipe, this waits."""
+        """Return the start of the text without consuming it. On a pipe, this waits for input."""
         parts: list[str] = []
         size = 0
         while size < _HEAD_CHARS and (part := next(self.parts, None)) is not None:
@@ -36,15 +36,17 @@ class Text:
         return "".join(parts)[:_HEAD_CHARS]
 
     def head_lines(self) -> list[str]:
+        """Return the lines of `head`, without a last line that may be incomplete."""
         head = self.head()
-        lines = [line.rstrip("\r") for line in "".join(_with_line_feeds(iter([head]))).split("\n")]
-        return lines[:-1] if len(head) == _HEAD_CHARS and lines[1:] else lines
+        converted = "".join(_convert_line_ends(iter([head])))
+        lines = [line.rstrip("\r") for line in converted.split("\n")]
+        return lines[:-1] if len(head) == _HEAD_CHARS and len(lines) > 1 else lines
 
     def lines(self) -> Iterator[list[str]]:
         """Yield the lines without their ends, as many at a time as have arrived."""
         unfinished: list[str] = []
         size, number = 0, 1
-        for text in _with_line_feeds(self.parts):
+        for text in _convert_line_ends(self.parts):
             *lines, rest = text.split("\n")
             if size + len(lines[0] if lines else rest) > limits.MAX_TEXT_CHARS:
                 raise limits.too_long(f"{self.name}, line {number}")
@@ -52,7 +54,7 @@ class Text:
                 lines[0] = "".join([*unfinished, lines[0]])
                 unfinished.clear()
                 size, number = 0, number + len(lines)
-                # All of them: text mode on Windows can double the CR of a CRLF.
+                # Strip every final CR, because text mode on Windows can double the CR of a CRLF.
                 has_cr = "\r" in text or "\r" in lines[0]
                 yield [line.rstrip("\r") for line in lines] if has_cr else lines
             unfinished.append(rest)
@@ -61,15 +63,16 @@ class Text:
             yield [last.rstrip("\r")]
 
     def good_lines(self) -> Iterator[list[str]]:
-        """The same, but a line with bad bytes is a fault."""
+        """Like `lines`, but report each line with bad bytes, and yield `SKIPPED` in its place."""
         done = 0
         for lines in self.lines():
             start = 0
-            for at, line in enumerate(lines if self._decoder.met_bad_bytes else ()):
-                if BAD_BYTES in line:
-                    yield lines[start:at]
-                    self.report_bad_bytes(done + at + 1)
-                    lines[at], start = SKIPPED, at
+            if self._decoder.met_bad_bytes:
+                for index, line in enumerate(lines):
+                    if BAD_BYTES in line:
+                        yield lines[start:index]
+                        self.report_bad_bytes(done + index + 1)
+                        lines[index], start = SKIPPED, index
             yield lines[start:]
             done += len(lines)
 
@@ -77,10 +80,10 @@ class Text:
         self.reading.fault(
             "undecodable",
             f"{self.name}, line {line_number}: the bytes are not valid {self._decoder.encoding}; "
-            "mend that line, or name the file's encoding with --encoding, or encoding= in Python",
+            "fix that line, or name the file's encoding with --encoding, or encoding= in Python",
         )
 
-    def _announcing_a_guess(self, parts: Iterator[str]) -> Iterator[str]:
+    def _warn_if_guessed(self, parts: Iterator[str]) -> Iterator[str]:
         for part in parts:
             if self._decoder.encoding == "cp949" and not self.reading.encoding:
                 self.reading.tally.warn_once(
@@ -94,24 +97,24 @@ class Text:
 def read_lines(
     path: Path, encoding: str | None = None, advance: Advance = no_advance
 ) -> Iterator[list[str]]:
-    """Yield the lines of a file that is no corpus, as they are."""
+    """Yield the lines of a file as they are, without detecting tables or JSON."""
     for document in open_documents(path, advance):
         if document.binary_format:
             raise KotokError(f"{document.name} is {document.binary_format}; export it as text")
         yield from Text(document, Reading(encoding)).good_lines()
 
 
-def _with_line_feeds(texts: Iterator[str]) -> Iterator[str]:
-    """Let CR end lines only in a file that starts with no LF, or hardly any.
+def _convert_line_ends(texts: Iterator[str]) -> Iterator[str]:
+    """Turn CR into LF, but only in a file whose start has no LF, or hardly any.
 
-    Elsewhere a stray CR is text, so that lines are numbered as `wc -l` and `paste` number them.
+    In any other file a lone CR is text, so that line numbers agree with `wc -l` and `paste`.
     """
     head: list[str] = []
     size = 0
     for text in texts:
         head.append(text)
         if "\n" in text:
-            # An editor may have added the last LF, or a cell may hold one.
+            # An editor may have added the last LF, or a cell may contain an LF.
             if len(_LONE_CR.findall(text)) > max(10, 3 * text.count("\n")):
                 break
             yield from chain(head, texts)

@@ -1,4 +1,4 @@
-"""Texts from what is already in Python: any iterable, a data frame, `datasets` or Korpora."""
+"""Reads texts from Python objects: any iterable, a data frame, `datasets` or Korpora."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from kotok.corpus.fields import checked, field_texts, record_leaves
+from kotok.corpus.fields import check_text, field_texts, record_leaves
 from kotok.corpus.formats import in_batches
 from kotok.corpus.tally import SKIPPED, Reading
 from kotok.errors import KotokError
@@ -16,10 +16,10 @@ _FILE_NAME = re.compile(r"(?i)[^\n]*\S\.(txt|csv|tsv|jsonl?|parquet|xlsx|gz|bz2|
 
 
 def as_items(source: Any) -> Iterator[Any]:
-    if hasattr(source, "get_all_texts") and not isinstance(source, Iterable):  # all of a Korpus
-        return chain(source.get_all_texts())
+    if hasattr(source, "get_all_texts") and not isinstance(source, Iterable):  # a whole Korpus
+        return iter(source.get_all_texts())
     if hasattr(source, "iter_rows"):  # Polars
-        return chain(source.iter_rows(named=True))
+        return iter(source.iter_rows(named=True))
     if hasattr(source, "itertuples"):  # pandas
         names = list(source.columns)
         return (dict(zip(names, row, strict=True)) for row in source.itertuples(index=False))
@@ -52,21 +52,22 @@ def item_texts(
         _refuse_file_names(head)
         _refuse_rows(head)
     if columns and head:
-        raise KotokError("the corpus has texts, not records; leave out the column")
-    return in_batches(_checked(index, item, reading) for index, item in enumerate(items))
+        raise KotokError("the corpus has texts, not records with columns; leave out column=")
+    return in_batches(_check_item(index, item, reading) for index, item in enumerate(items))
 
 
-def _checked(index: int, item: object, reading: Reading) -> str:
+def _check_item(index: int, item: object, reading: Reading) -> str:
     where = f"the text at index {index}"
     if isinstance(item, str):
-        return checked(where, item, reading)
+        return check_text(where, item, reading)
     reading.fault("broken", f"{where} is {reprlib.repr(item)}, not a str; drop it or convert it")
     return SKIPPED
 
 
 def _refuse_rows(texts: list[object]) -> None:
     rows = [text.strip().split("\t") for text in texts if isinstance(text, str)]
-    if len(rows) == 3 and all(row[1:] and row[0].isdecimal() for row in rows[1:]) and rows[0][1:]:
+    is_table = len(rows) == 3 and all(len(row) > 1 for row in rows)
+    if is_table and all(row[0].isdecimal() for row in rows[1:]):
         raise KotokError(
             "the texts look like the rows of a table; give the file's path instead, or to keep "
             "whole rows, use kotok.Corpus(texts, format='text')"
@@ -74,12 +75,12 @@ def _refuse_rows(texts: list[object]) -> None:
 
 
 def _refuse_file_names(texts: list[object]) -> None:
-    # A text may be "." or happen to name a folder, so one match is enough only if it is like a.txt.
+    # A text may happen to be a path, such as ".". So one match is enough only if it is like a.txt.
     names = [text.strip() for text in texts if isinstance(text, str) and len(text) < 1000]
     paths = [name for name in names if any(map(str.isalnum, name)) and os.path.exists(name)]
     files = [name for name in names if _FILE_NAME.fullmatch(name)]
-    bare = [name for name in files if len(name.split()) == 1]
-    if texts and (len(texts) in (len(paths), len(bare)) or set(paths) & set(files)):
+    one_word_files = [name for name in files if len(name.split()) == 1]
+    if texts and (len(texts) in (len(paths), len(one_word_files)) or set(paths) & set(files)):
         raise KotokError(
             f"the corpus lists file names, such as {(paths or files)[0]!r}, but a str in a list is "
             "a text; wrap each name in pathlib.Path, or if they are texts, use "

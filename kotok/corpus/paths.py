@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 
-from kotok.errors import KotokError, describe
+from kotok.errors import KotokError, explain_os_errors
 
 STANDARD_INPUT = Path("-")
 
@@ -14,24 +14,26 @@ _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
 def corpus_files(paths: Iterable[os.PathLike[str]]) -> list[Path]:
-    """Expand and check all paths now, so that a typo does not show an hour later."""
+    """Expand and check all paths at once, so that a typo does not stop the run an hour later."""
     return [file for path in paths for file in _files_at(Path(path))]
 
 
 def corpus_folders(paths: Iterable[os.PathLike[str]]) -> list[Path]:
     """Return the folders that are read whole: those named, and those that a pattern matches."""
-    found = ([path] if os.path.exists(path) else _matches(Path(path)) for path in paths)
-    return [Path(match) for matches in found for match in matches if os.path.isdir(match)]
+    expanded = ([path] if os.path.exists(path) else _expand_pattern(Path(path)) for path in paths)
+    return [Path(match) for matches in expanded for match in matches if os.path.isdir(match)]
 
 
 def folder_holding(output: Path, inputs: Iterable[Path]) -> Path | None:
     """Return the folder among `inputs` from which a later run would read `output`, if any."""
-    folders = filter(Path.is_dir, inputs)
-    return next((f for f in folders if output.resolve().is_relative_to(f.resolve())), None)
+    for path in inputs:
+        if path.is_dir() and output.resolve().is_relative_to(path.resolve()):
+            return path
+    return None
 
 
 def is_hidden(path: PurePath) -> bool:
-    """Whether a system or a program left it there. Excel's lock files start with `~$`."""
+    """Return whether this is a hidden or system file. Excel's lock files start with `~$`."""
     parts = (part for part in path.parts if part != "..")
     return any(part.startswith((".", "~$")) or part.lower() in _SYSTEM_FILES for part in parts)
 
@@ -41,7 +43,7 @@ def source_name(path: Path) -> str:
 
 
 def total_bytes(paths: Iterable[Path]) -> int | None:
-    """Return the size of the files, or None if one is a pipe."""
+    """Return the size of the files, or None if any of them is a pipe."""
     total = 0
     for path in paths:
         if path == STANDARD_INPUT or not os.path.isfile(path):
@@ -57,7 +59,8 @@ def _files_at(path: Path) -> list[Path]:
         if files := list(_files_below(path, frozenset())):
             return files
         raise KotokError(f"the folder {path} has no files; give a folder of text files")
-    if files := [file for match in _matches(path) for file in _matched_files(match)]:
+    matches = _expand_pattern(path)
+    if files := [file for match in matches for file in _visible_files(match, frozenset())]:
         return list(dict.fromkeys(files))  # ** matches a folder and its files
     shown = str(path) if len(str(path)) < 200 else reprlib.repr(str(path))
     raise KotokError(
@@ -65,29 +68,21 @@ def _files_at(path: Path) -> list[Path]:
     )
 
 
-def _matches(pattern: Path) -> list[Path]:
+def _expand_pattern(pattern: Path) -> list[Path]:
     return sorted(map(Path, glob.glob(os.path.expanduser(pattern), recursive=True)))
 
 
-def _matched_files(match: Path) -> Iterable[Path]:
-    if is_hidden(PurePath(match.name)):
+def _visible_files(path: Path, ancestors: frozenset[Path]) -> Iterable[Path]:
+    if is_hidden(PurePath(path.name)):
         return []
-    return _files_below(match, frozenset()) if match.is_dir() else [match]
+    return _files_below(path, ancestors) if path.is_dir() else [path]
 
 
 def _files_below(folder: Path, ancestors: frozenset[Path]) -> Iterator[Path]:
-    if folder.resolve() in ancestors:  # a link back up
+    if folder.resolve() in ancestors:  # a symbolic link to a parent folder
         return
-    try:
+    with explain_os_errors(f"cannot read {folder}", "check its permissions"):
         children = sorted(folder.iterdir())
-    except OSError as error:
-        raise KotokError(
-            f"cannot read {folder}: {describe(error)}; check its permissions"
-        ) from None
+    ancestors |= {folder.resolve()}
     for child in children:
-        if is_hidden(PurePath(child.name)):
-            continue
-        if child.is_dir():
-            yield from _files_below(child, ancestors | {folder.resolve()})
-        else:
-            yield child
+        yield from _visible_files(child, ancestors)

@@ -1,4 +1,4 @@
-"""The one reader of corpora, for training, encoding and comparing."""
+"""`kotok.Corpus`, and the reader that training, encoding and comparing all use."""
 
 import contextlib
 import os
@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kotok._util.arguments import check_choice, check_flag, check_number, check_whole_number
-from kotok._util.progress import Advance, progress_bar
+from kotok._util.progress import Advance, no_advance, progress_bar
 from kotok.corpus.batches import Batch
 from kotok.corpus.documents import BadDocument, Document, open_documents
 from kotok.corpus.encodings import checked_encoding
 from kotok.corpus.formats import FORMATS, document_texts
-from kotok.corpus.joining import JOINS, joined
+from kotok.corpus.joining import JOINS, join_lines
 from kotok.corpus.objects import as_items, item_texts
 from kotok.corpus.paths import corpus_files, corpus_folders, folder_holding, total_bytes
 from kotok.corpus.selection import SeenTexts, is_in_sample, text_hash
@@ -30,20 +30,45 @@ Source = str | os.PathLike[str] | Iterable[Any]
 
 @dataclass(eq=False, repr=False)
 class Corpus:
-    """Text with the way to read it. Iterating gives the texts that are not blank, each once.
+    """A source of texts, with the options for reading it.
+
+    Pass it wherever kotok takes a corpus, alone or in a list with other corpora and `Path`s.
+    Nothing is read until the corpus is used. Iterating over it yields the texts that are not
+    blank, and does not repeat them by `weight`. Each argument is also an attribute.
 
     Args:
-        source: A path or pattern, a list of `Path`s, an iterable of texts or of records, a data
-            frame, a `datasets` object or a Korpora corpus.
-        column: The name or number of the text column, a field path such as `data.text`, or a list
-            of them. It may be left out where it is plain.
-        format: `"text"`, `"table"` or `"json"`, if that should not be detected.
-        encoding: Of the files. By default UTF-8, UTF-16, UTF-32 and CP949 are told apart.
-        skip_bad: Whether to skip and count undecodable lines and broken rows, and not stop.
-        join: `"paragraph"` makes one text of the lines between blank ones, `"file"` of each file.
-        weight: How many times each text counts in training.
-        sample: The share of the texts to keep.
-        dedup: Whether to drop a text that came before, here or in another such corpus.
+        source: The path of a file or a folder, a pattern such as `"logs/**/*.csv"`, a list of
+            `Path`s and corpora, an iterable of texts or of records, a data frame, an Arrow table,
+            a `datasets` split or a Korpora corpus. A `str` inside a list is a text, not a path.
+        column: The column that holds the text: a name, a number from 1, a field path such as
+            `"data.text"`, or a list of these. By default, kotok detects the column.
+        format: `"text"` to read whole lines, `"table"` or `"json"`. By default, kotok detects the
+            format of each file.
+        encoding: The encoding of the files. By default, kotok detects UTF-8, UTF-16, UTF-32 and
+            CP949.
+        skip_bad: Whether to skip undecodable lines, broken rows and unreadable files with a
+            warning. By default, they stop the run.
+        join: `"paragraph"` joins the lines between blank lines into one text. `"file"` joins all
+            lines of a file. By default, each line or cell is one text.
+        weight: How many times each text counts in training, from 1 to 1,000,000.
+        sample: The share of the texts to keep, above 0 and up to 1. Texts are chosen by their
+            hash, so every run keeps the same texts.
+        dedup: Whether to drop a text that was already read, from this corpus or from another
+            corpus of the same run that has `dedup`. Differences in spacing, such as one space or
+            two, are ignored.
+
+    Raises:
+        KotokError: If an option is not valid. A missing file or bad input raises this error
+            later, when the corpus is read.
+
+    Example:
+        >>> rows = [{"id": 1, "note": "약을 먹고 잠이 온다"}, {"id": 2, "note": ""}]
+        >>> notes = kotok.Corpus(rows, column="note", weight=3)
+        >>> list(notes)
+        ['약을 먹고 잠이 온다']
+        >>> lines = ["비가 온다.", "우산을 편다.", "", "해가 난다."]
+        >>> list(kotok.Corpus(lines, join="paragraph"))
+        ['비가 온다.\\n우산을 편다.', '해가 난다.']
     """
 
     source: Source
@@ -60,11 +85,11 @@ class Corpus:
     def __post_init__(self) -> None:
         self._tally = Tally()
         self._folders: list[Path] = []
-        """Where the files of `source` came from, if they were listed for it."""
-        given = self.column if isinstance(self.column, list | tuple) else [self.column]
-        if not all(isinstance(one, str | int | None) and one != "" for one in given):
+        """The folders that the files of `source` came from, if the command line expanded them."""
+        columns = self.column if isinstance(self.column, list | tuple) else [self.column]
+        if not all(isinstance(column, str | int | None) and column != "" for column in columns):
             raise KotokError(f"column is {reprlib.repr(self.column)}; give a name or a number")
-        self._columns = [str(one) for one in given if one is not None]
+        self._columns = [str(column) for column in columns if column is not None]
         if self.format is not None:
             check_choice("format", self.format, FORMATS)
         if self.join is not None:
@@ -78,7 +103,17 @@ class Corpus:
 
     @property
     def report(self) -> str:
-        """What the latest run that used this corpus read and skipped."""
+        """One line that says what was read and skipped by the latest run that used this corpus.
+
+        If that run read several corpora together, the line covers all of them.
+
+        Example:
+            >>> corpus = kotok.Corpus(["비가 온다", "", "비가 온다", "눈이 온다"], dedup=True)
+            >>> list(corpus)
+            ['비가 온다', '눈이 온다']
+            >>> corpus.report
+            'Read 2 texts (10 characters); skipped 1 empty, 1 repeated'
+        """
         return str(self._tally)
 
     def __iter__(self) -> Iterator[str]:
@@ -89,16 +124,18 @@ class Corpus:
 
 
 class _Part(NamedTuple):
+    """Either files or Python objects, and the corpus whose options apply to them."""
+
     corpus: Corpus
     files: list[Path]
     items: Iterator[Any] | None
 
 
 class Reader:
-    """One pass over a source. Making it checks all the paths."""
+    """One pass over a source. Creating a reader checks all the paths."""
 
     def __init__(self, source: Source, column: Any = None, encoding: str | None = None) -> None:
-        """`column` and `encoding` are for the corpora that name none."""
+        """`column` and `encoding` apply to each corpus that does not set its own."""
         self.tally = Tally()
         self._folders: list[Path] = []
         self._parts = list(self._parts_of(Corpus(source, column=column, encoding=encoding)))
@@ -108,7 +145,7 @@ class Reader:
         return [file for part in self._parts for file in part.files]
 
     def refuse_within(self, output: Path, what: str) -> None:
-        """Raise if a later run would read what is written to the folder `output`."""
+        """Raise if the folder `output` is inside the corpus, where a later run would read it."""
         if folder := folder_holding(output, self._folders):
             raise KotokError(
                 f"{output} is in {folder}, so the next run would read it as text; "
@@ -122,22 +159,22 @@ class Reader:
         keeps_places: bool = False,
         on_counts: Callable[[Document, int], None] | None = None,
     ) -> Generator[Batch, None, None]:
-        """Yield texts as they arrive, under a progress bar if it has a `label`.
+        """Yield texts as they arrive. If there is a `label`, show a progress bar.
 
-        With `keeps_places`, blank texts stay, and an empty one stands for each that was skipped.
-        `on_counts` gets each file of saved counts, with its weight.
+        With `keeps_places`, blank texts are kept, and an empty text replaces each skipped text.
+        `on_counts` is called with each file of saved counts, and its weight.
         """
         tally = self.tally
         has_items = any(part.items for part in self._parts)
         total, unit = (None, " texts") if has_items else (total_bytes(self.files), "B")
         with contextlib.ExitStack() as stack:
             advance = stack.enter_context(progress_bar(label or "", total, unit, bool(label)))
-            dedups = any(part.corpus.dedup for part in self._parts)
-            seen = stack.enter_context(contextlib.closing(SeenTexts())) if dedups else None
+            has_dedup = any(part.corpus.dedup for part in self._parts)
+            seen = stack.enter_context(contextlib.closing(SeenTexts())) if has_dedup else None
             for part in self._parts:
-                for texts in self._texts(part, advance, has_items, on_counts):
+                for texts in self._read_part(part, advance, has_items, on_counts):
                     if not keeps_places:
-                        texts = self._selected(part.corpus, texts, seen)
+                        texts = self._select(part.corpus, texts, seen)
                     tally.texts += len(texts) - _count_skipped(texts)
                     tally.characters += sum(map(len, texts))
                     if texts:
@@ -158,7 +195,7 @@ class Reader:
             if isinstance(item, Corpus):
                 item._tally = self.tally
                 self._folders += item._folders
-                yield from self._parts_of(_within(corpus, item))
+                yield from self._parts_of(_inherit_options(corpus, item))
             elif isinstance(item, os.PathLike):
                 self._folders += corpus_folders([item])
                 yield _Part(corpus, corpus_files([item]), None)
@@ -168,26 +205,27 @@ class Reader:
                     "texts, or wrap each part in kotok.Corpus"
                 )
 
-    def _texts(
+    def _read_part(
         self,
         part: _Part,
         advance: Advance,
-        counts_texts: bool,
+        advances_by_texts: bool,
         on_counts: Callable[[Document, int], None] | None,
     ) -> Iterator[list[str]]:
         corpus = part.corpus
         reading = Reading(corpus.encoding, corpus.skip_bad, self.tally)
 
         def on_bad(error: BadDocument) -> None:
-            reading.fault("unreadable files, or their ends", str(error))
+            reading.fault("unreadable or partly read files", str(error))
 
         if part.items:
             items = item_texts(part.items, corpus._columns, corpus.format, reading)
-            for texts in joined(items, corpus.join, "the corpus"):
+            for texts in join_lines(items, corpus.join, "the corpus"):
                 advance(len(texts))
                 yield texts
+        advance_by_bytes = no_advance if advances_by_texts else advance
         for file in part.files:
-            for document in open_documents(file, lambda n: counts_texts or advance(n), on_bad):
+            for document in open_documents(file, advance_by_bytes, on_bad):
                 if corpus.format != "text" and document.stream.peek(64).startswith(COUNTS_START):
                     if on_counts is None or corpus.dedup or corpus.sample < 1:
                         raise KotokError(f"{document.name} has counts, not text; give the text")
@@ -196,20 +234,22 @@ class Reader:
                     continue
                 self.tally.files += 1
                 try:
-                    read = document_texts(document, corpus._columns, corpus.format, reading)
-                    yield from joined(read, corpus.join, document.name)
+                    batches = document_texts(document, corpus._columns, corpus.format, reading)
+                    yield from join_lines(batches, corpus.join, document.name)
                 except BadDocument as error:
                     on_bad(error)
 
-    def _selected(self, corpus: Corpus, texts: list[str], seen: SeenTexts | None) -> list[str]:
+    def _select(self, corpus: Corpus, texts: list[str], seen: SeenTexts | None) -> list[str]:
+        """Drop the texts that are blank, outside the sample or repeated, and count them."""
         skipped = self.tally.skipped
         kept = list(filter(str.strip, texts))
         skipped["empty"] += len(texts) - len(kept) - _count_skipped(texts)
         if corpus.sample == 1 and not corpus.dedup:
             return kept
         hashed = zip(kept, map(text_hash, kept), strict=True)
-        sampled = [pair for pair in hashed if is_in_sample(pair[1], corpus.sample)]
-        new = [text for text, key in sampled if not (corpus.dedup and seen) or seen.is_new(key)]
+        sampled = [(text, key) for text, key in hashed if is_in_sample(key, corpus.sample)]
+        seen = seen if corpus.dedup else None
+        new = [text for text, key in sampled if seen is None or seen.is_new(key)]
         skipped["outside the sample"] += len(kept) - len(sampled)
         skipped["repeated"] += len(sampled) - len(new)
         return new
@@ -226,7 +266,7 @@ def _count_skipped(texts: list[str]) -> int:
     return sum(text is SKIPPED for text in filterfalse(None, texts))
 
 
-def _within(outer: Corpus, inner: Corpus) -> Corpus:
+def _inherit_options(outer: Corpus, inner: Corpus) -> Corpus:
     return replace(
         inner,
         column=inner._columns or outer._columns,

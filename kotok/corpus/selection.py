@@ -1,4 +1,4 @@
-"""Samples and de-duplicates texts. Both go by a text's hash, so its place does not matter."""
+"""Samples and de-duplicates texts. Both use a text's hash, so its position does not matter."""
 
 import hashlib
 
@@ -8,7 +8,7 @@ _CACHE_KILOBYTES = 32_000
 
 
 def text_hash(text: str) -> int:
-    """63 bits, which white space does not change."""
+    """Return a 63-bit hash of the words of `text`, whatever white space is between them."""
     data = " ".join(text.split()).encode()
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "big") >> 1
 
@@ -18,7 +18,7 @@ def is_in_sample(hashed: int, share: float) -> bool:
 
 
 class SeenTexts:
-    """In a nameless file, since a set of a billion hashes would not fit in memory."""
+    """The hashes seen so far, in a temporary file. A billion hashes would not fit in memory."""
 
     def __init__(self) -> None:
         import sqlite3

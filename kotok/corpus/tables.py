@@ -13,26 +13,29 @@ _NUMBER = re.compile(r"[-+]?[\d.,:/ -]*\d%?")
 _LABEL = re.compile(r"(\S{1,30}( \S{1,30}){0,2}(?<![.!?]))?")
 
 Row = tuple[int, list[str]]
-"""Where it starts, and its cells. A row that was skipped has none."""
+"""The number of the line where a row starts, and its cells. A skipped row has no cells."""
 
 
 class Table(NamedTuple):
+    """A delimited file, or a sheet of a workbook. Its rows can be read only once."""
+
     name: str
     names: list[str]
-    """Of the columns: their headings, or where there are none, their numbers."""
+    """The heading of each column, or its number if it has no heading."""
     rows: Iterator[Row]
 
     def find(self, name: str) -> int | None:
         """Return the index of the column with this heading, or else this number."""
         for names in (self.names, list(map(folded, self.names))):
-            if found := [at for at, one in enumerate(names) if one in (name, folded(name))]:
-                return found[0]
+            for index, heading in enumerate(names):
+                if heading in (name, folded(name)):
+                    return index
         is_number = name.isascii() and name.isdecimal() and len(name) < 9
         return int(name) - 1 if is_number and 1 <= int(name) <= len(self.names) else None
 
 
 def folded(name: str) -> str:
-    """Return what is left of a name when letter case and spacing do not count."""
+    """Return a form of `name` for comparing, which ignores letter case and extra spaces."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("\ufeff", "").split())
 
 
@@ -40,50 +43,51 @@ def is_number(cell: str) -> bool:
     return len(cell) < 40 and bool(_NUMBER.fullmatch(cell.strip()))
 
 
-def filled(cells: Sequence[str]) -> int:
+def count_filled(cells: Sequence[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
 def find_header(head: Sequence[list[str]], known: Collection[str]) -> int | None:
-    """Return the index of the header among the first rows, none of them blank.
+    """Return the index of the header in `head`, the first rows that are not blank.
 
-    `known` are folded names that a header is likely to have.
+    `known` are the names that a header is likely to have, in the form that `folded` returns.
     """
     if not head:
         return None
-    usual = Counter(map(filled, head[len(head) // 2 :])).most_common(1)[0][0]
+    usual = Counter(map(count_filled, head[len(head) // 2 :])).most_common(1)[0][0]
     top = head[:_MAX_TITLE_ROWS]
-    # A data frame's index has no heading.
-    full = (at for at, row in enumerate(top) if filled(row) + (not row[0].strip()) >= usual)
+    # The first cell always counts, because a data frame's index has no heading.
+    full = (index for index, row in enumerate(top) if 1 + count_filled(row[1:]) >= usual)
     first_full = next(full, 0)
-    named = [at for at, row in enumerate(top) if any(folded(cell) in known for cell in row)]
+    named = [index for index, row in enumerate(top) if any(folded(cell) in known for cell in row)]
     is_header = _is_like_header(head[first_full], head[first_full + 1 :])
-    for at in sorted(named, key=lambda at: filled(head[at]) < min(2, usual)):
-        if at < first_full and is_header:  # 내용 can start a title too
+    for index in sorted(named, key=lambda index: count_filled(head[index]) < min(2, usual)):
+        if index < first_full and is_header:  # a known name such as 내용 can start a title too
             continue
-        if at <= first_full or _is_like_header(head[at], head[at + 1 :]):
-            return at
-    # Rows with most of the cells are data, and so is what follows them.
-    follows_data = any(filled(row) > max(1, usual / 2) for row in head[:first_full])
+        if index <= first_full or _is_like_header(head[index], head[index + 1 :]):
+            return index
+    # A row with most of its cells filled is data, and so are the rows after it.
+    follows_data = any(count_filled(row) > max(1, usual / 2) for row in head[:first_full])
     return first_full if is_header and not follows_data else None
 
 
 def column_names(header: list[str] | None, width: int) -> list[str]:
-    cells = [*(header or ()), *[""] * width][:width]
+    cells = ((header or []) + [""] * width)[:width]
     return [cell.strip() or str(number) for number, cell in enumerate(cells, 1)]
 
 
 def _is_like_header(row: list[str], below: Sequence[list[str]]) -> bool:
     cells = [cell.strip() for cell in row]
-    # pandas gives its index no heading, and a column with no name the heading 0.
+    # pandas gives its index no heading, and gives an unnamed column the heading 0.
     if cells == ["0"] or (cells[0] == "" and [other[0] for other in below[:2]] == ["0", "1"]):
         return True
     if not all(_LABEL.fullmatch(cell) and not is_number(cell) for cell in cells):
         return False
-    if filled(cells) == 1:
-        # One word is a heading only above sentences.
+    if count_filled(cells) == 1:
+        # A single word is a heading only if most rows below it are sentences.
         is_word = len("".join(cells).split()) == 1
-        return is_word and 2 * sum(" " in "".join(other).strip() for other in below) > len(below)
-    # A value comes again in its column, and a heading does not.
+        sentences = [other for other in below if " " in "".join(other).strip()]
+        return is_word and len(sentences) > len(below) / 2
+    # A value may be repeated further down its column, but a heading is not.
     pairs = (pair for other in below for pair in zip(cells, other, strict=False))
     return not any(cell and cell == other.strip() for cell, other in pairs)

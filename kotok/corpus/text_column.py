@@ -1,4 +1,4 @@
-"""Picks the column or field that holds the text, if that is plain."""
+"""Detects the column or field that holds the text, if the choice is clear."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -20,27 +20,27 @@ Samples = Mapping[str, Sequence[str]]
 
 
 class NoSuchColumn(KotokError):
-    pass
+    """A table or a record lacks the column that the user asked for."""
 
 
 def text_column(source: str, samples: Samples) -> str:
     words = {name: _mean_words(values) for name, values in samples.items()}
     prose = [name for name in samples if words[name] >= _MIN_PROSE_WORDS]
     named = [name for name in samples if folded(name).rpartition(".")[2] in TEXT_NAMES]
-    # Beside a longer column, `text` may be only a label.
+    # If another column has more words, a column named `text` may be only a label.
     longest = [name for name in named if all(words[name] >= words[other] for other in prose)]
     if len(samples) == 1:
         return next(iter(samples))
     if len(named) == len(longest) == 1:
         return named[0]
-    found = prose or _with_words(words)
+    candidates = prose or [name for name in samples if words[name] > 0]
     # A column that is empty so far may hold the text further down.
-    may_come_later = any(len(x) >= HEAD_ROWS and not any(x) for x in samples.values())
-    if len(found) == 1 and not (named or may_come_later or _repeats(samples[found[0]])):
-        return found[0]
+    has_empty = any(len(values) >= HEAD_ROWS and not any(values) for values in samples.values())
+    if len(candidates) == 1 and not (named or has_empty or _is_repetitive(samples[candidates[0]])):
+        return candidates[0]
     raise KotokError(
-        f"{source} has no one plain text column; name those to read with --column, or column= in "
-        f"Python, from: {_listed(samples)}"
+        f"cannot detect which column of {source} holds the text; choose with --column, or column= "
+        f"in Python, from: {_list_columns(samples)}"
     )
 
 
@@ -51,16 +51,14 @@ def has_prose(samples: Samples) -> bool:
 def no_such_column(source: str, name: str, samples: Samples) -> NoSuchColumn:
     close = nearest(name, samples)
     hint = f" (did you mean {close[0]!r}?)" if close else ""
-    return NoSuchColumn(f"{source} has no column {name!r}{hint}; choose from: {_listed(samples)}")
+    return NoSuchColumn(
+        f"{source} has no column {name!r}{hint}; choose from: {_list_columns(samples)}"
+    )
 
 
-def _repeats(values: Sequence[str]) -> bool:
-    """As the names of products or categories do."""
+def _is_repetitive(values: Sequence[str]) -> bool:
+    """Return whether the values repeat, as the names of products or categories do."""
     return len(values) >= 10 and len(set(values)) < len(values) / 4
-
-
-def _with_words(words: Mapping[str, float]) -> list[str]:
-    return [name for name in words if words[name]]
 
 
 def _mean_words(values: Sequence[str]) -> float:
@@ -71,10 +69,14 @@ def _mean_words(values: Sequence[str]) -> float:
     return sum(counts) / len(counts) if counts else 0.0
 
 
-def _listed(samples: Samples) -> str:
-    def shown(name: str) -> str:
-        example = next(filter(str.strip, samples[name]), "").strip()
-        return f"{name!r} ({repr(example[:12])[1:-1]}{'…' * (len(example) > 12)})"
-
+def _list_columns(samples: Samples) -> str:
+    """List the columns with the most words first, each with the start of its first value."""
     names = sorted(samples, key=lambda name: -_mean_words(samples[name]))
-    return ", ".join(map(shown, names[:_SHOWN_COLUMNS])) + ", …" * (len(names) > _SHOWN_COLUMNS)
+    shown = []
+    for name in names[:_SHOWN_COLUMNS]:
+        example = next(filter(str.strip, samples[name]), "").strip()
+        ellipsis = "…" if len(example) > 12 else ""
+        shown.append(f"{name!r} ({repr(example[:12])[1:-1]}{ellipsis})")
+    if len(names) > _SHOWN_COLUMNS:
+        shown.append("…")
+    return ", ".join(shown)

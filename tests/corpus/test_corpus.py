@@ -64,7 +64,7 @@ def test_only_line_ends_end_lines(read):
     assert read(f"{line}\n끝\n".encode()) == [line, "끝"]
 
 
-def test_euc_kr_takes_the_further_syllables_of_cp949(read):
+def test_euc_kr_accepts_the_extra_syllables_of_cp949(read):
     assert read(TEXT.encode("cp949"), "euc-kr") == LINES
 
 
@@ -102,8 +102,10 @@ def test_compressed_files(tmp_path, module):
     data = module.compress(TEXT.encode("utf-16"))
     path.write_bytes(data)
     assert list(read_corpus(path)) == TEXTS
-    damaged = data[:20] + bytes(20) + data[40:]
-    for broken in (data[:-12], *[damaged] * (module is not zstd)):  # its checksum is optional
+    broken_files = [data[:-12]]
+    if module is not zstd:  # zstd's checksum is optional
+        broken_files.append(data[:20] + bytes(20) + data[40:])
+    for broken in broken_files:
         path.write_bytes(broken)
         with pytest.raises(KotokError, match="cut short or damaged"):
             list(read_corpus(path))
@@ -212,12 +214,12 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
         list(read_corpus(tmp_path))
 
 
-def test_endless_packing_is_refused(tmp_path):
+def test_endless_nesting_of_archives_is_refused(tmp_path):
     data = b"a"
     for _ in range(10):
         data = gzip.compress(data)
     (tmp_path / "a").write_bytes(data)
-    with pytest.raises(KotokError, match="packed over 8 deep"):
+    with pytest.raises(KotokError, match="over 8 nested archives"):
         list(read_corpus(tmp_path))
 
 

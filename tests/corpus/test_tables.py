@@ -19,13 +19,14 @@ CSV = """id,text,label
 둘째 줄이다",a
 """
 RECORDS = [{"id": number, "text": text, "label": "a"} for number, text in enumerate(TEXTS)]
+RECORDS_WITH_GAP = [*RECORDS, {"id": 3, "text": None, "label": "b"}]
 
 
 def delimited(delimiter):
     return CSV.replace(",", delimiter).replace(f"{delimiter} ", ", ")
 
 
-def spelled(value, **options):
+def to_json(value, **options):
     return json.dumps(value, ensure_ascii=False, **options)
 
 
@@ -42,13 +43,13 @@ LAYOUTS = {
     "shouting.csv": CSV.replace("text", " TEXT "),
     "padded.csv": CSV.replace("label\n", "label,,\n").replace(",b\n", ",b,,\n"),
     "indexed.csv": CSV.replace("id,", ",", 1),
-    "lines.jsonl": "\n\n".join(map(spelled, RECORDS)),
+    "lines.jsonl": "\n\n".join(map(to_json, RECORDS)),
     "escaped.jsonl": "\n".join(map(json.dumps, RECORDS)),
-    "really-lines.json": "\n".join(map(spelled, RECORDS)),
-    "own-lines.json": '{"data": [\n' + "\n,".join(map(spelled, RECORDS)) + "\n]}",
-    "really-json.txt": spelled(RECORDS),
-    "pretty.json": spelled({"name": "상담", "data": RECORDS}, indent=2),
-    "frame.json": spelled({"label": {"0": "a"}, "Text": dict(enumerate(TEXTS))}),
+    "really-lines.json": "\n".join(map(to_json, RECORDS)),
+    "own-lines.json": '{"data": [\n' + "\n,".join(map(to_json, RECORDS)) + "\n]}",
+    "really-json.txt": to_json(RECORDS),
+    "pretty.json": to_json({"name": "상담", "data": RECORDS}, indent=2),
+    "frame.json": to_json({"label": {"0": "a"}, "Text": dict(enumerate(TEXTS))}),
 }
 
 
@@ -124,7 +125,7 @@ def test_prose_is_not_taken_for_a_table(write, text):
     ids=["bare commas", "trimmed", "carets", "numbered", "xml"],
 )
 def test_a_ragged_table_is_not_read_as_lines(write, text):
-    with pytest.raises(KotokError, match=r"line 2: it has|--format text"):
+    with pytest.raises(KotokError, match=r"line 2 should have|--format text"):
         list(Corpus(write("a.txt", text)))
 
 
@@ -143,7 +144,7 @@ def test_the_lines_of_an_open_table_are_not_texts():
     ids=["named but shorter", "repeating", "empty so far"],
 )
 def test_a_column_of_names_is_not_taken_for_the_text(write, text):
-    with pytest.raises(KotokError, match="no one plain text column"):
+    with pytest.raises(KotokError, match="cannot detect which column"):
         list(Corpus(write("a.csv", text)))
 
 
@@ -162,22 +163,22 @@ def test_a_quote_that_swallows_rows_gets_a_warning(write):
 
 def test_a_json_record_with_no_text_keeps_its_place(command, write):
     records = [{"text": "학교"}, {"text": None}, {"other": {"a": 1}}, {"text": "가\t"}]
-    path = write("a.json", spelled({"data": records}).replace("\\t", "\t"))
+    path = write("a.json", to_json({"data": records}).replace("\\t", "\t"))
     assert command("encode", "-t", "mecab+bpe-32k", path)[1] == "▁학교\n\n\n▁가 <U+0009>\n"
 
 
 def test_a_second_field_with_that_ending_is_noticed_however_late(write):
-    path = write("a.json", spelled({"a": [{"text": "가"}] * 3000, "b": [{"text": "나"}]}))
+    path = write("a.json", to_json({"a": [{"text": "가"}] * 3000, "b": [{"text": "나"}]}))
     with pytest.raises(KotokError, match="several fields that end in 'text'"):
         list(Corpus(path, column="text"))
 
 
 @pytest.mark.parametrize("delimiter", ",\t;")
 def test_what_a_csv_writer_wrote_comes_back(tmp_path, delimiter):
-    chance, parts = random.Random(0), ["비가 온다", " ", "\t", ",", ";", "\n", '"', "눈"]
+    generator, parts = random.Random(0), ["비가 온다", " ", "\t", ",", ";", "\n", '"', "눈"]
     for _ in range(200):
-        texts = ["가 " + "".join(chance.choices(parts, k=5)) + "끝" for _ in range(4)]
-        more = [""] * chance.randrange(2)
+        texts = ["가 " + "".join(generator.choices(parts, k=5)) + "끝" for _ in range(4)]
+        more = [""] * generator.randrange(2)
         with open(tmp_path / "a.csv", "w", encoding="utf-8", newline="") as file:
             header = ["id", "text", *["score"] * len(more)]
             rows = ([number, text, *more] for number, text in enumerate(texts))
@@ -203,7 +204,7 @@ def test_a_single_column_may_hold_bare_commas(write):
     assert list(Corpus(path)) == ["좋다, 정말로 좋다", "그냥 그렇다", "참 별로다"]
 
 
-def test_the_column_is_found_when_plain_and_asked_for_when_not(write):
+def test_the_column_is_detected_when_clear_and_asked_for_when_not(write):
     plain = write("a.csv", "날짜,상담 메모,담당\n2024-01-01 10:00,약을 먹고 잠이 온다,김 대리\n")
     assert list(Corpus(plain)) == ["약을 먹고 잠이 온다"]
     chat = write("b.csv", "Q,A,label\n오늘 날씨 어때,비가 올 거예요,0\n")
@@ -212,16 +213,24 @@ def test_the_column_is_found_when_plain_and_asked_for_when_not(write):
     assert list(Corpus(chat, column=["q", "A"])) == ["오늘 날씨 어때", "비가 올 거예요"]
     with pytest.raises(KotokError, match=r"no column 'lable' .did you mean 'label'"):
         list(Corpus(chat, column="lable"))
-    with pytest.warns(KotokWarning, match="is no table"):
+    with pytest.warns(KotokWarning, match="is not a table"):
         list(Corpus(SAMPLE, column="text"))
 
 
 @pytest.mark.parametrize(
     ("name", "lines", "message"),
     [
-        ("a.csv", ["id,text", "1,가", "2,쉼표, 있다", "3,나"], "line 3: it has 3 of 2 fields"),
-        ("a.csv", ["id,text", "1,가", "2", "3,나"], "line 3: it has 1 of 2 fields"),
-        ("a.csv", ["id,text", "1,가", '2,"열림', '3,"나"'], "line 3: a quote is open"),
+        (
+            "a.csv",
+            ["id,text", "1,가", "2,쉼표, 있다", "3,나"],
+            "line 3 should have 2 fields, but has 3",
+        ),
+        ("a.csv", ["id,text", "1,가", "2", "3,나"], "line 3 should have 2 fields, but has 1"),
+        (
+            "a.csv",
+            ["id,text", "1,가", '2,"열림', '3,"나"'],
+            "line 3 has a quote that does not close",
+        ),
         ("a.csv", ["id,text", "1,가", "2,\udcff", "3,나"], "line 3: the bytes are not valid"),
         ("a.txt", ["가", "\udcff", "나"], "line 2: the bytes are not valid"),
         ("a.jsonl", ['{"text": "가"}', '{"text": ', '{"text": "나"}'], "line 2 is not JSON"),
@@ -295,23 +304,27 @@ def test_a_workbook(tmp_path):
     assert list(Corpus(tmp_path / "a.xlsx")) == TEXTS
 
 
-def test_parquet_and_objects(tmp_path):
-    import datasets
-    import pandas
+def test_parquet_arrow_and_records(tmp_path):
     import pyarrow.parquet
-    from Korpora.korpora import Korpus, LabeledSentenceKorpusData
 
-    records = [*RECORDS, {"id": 3, "text": None, "label": "b"}]
-    table = pyarrow.Table.from_pylist(records)
+    table = pyarrow.Table.from_pylist(RECORDS_WITH_GAP)
     pyarrow.parquet.write_table(table, tmp_path / "a.parquet")
     (tmp_path / "a.gz").write_bytes(gzip.compress((tmp_path / "a.parquet").read_bytes()))
-    rows = datasets.Dataset.from_list(records)
+    for source in (tmp_path / "a.parquet", tmp_path / "a.gz", RECORDS_WITH_GAP, table):
+        assert list(Corpus(source)) == TEXTS, source
+
+
+@pytest.mark.optional
+def test_pandas_datasets_and_korpora():
+    import datasets
+    import pandas
+    from Korpora.korpora import Korpus, LabeledSentenceKorpusData
+
+    frame = pandas.DataFrame(RECORDS_WITH_GAP)
+    rows = datasets.Dataset.from_list(RECORDS_WITH_GAP)
     korpus = Korpus("", "")
     korpus.train = LabeledSentenceKorpusData("train", TEXTS, [0, 1, 0])
-    for source in (
-        *(tmp_path / "a.parquet", tmp_path / "a.gz", records, table, pandas.DataFrame(records)),
-        *(rows, rows.to_iterable_dataset(), korpus, korpus.train),
-    ):
+    for source in (frame, rows, rows.to_iterable_dataset(), korpus, korpus.train):
         assert list(Corpus(source)) == TEXTS, source
     with pytest.raises(KotokError, match=r"the split that holds them, one of \['train'\]"):
         list(Corpus(datasets.DatasetDict(train=rows)))
