@@ -10,8 +10,6 @@ from kotok.corpus.documents import Document, explain_read_errors
 from kotok.corpus.tables import HEAD_ROWS, Row, Table, column_names, count_filled, find_header
 from kotok.corpus.tally import Reading
 
-_PARQUET_BATCH_ROWS = 256
-
 
 def read_sheets(document: Document, known: Collection[str], reading: Reading) -> Iterator[Table]:
     """Yield each visible sheet that is not empty."""
@@ -40,7 +38,7 @@ def read_parquet(document: Document) -> Iterator[dict[str, Any]]:
     library = require("pyarrow.parquet", document.name)
     with explain_read_errors(document.name):
         file = library.ParquetFile(document.stream)
-        for batch in file.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False):
+        for batch in file.iter_batches(batch_size=256, use_threads=False):
             yield from batch.to_pylist()
             document.on_read()
 

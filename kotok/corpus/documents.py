@@ -19,14 +19,13 @@ if TYPE_CHECKING:
 
 BLOCK_BYTES = 1 << 20
 
+_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # Each library is imported only when needed, because some Pythons are built without bz2 or lzma.
 _COMPRESSIONS = {
     rb"\x1f\x8b\x08": "gzip",
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": "bz2",
     rb"\xfd7zXZ\0": "lzma",
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": (
-        "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
-    ),
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _ZSTD,
 }
 _COMPRESSION_SUFFIX = re.compile(r"(\.(gz|bz2|xz|zst|zstd))+$")
 _OTHER_FORMATS = {

@@ -21,7 +21,8 @@ _STARTS_LIKE_JSON = re.compile(
 _ESCAPE = re.compile(
     r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)", re.ASCII
 )
-_NOT_JSON = re.compile("(NaN|-?Infinity|\t+)")
+# Each alternative starts with a fixed character, which lets `re` scan several times as fast.
+_NOT_JSON = re.compile("(NaN|Infinity|-Infinity|\t\t*)")
 _HALF_A_PAIR, _UNDECODABLE = "\ufdd0", "\ufdd1"
 
 
@@ -94,7 +95,7 @@ def _parse_events(text: Text) -> Iterator[tuple[int, list[tuple[str, Any]]]]:
     parser = ijson.basic_parse_coro(events, multiple_values=True)
     number, chars_since_event, has_started = 1, 0, False
     try:
-        for part in _as_strict_json(_keep_escapes_whole(text)):
+        for part in _as_strict_json(map(_add_stand_ins, _keep_escapes_whole(text))):
             for index, line in enumerate(part.split("\n")):
                 if index > 0:
                     number += 1
@@ -136,14 +137,21 @@ def _as_strict_json(parts: Iterator[str]) -> Iterator[str]:
 
 
 def _keep_escapes_whole(text: Text) -> Iterator[str]:
-    """Yield parts that do not end inside an escape, with stand-ins for what UTF-8 cannot hold."""
+    """Yield the text in parts that do not end inside an escape."""
     rest = ""
-    for part in chain(text.parts, [None]):
-        joined = rest + (part or "")
-        end = len(joined) if part is None else max(map(joined.rfind, '" ,[{\n')) + 1
-        if len(joined) - end > limits.MAX_TEXT_CHARS:
+    for part in text.parts:
+        end = max(part.rfind(separator) for separator in '" ,[{\n') + 1
+        if end > 0:
+            yield rest + part[:end]
+            rest = ""
+        rest += part[end:]
+        if len(rest) > limits.MAX_TEXT_CHARS:
             raise limits.too_long(text.name)
-        whole, rest = joined[:end], joined[end:]
-        if "\\ud" in whole or "\\uD" in whole:
-            whole = _ESCAPE.sub(lambda match: _HALF_A_PAIR if match[1] else match[0], whole)
-        yield whole.replace(BAD_BYTES, _UNDECODABLE)
+    yield rest
+
+
+def _add_stand_ins(part: str) -> str:
+    """Replace what UTF-8 cannot encode: halves of surrogate pairs, and the marks of bad bytes."""
+    if "\\ud" in part or "\\uD" in part:
+        part = _ESCAPE.sub(lambda match: _HALF_A_PAIR if match[1] else match[0], part)
+    return part.replace(BAD_BYTES, _UNDECODABLE)

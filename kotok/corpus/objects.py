@@ -17,9 +17,9 @@ _FILE_NAME = re.compile(r"(?i)[^\n]*\S\.(txt|csv|tsv|jsonl?|parquet|xlsx|gz|bz2|
 
 def as_items(source: Any) -> Iterator[Any]:
     if hasattr(source, "get_all_texts") and not isinstance(source, Iterable):  # a whole Korpus
-        return iter(source.get_all_texts())
+        return chain(source.get_all_texts())
     if hasattr(source, "iter_rows"):  # Polars
-        return iter(source.iter_rows(named=True))
+        return chain(source.iter_rows(named=True))
     if hasattr(source, "itertuples"):  # pandas
         names = list(source.columns)
         return (dict(zip(names, row, strict=True)) for row in source.itertuples(index=False))

@@ -164,7 +164,6 @@ class Reader:
         With `keeps_places`, blank texts are kept, and an empty text replaces each skipped text.
         `on_counts` is called with each file of saved counts, and its weight.
         """
-        tally = self.tally
         has_items = any(part.items for part in self._parts)
         total, unit = (None, " texts") if has_items else (total_bytes(self.files), "B")
         with contextlib.ExitStack() as stack:
@@ -175,12 +174,12 @@ class Reader:
                 for texts in self._read_part(part, advance, has_items, on_counts):
                     if not keeps_places:
                         texts = self._select(part.corpus, texts, seen)
-                    tally.texts += len(texts) - _count_skipped(texts)
-                    tally.characters += sum(map(len, texts))
+                    self.tally.texts += len(texts) - _count_skipped(texts)
+                    self.tally.characters += sum(map(len, texts))
                     if texts:
                         yield Batch(part.corpus.weight, texts)
-        if tally.faults:
-            warn(f"bad input was skipped, starting with: {'; '.join(tally.faults)}")
+        if self.tally.faults:
+            warn(f"bad input was skipped, starting with: {'; '.join(self.tally.faults)}")
 
     def _parts_of(self, corpus: Corpus) -> Iterator[_Part]:
         source = corpus.source
