@@ -1,15 +1,14 @@
-"""Writes a tokenizer for other libraries, after checking that they give its ids."""
+"""Writes a tokenizer for other libraries, after checking that they give the same ids."""
 
 import os
-from collections.abc import Iterable
 from typing import Any
 
-from kotok._util.arguments import check_choice, check_flag
-from kotok._util.atomic_write import write_atomically
+from kotok._util.arguments import check_choice, check_flag, checked_path
+from kotok._util.atomic_write import check_writable, write_atomically
 from kotok.corpus import Source, read_corpus
 from kotok.errors import KotokError
-from kotok.export import destination
 from kotok.export.checking import NotExact
+from kotok.export.destination import write_folder
 from kotok.export.folder_options import FolderOptions
 from kotok.export.target import Request
 from kotok.export.targets import FORMATS, target_for
@@ -33,17 +32,20 @@ def export(
     options = FolderOptions(**folder_options)
     options.check_format(format)
     target = target_for(format)
-    texts: Iterable[str] = () if check is None else read_corpus(check)
-    place = destination.checked_path(path, is_folder=not target.suffixes)
-    request = Request(tokenizer, place, options, texts)
+    texts = () if check is None else read_corpus(check)
+    request = Request(tokenizer, checked_path("the export's path", path), options, texts)
+    if target.suffixes:
+        check_writable(path)
+    elif os.path.lexists(path) and not os.path.isdir(path):
+        raise KotokError(f"cannot export to {path}: it is a file; give a folder for this format")
     try:
         files = target.make_files(request)
     except NotExact as error:
         raise KotokError(f"cannot export {codec_of(tokenizer).name} as {format}: {error}") from None
     if not target.suffixes:
-        destination.write_folder(place, files, overwrite)
+        write_folder(request.path, files, overwrite)
     for suffix in target.suffixes:
-        write_atomically(f"{place}{suffix}", files[suffix])
+        write_atomically(f"{request.path}{suffix}", files[suffix])
     return target.advice(request)
 
 

@@ -1,7 +1,7 @@
-"""Tells a chat template's own special tokens from those that were typed in a message.
+"""Separates a chat template's own special tokens from those that were typed in a message.
 
-Before the template runs, a typed one gets a lone surrogate in place of its first character. No
-valid text has one, and every position stays as it was.
+Before the template runs, the first character of each typed token is replaced with a lone surrogate.
+No valid text has a lone surrogate, and every position stays the same.
 """
 
 import dataclasses
@@ -11,25 +11,25 @@ from typing import Any
 
 from kotok._util.texts import check_text
 
-_FIRST_SURROGATE = 0xD800
-
 
 class RenderedChat(str):
-    """Special tokens are to be found in the string itself, and the rest read from `unmasked`."""
+    """A template's output. Find special tokens in this string, and the rest in `unmasked`."""
 
     unmasked: str
 
 
-class Mask:
+class ChatMask:
+    """Hides the special tokens in messages, and restores them as text after the template ran."""
+
     def __init__(self, special_tokens: Iterable[str]) -> None:
         self._tokens = tuple(special_tokens)
-        firsts = sorted({token[0] for token in self._tokens})
-        self._originals = dict(enumerate(firsts, _FIRST_SURROGATE))
-        self._stand_ins = {char: chr(code) for code, char in self._originals.items()}
-        self._first = re.compile("|".join(map(re.escape, firsts)) or "(?!)")
-        # A template may strip two strings and join them, so one may not end in half a token.
-        self._halves = {token[:size] for token in self._tokens for size in range(1, len(token))}
-        self._longest = max(map(len, self._tokens), default=0)
+        first_chars = sorted({token[0] for token in self._tokens})
+        self._originals = dict(enumerate(first_chars, 0xD800))  # the surrogates start here
+        self._surrogates = {char: chr(code) for code, char in self._originals.items()}
+        self._first_char = re.compile("|".join(map(re.escape, first_chars)) or "(?!)")
+        # A template may strip two strings and join them, so also hide a partial token at the end.
+        self._prefixes = {token[:size] for token in self._tokens for size in range(1, len(token))}
+        self._max_length = max(map(len, self._tokens), default=0)
 
     def hide(self, value: Any) -> Any:
         """Return a copy of messages, tools or documents in which no string has a special token."""
@@ -40,12 +40,13 @@ class Mask:
         if isinstance(value, list | tuple):
             return list(map(self.hide, value))
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
-            return self.hide({x.name: getattr(value, x.name) for x in dataclasses.fields(value)})
-        if hasattr(value, "model_dump"):  # a message of pydantic
+            fields = dataclasses.fields(value)
+            return self.hide({field.name: getattr(value, field.name) for field in fields})
+        if hasattr(value, "model_dump"):  # a pydantic model
             return self.hide(value.model_dump())
         return self.hide(value.messages) if hasattr(value, "messages") else value
 
-    def rendered(self, masked: str) -> RenderedChat:
+    def wrap(self, masked: str) -> RenderedChat:
         chat = RenderedChat(masked)
         chat.unmasked = masked.translate(self._originals)
         return chat
@@ -54,10 +55,10 @@ class Mask:
         check_text(text, "a message")
         end = len(text.rstrip())
 
-        def replacement(first: re.Match[str]) -> str:
-            at = first.start()
-            is_half = end - at < self._longest and text[at:end] in self._halves
-            is_typed = is_half or text.startswith(self._tokens, at)
-            return self._stand_ins[first[0]] if is_typed else first[0]
+        def replace_if_typed(match: re.Match[str]) -> str:
+            start = match.start()
+            is_partial = end - start < self._max_length and text[start:end] in self._prefixes
+            is_typed = is_partial or text.startswith(self._tokens, start)
+            return self._surrogates[match[0]] if is_typed else match[0]
 
-        return self._first.sub(replacement, text)
+        return self._first_char.sub(replace_if_typed, text)

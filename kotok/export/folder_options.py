@@ -10,7 +10,7 @@ from kotok.errors import KotokError
 from kotok.model_input.templates import Part, parse_template
 from kotok.stages.layout import Layout
 
-_SPELLINGS = {
+_TOKENS_BY_ROLE = {
     "pad": ("[PAD]", "<pad>", "<|pad|>"),
     "unk": ("[UNK]", "<unk>", "<|unk|>"),
     "bos": ("[BOS]", "<s>", "<bos>", "<|bos|>", "<|begin_of_text|>", "<|startoftext|>"),
@@ -21,17 +21,20 @@ _SPELLINGS = {
 }
 
 
-def roles(special_tokens: Sequence[str]) -> dict[str, str]:
-    """Return the token for each role that has one of its usual spellings, such as `pad`."""
-    return {
-        role: found[0]
-        for role, spellings in _SPELLINGS.items()
-        if (found := [token for token in spellings if token in special_tokens])
-    }
+def find_roles(special_tokens: Sequence[str]) -> dict[str, str]:
+    """Return the token for each role, such as `pad`, that one of the usual tokens can fill."""
+    roles: dict[str, str] = {}
+    for role, usual_tokens in _TOKENS_BY_ROLE.items():
+        for token in usual_tokens:
+            if token in special_tokens:
+                roles.setdefault(role, token)
+    return roles
 
 
 @dataclass(frozen=True)
 class FolderOptions:
+    """The arguments of `Tokenizer.export` that only the transformers format takes."""
+
     template: str | None = None
     pair_template: str | None = None
     chat_template: str | None = None
@@ -50,28 +53,28 @@ class FolderOptions:
                 raise KotokError("the chat template has no Jinja tag; give its source, not a name")
 
     def check_format(self, format: str) -> None:
-        """Raise if an option is set, and `format` is not the one that takes them."""
-        given = [field.name for field in fields(self) if getattr(self, field.name) != field.default]
-        if given and format != "transformers":
-            raise KotokError(f"{given[0]} is only for the transformers format; leave it out")
+        """Raise if an option is set for a format other than transformers."""
+        names = [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+        if names and format != "transformers":
+            raise KotokError(f"{names[0]} is only for the transformers format; leave it out")
 
-    def templates(self, special_tokens: Sequence[str]) -> tuple[Sequence[Part], Sequence[Part]]:
-        """Return the template for one text, and that for two."""
+    def _templates(self, special_tokens: Sequence[str]) -> tuple[Sequence[Part], Sequence[Part]]:
+        """Return the template for one text, and the template for a pair of texts."""
         single = parse_template("$A" if self.template is None else self.template, special_tokens)
         if self.pair_template is not None:
             return single, parse_template(self.pair_template, special_tokens, pair=True)
-        text_at = [part.text for part in single].index(0)
-        ending = [part._replace(type_id=1) for part in single[text_at + 1 :]]
+        text_index = [part.text for part in single].index(0)
+        ending = [part._replace(type_id=1) for part in single[text_index + 1 :]]
         return single, (*single, Part(None, 1, 1), *ending)
 
     def post_processor(self, special_tokens: Sequence[str]) -> dict[str, Any]:
         """Return the templates as a tokenizer.json holds them."""
-        single, pair = self.templates(special_tokens)
+        single, pair = self._templates(special_tokens)
         used = [part.token for part in (*single, *pair) if part.token]
         return {
             "type": "TemplateProcessing",
-            "single": list(map(_described, single)),
-            "pair": list(map(_described, pair)),
+            "single": list(map(_describe_part, single)),
+            "pair": list(map(_describe_part, pair)),
             "special_tokens": {
                 token: {"id": token, "ids": [special_tokens.index(token)], "tokens": [token]}
                 for token in used
@@ -81,41 +84,43 @@ class FolderOptions:
     def config(self, layout: Layout) -> dict[str, Any]:
         """Return what both kinds of folder have in their tokenizer_config.json."""
         special_tokens = layout.special_tokens
-        named = roles(special_tokens)
-        single, pair = self.templates(special_tokens)
-        # A GPT's generate refuses token_type_ids, and a BERT needs them.
-        is_bert = any(part.token and part.token == named.get("cls") for part in single)
+        roles = find_roles(special_tokens)
+        single, pair = self._templates(special_tokens)
+        # `generate` of a GPT refuses token_type_ids, and a BERT needs them.
+        is_bert = any(part.token and part.token == roles.get("cls") for part in single)
         has_types = any(part.type_id for part in pair) and (is_bert or bool(self.pair_template))
-        return {
-            **{
-                f"{role}_token": {"__type": "AddedToken", **_matching(token, layout)}
-                for role, token in named.items()
-            },
-            # transformers 5 has a new name for this, which transformers 4 misreads.
-            "additional_special_tokens": [x for x in special_tokens if x not in named.values()],
-            "split_special_tokens": not self.parse_special_tokens,
-            "clean_up_tokenization_spaces": False,
-            "model_input_names": ["input_ids", *["token_type_ids"] * has_types, "attention_mask"],
-            **({"model_max_length": self.max_length} if self.max_length else {}),
+        inputs = ["input_ids", "token_type_ids"] if has_types else ["input_ids"]
+        config: dict[str, Any] = {
+            f"{role}_token": {"__type": "AddedToken", **_describe_token(token, layout)}
+            for role, token in roles.items()
         }
+        other_tokens = [token for token in special_tokens if token not in roles.values()]
+        # transformers 5 has a new name for this setting, but transformers 4 misreads the new name.
+        config["additional_special_tokens"] = other_tokens
+        config["split_special_tokens"] = not self.parse_special_tokens
+        config["clean_up_tokenization_spaces"] = False
+        config["model_input_names"] = [*inputs, "attention_mask"]
+        if self.max_length:
+            config["model_max_length"] = self.max_length
+        return config
 
 
 def added_tokens(layout: Layout) -> list[dict[str, Any]]:
-    """Return the special tokens as a tokenizer.json lists those that it finds in text."""
+    """Return the special tokens as the `added_tokens` of a tokenizer.json."""
     return [
-        {"id": token_id, **_matching(token, layout)}
+        {"id": token_id, **_describe_token(token, layout)}
         for token_id, token in enumerate(layout.special_tokens)
     ]
 
 
-def _matching(token: str, layout: Layout) -> dict[str, Any]:
-    # The mask stands for a piece, and so for the space that is folded into it.
-    takes_space = layout.folds and token in _SPELLINGS["mask"]
-    flags = dict.fromkeys(("single_word", "rstrip", "normalized"), False)
+def _describe_token(token: str, layout: Layout) -> dict[str, Any]:
+    # The mask replaces a piece, so it also replaces the space that is folded into that piece.
+    takes_space = layout.folds and token in _TOKENS_BY_ROLE["mask"]
+    flags = {"single_word": False, "rstrip": False, "normalized": False}
     return {"content": token, "lstrip": takes_space, **flags, "special": True}
 
 
-def _described(part: Part) -> dict[str, Any]:
+def _describe_part(part: Part) -> dict[str, Any]:
     if part.text is None:
         return {"SpecialToken": {"id": part.token, "type_id": part.type_id}}
     return {"Sequence": {"id": "AB"[part.text], "type_id": part.type_id}}

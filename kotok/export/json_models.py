@@ -1,7 +1,7 @@
-"""Each of kotok's models as a model of tokenizers, with the further cuts that keep it exact.
+"""Describes each of kotok's models as a model of tokenizers, with the cuts that keep it exact.
 
-tokenizers has special tokens and bytes among its pieces, and would find `[CLS]` or `<0x41>` in a
-text. Each model keeps that from happening in its own way.
+A marker is a special token or a byte piece. tokenizers keeps markers among the ordinary pieces, so
+it would find `[CLS]` or `<0x41>` in a text. Each kind of model needs its own way to prevent that.
 """
 
 import math
@@ -9,19 +9,24 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from kotok.export.checking import NotExact
-from kotok.export.merge_list import byte_level_pieces, merges_of
-from kotok.export.patterns import INK, WHITE, WITH_KOTOK, any_of, literal
+from kotok.export.checking import USE_WITH_KOTOK, NotExact
+from kotok.export.patterns import NON_SPACE, SPACE, escape
+from kotok.foreign.hugging_face import BYTE_OF_LETTER
 from kotok.models import Bpe, ByteBpe, FewestTokens, Model, Unigram, WholeUnits, WordPiece
+from kotok.models.bpe import merge_steps
 from kotok.stages.layout import BYTE_PIECES, Layout
 from kotok.text.chunks import WHITE_SPACE
+
+_LETTER_OF_BYTE = {byte: letter for letter, byte in BYTE_OF_LETTER.items()}
 
 Described = tuple[dict[str, Any], list[str]]
 """A model, and patterns whose matches must be cut out of the units before it runs."""
 
 
 def describe_model(model: Model, layout: Layout) -> Described:
-    markers = [*layout.special_tokens, *BYTE_PIECES * layout.byte_fallback]
+    markers = list(layout.special_tokens)
+    if layout.byte_fallback and type(model) is not ByteBpe:
+        markers += BYTE_PIECES
     if type(model) is Unigram or type(model) is FewestTokens:
         return _unigram(model, layout, markers)
     if type(model) is Bpe or type(model) is ByteBpe:
@@ -30,106 +35,122 @@ def describe_model(model: Model, layout: Layout) -> Described:
         return _wordpiece(model, layout, markers)
     if type(model) is WholeUnits:
         return _whole_units(model, layout, markers)
-    raise NotExact(f"tokenizers has no model like {model.name}; {WITH_KOTOK}")
+    raise NotExact(f"tokenizers has no model like {model.name}; {USE_WITH_KOTOK}")
 
 
-def numbered(pieces: Sequence[str]) -> dict[str, int]:
-    vocabulary = dict(zip(pieces, range(len(pieces)), strict=True))
+def number_pieces(pieces: Sequence[str]) -> dict[str, int]:
+    vocabulary = {piece: token_id for token_id, piece in enumerate(pieces)}
     if len(vocabulary) < len(pieces):
-        raise NotExact(f"a special token is spelled like one of its pieces there; {WITH_KOTOK}")
+        raise NotExact(f"a special token is the same as a piece in this format; {USE_WITH_KOTOK}")
     return vocabulary
+
+
+def pieces_and_merges(model: Bpe | ByteBpe) -> tuple[list[str], list[tuple[str, str]], bool]:
+    """Return the pieces, the merges in order, and whether any piece can only be a whole unit.
+
+    kotok joins any two neighbours that make a piece. But the merges inside a piece happen in the
+    same order in every text, so the only pair that ever makes the piece is its own last merge.
+    Bytes are written as GPT-2's letters for them.
+    """
+    plain = model.over_bytes if isinstance(model, ByteBpe) else model
+    letters = _LETTER_OF_BYTE if isinstance(model, ByteBpe) else {}
+    merges, has_unreachable = [], False
+    for piece in plain.pieces:
+        before = after = list(piece)
+        for parts, _ in merge_steps(plain, piece):
+            before, after = after, parts.copy()
+        if len(after) > 1:
+            has_unreachable = True
+        elif len(piece) > 1:
+            merges.append((before[0].translate(letters), before[1].translate(letters)))
+    return [piece.translate(letters) for piece in plain.pieces], merges, has_unreachable
 
 
 def _unigram(model: Unigram, layout: Layout, markers: list[str]) -> Described:
     # A marker that scores below its own characters is never chosen. That needs no cut, which
-    # would count as a word, but it lowers the score of unknown characters. This matters only
-    # where a piece holds one.
+    # would count as a word. But it also lowers the score of unknown characters, which matters
+    # only if a piece contains a character that is not a piece itself.
     lowest = min(model.scores, default=0.0)
-    known = model.index.keys()
-    is_closed = known >= set("".join(model.pieces))
-    cuts = _harmless_cuts(model, [x for x in markers if not (is_closed and known >= set(x))])
-    never = math.floor(min(lowest, 0.0)) * max(map(len, markers)) - 1.0
-    scored = [(marker, lowest if marker in cuts else never) for marker in markers]
+    pieces = model.index.keys()
+    has_all_chars = pieces >= set("".join(model.pieces))
+    needs_cut = [marker for marker in markers if not (has_all_chars and pieces >= set(marker))]
+    cuts = _harmless_cuts(model, needs_cut)
+    never_chosen = math.floor(min(lowest, 0.0)) * max(map(len, markers)) - 1.0
+    scored = [(marker, lowest if marker in cuts else never_chosen) for marker in markers]
     described = {
         "type": "Unigram",
-        # With byte fallback it is never given, but tokenizers wants one.
+        # With byte fallback, no text gets this id, but tokenizers requires one.
         "unk_id": layout.unknown_id or 0,
         "vocab": [*scored, *zip(model.pieces, model.scores, strict=True)],
         "byte_fallback": layout.byte_fallback,
     }
-    return described, _joined(*cuts.values()) + _unknown_characters(model, layout)
+    return described, _cut_patterns(cuts, model, layout)
 
 
 def _bpe(model: Bpe | ByteBpe, layout: Layout, markers: list[str]) -> Described:
-    merges, unreachable = merges_of(model)
-    pieces = [*markers, *model.pieces]
+    pieces, merges, has_unreachable = pieces_and_merges(model)
+    described = _bpe_json([*markers, *pieces], merges, layout, ignore_merges=has_unreachable)
     if isinstance(model, ByteBpe):
-        markers = list(layout.special_tokens)
-        pieces = [*markers, *byte_level_pieces(model)]
-    described = _merging(pieces, merges, layout, whole_first=bool(unreachable))
-    described["byte_fallback"] &= not isinstance(model, ByteBpe)
-    return described, _cuts_of_whole_markers(model, markers) if unreachable else []
+        described["byte_fallback"] = False
+    return described, _cuts_of_whole_markers(model, markers) if has_unreachable else []
 
 
 def _wordpiece(model: WordPiece, layout: Layout, markers: list[str]) -> Described:
     if layout.byte_fallback:
         raise NotExact(
             "the WordPiece of tokenizers cannot fall back to bytes; train it with "
-            f"byte_fallback=False (--no-byte-fallback), or {WITH_KOTOK}"
+            f"byte_fallback=False (--no-byte-fallback), or {USE_WITH_KOTOK}"
         )
     described = {
         "type": "WordPiece",
         "unk_token": layout.unknown_token,
         "continuing_subword_prefix": "",
         "max_input_chars_per_word": 1_000_000,
-        "vocab": numbered([*markers, *model.pieces]),
+        "vocab": number_pieces([*markers, *model.pieces]),
     }
-    cuts = _harmless_cuts(model, markers)
-    return described, _joined(*cuts.values()) + _unknown_characters(model, layout)
+    return described, _cut_patterns(_harmless_cuts(model, markers), model, layout)
 
 
 def _whole_units(model: WholeUnits, layout: Layout, markers: list[str]) -> Described:
-    # White space that is no piece falls apart, but for two spaces at its start.
+    # White space that is not a piece is cut into characters. Only its first two may stay joined.
     gaps = [piece for piece in model.pieces if piece[-1] in WHITE_SPACE]
-    starts = [gap for gap in gaps if len(gap) == 2 and gap[0] == " "]
-    gap_parts = "|".join(
-        [rf"\A{any_of(gaps)}\z", *(rf"\A{literal(x)}" for x in starts), f"{WHITE}(?!{INK})"]
-    )
+    whole_gap = rf"\A(?:{'|'.join(map(escape, gaps))})\z"
+    gap_starts = [rf"\A{escape(gap)}" for gap in gaps if len(gap) == 2 and gap[0] == " "]
+    gap_parts = "|".join([whole_gap, *gap_starts, f"{SPACE}(?!{NON_SPACE})"])
     pieces = [*markers, *model.pieces]
     if not layout.byte_fallback:
-        vocabulary = {"unk_token": layout.unknown_token, "vocab": numbered(pieces)}
+        vocabulary = {"unk_token": layout.unknown_token, "vocab": number_pieces(pieces)}
         return {"type": "WordLevel", **vocabulary}, [gap_parts]
-    merges = [
-        (" ", piece) for piece in model.pieces if len(piece) == 1 and " " + piece in model.index
-    ]
-    described = _merging(pieces, merges, layout, whole_first=True)
+    single_chars = [piece for piece in model.pieces if len(piece) == 1]
+    merges = [(" ", char) for char in single_chars if " " + char in model.index]
+    described = _bpe_json(pieces, merges, layout, ignore_merges=True)
     return described, [gap_parts, *_cuts_of_whole_markers(model, markers)]
 
 
-def _merging(
-    pieces: list[str], merges: list[tuple[str, str]], layout: Layout, whole_first: bool
+def _bpe_json(
+    pieces: list[str], merges: list[tuple[str, str]], layout: Layout, ignore_merges: bool
 ) -> dict[str, Any]:
     return {
         "type": "BPE",
         "unk_token": layout.unknown_token,
         "fuse_unk": False,
         "byte_fallback": layout.byte_fallback,
-        "ignore_merges": whole_first,
-        "vocab": numbered(pieces),
+        "ignore_merges": ignore_merges,
+        "vocab": number_pieces(pieces),
         "merges": merges,
     }
 
 
 def _harmless_cuts(model: Model, markers: list[str]) -> dict[str, str]:
     """Return, by marker, a pattern that cuts it between two characters that no piece joins."""
-    joined = {pair for piece in model.pieces for pair in pairwise(piece)} if markers else set()
+    pairs = {pair for piece in model.pieces for pair in pairwise(piece)} if markers else set()
     cuts = {}
     for marker in markers:
-        places = [at for at, pair in enumerate(pairwise(marker), 1) if pair not in joined]
-        if places:
-            # \K empties the match, or its start would be a cut too.
-            left, right = literal(marker[: places[0]]), literal(marker[places[0] :])
-            cuts[marker] = rf"{literal(marker[places[0] - 1])}(?={right})(?<={left})\K"
+        positions = [index for index, pair in enumerate(pairwise(marker), 1) if pair not in pairs]
+        if positions:
+            left, right = marker[: positions[0]], marker[positions[0] :]
+            # \K makes the match empty. Otherwise the start of the match would be a cut too.
+            cuts[marker] = rf"{escape(left[-1])}(?={escape(right)})(?<={escape(left)})\K"
     return cuts
 
 
@@ -138,7 +159,7 @@ def marker_starts(model: Model, markers: Sequence[str], end: str) -> str:
     # A byte-level piece may end inside a character.
     sizes = [len(model.segment(marker)[0]) if marker.isascii() else 1 for marker in markers]
     return "|".join(
-        f"{literal(marker[:size])}(?={literal(marker[size:])}{end})"
+        f"{escape(marker[:size])}(?={escape(marker[size:])}{end})"
         for marker, size in zip(markers, sizes, strict=True)
     )
 
@@ -148,11 +169,10 @@ def _cuts_of_whole_markers(model: Model, markers: list[str]) -> list[str]:
     return [rf"\A(?:{starts})"] if markers else []
 
 
-def _unknown_characters(model: Model, layout: Layout) -> list[str]:
-    """kotok gives one unknown token for each, where tokenizers would give one for many."""
-    alphabet = sorted(set("".join(model.pieces)))
-    return [] if layout.byte_fallback else [f"[^{literal(alphabet)}]"]
-
-
-def _joined(*patterns: str) -> list[str]:
-    return ["|".join(patterns)] if patterns else []
+def _cut_patterns(marker_cuts: dict[str, str], model: Model, layout: Layout) -> list[str]:
+    patterns = ["|".join(marker_cuts.values())] if marker_cuts else []
+    if not layout.byte_fallback:
+        # kotok gives an unknown token for each unknown character, and tokenizers one for a run.
+        alphabet = sorted(set("".join(model.pieces)))
+        patterns.append(f"[^{escape(alphabet)}]")
+    return patterns

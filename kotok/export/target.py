@@ -9,6 +9,8 @@ from kotok.own_tokenizer import OwnTokenizer
 
 
 class Request(NamedTuple):
+    """The checked arguments of `Tokenizer.export`."""
+
     tokenizer: OwnTokenizer
     path: Path
     options: FolderOptions
@@ -17,10 +19,12 @@ class Request(NamedTuple):
 
 
 class Target(NamedTuple):
+    """A format that `Tokenizer.export` can write."""
+
     make_files: Callable[[Request], dict[str, bytes]]
-    """Returns the files, the one that loaders look for last, or raises `checking.NotExact`."""
+    """Returns the files, or raises `checking.NotExact`. The file that loaders look for is last."""
     advice: Callable[[Request], str]
     """Says how to use the files. The command line prints it."""
     suffixes: tuple[str, ...] = ()
-    """With none, the path is a folder and files go by name. Otherwise each file goes by the
-    suffix that is added to the path."""
+    """If empty, the path is a folder, and the keys of the files are their names. Otherwise each
+    key is one of these suffixes, and is added to the path."""

@@ -1,4 +1,4 @@
-"""Adapts a tokenizer to a domain or to Korean, with every old id keeping its meaning."""
+"""`kotok.extend`: adapts a tokenizer to a domain or to Korean. Old ids keep their meaning."""
 
 import os
 
@@ -15,13 +15,12 @@ from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.pre_tokenizers import Byte
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.tokenizer import Tokenizer
-from kotok.training.counting.learnable import learnable_counts
+from kotok.training.counting.learnable import count_for_learner
 from kotok.training.counting.resources import Resources, checked_resources
-from kotok.training.counting.run import count_corpus
 from kotok.training.counting.unit_counter import UnitCounter
 from kotok.training.given_words import GivenWords, checked_words
 from kotok.training.llm.given import GivenTokenizer, as_tokenizer, warn_of_lone_file
-from kotok.training.trainer import constraints_for, growth_for
+from kotok.training.trainer import constraints_for, learner_memory_factor
 
 
 def extend(
@@ -39,26 +38,55 @@ def extend(
     ray: str | None = None,
     progress: bool = True,
 ) -> Tokenizer:
-    """Return `base` with `add` more ids after its own, for user words and then for the corpus.
+    """Add pieces for a corpus to a tokenizer. Every old id keeps its meaning.
 
-    `base` is a tokenizer that kotok trained or a Hugging Face BPE, or its name or path. The latter
-    gains tokens for Hangul only, and is saved as a folder. The options are as in `train`.
+    The new ids follow the old ids. The user words get ids first, and the corpus gets the rest. Give
+    a model the rows for the new ids with `kotok.resize_embeddings`.
+
+    Args:
+        base: A tokenizer that kotok trained, or its name or path. Or a Hugging Face BPE, as a
+            folder, a tokenizer.json, or an object of transformers or tokenizers. A Hugging Face
+            base gets new tokens only for Hangul.
+        corpus: The text to learn the new pieces from, as in `kotok.train`.
+        add: How many ids to add.
+        user_words, split_user_words: Words that are never cut, as in `kotok.train`.
+        column, encoding: How to read the corpus, as in `kotok.train`.
+        threads, memory, checkpoint, ray, progress: How to run, as in `kotok.train`.
+
+    Returns:
+        A new tokenizer; `base` does not change. For a Hugging Face base, its `save` writes a
+        folder. If the corpus has fewer than `add` new pieces, there is a `KotokWarning`.
+
+    Raises:
+        KotokError: If an argument is not valid, the corpus is empty or cannot be read, the user
+            words need more than `add` ids, or this kind of base cannot be extended.
+
+    Example:
+        >>> base = kotok.load("mecab+bpe-8k")
+        >>> tok = kotok.extend(base, ["메트포르민을 먹는다"], 2, user_words=["메트포르민"])
+        >>> tok.vocab_size
+        8002
+        >>> tok.tokenize("메트포르민을")
+        ['▁메트포르민', '을']
+        >>> tok.encode("학교에서") == base.encode("학교에서")
+        True
     """
     check_whole_number("add", add, 1, MAX_VOCAB_SIZE)
     check_flag("split_user_words", split_user_words)
     resources = checked_resources(threads, memory, checkpoint, ray, progress)
     tokenizer = as_tokenizer(base, "base")
-    arguments = Reader(corpus, column, encoding), add, user_words, split_user_words, resources
-    extended: Tokenizer
+    reader = Reader(corpus, column, encoding)
     if isinstance(tokenizer, OwnTokenizer):
-        extended = _extend_own(tokenizer, *arguments)
+        extended = _extend_own(tokenizer, reader, add, user_words, split_user_words, resources)
     else:
         from kotok.training.llm.extension import extend_hugging_face
 
         warn_of_lone_file(base)
-        extended = extend_hugging_face(tokenizer, *arguments)
+        extended = extend_hugging_face(
+            tokenizer, reader, add, user_words, split_user_words, resources
+        )
     if (added := extended.vocab_size - tokenizer.vocab_size) < add:
-        warn(f"the corpus has only {added:,} new pieces to give; add text, or ask for fewer")
+        warn(f"the corpus has only {added:,} new pieces to give; add text, or ask for fewer ids")
     return extended
 
 
@@ -69,38 +97,36 @@ def _extend_own(
     user_words: GivenWords | None,
     split_user_words: bool,
     resources: Resources,
-) -> OwnTokenizer:
-    normalizer, pre_tokenizer, model, layout, training, old_words = parts = parts_of(tokenizer)
+) -> Tokenizer:
+    parts = parts_of(tokenizer)
+    normalizer, pre_tokenizer, model, layout, training, old_words = parts
     if isinstance(pre_tokenizer, Byte):
         raise KotokError("byte makes each byte a token, so it has nothing to learn; use bbpe")
     if isinstance(pre_tokenizer, Standalone):
         raise KotokError(
-            "a standalone form cannot be extended; extend its parent, and make it anew"
+            "a standalone form cannot be extended; extend its parent, then call standalone() again"
         )
     constraints = constraints_for(normalizer, pre_tokenizer, layout)
 
     new_words = checked_words(user_words, normalizer.normalize, constraints.reserved_spellings)
     words = dict(sorted({**old_words, **new_words}.items()))
     units = [] if split_user_words else word_units(new_words, normalizer, layout)
-    room = add - len(editing.missing_pieces(model, units))
-    if room < 0:
+    ids_for_words = len(editing.missing_pieces(model, units))
+    if ids_for_words > add:
         raise KotokError(
-            f"the user words take {add - room:,} ids, up to two each; add at least that many, or "
-            "let them be split into pieces"
+            f"the user words take {ids_for_words:,} ids, up to two each; add at least that many, "
+            "or allow splitting them with split_user_words=True (--split-user-words)"
         )
 
     counter = UnitCounter(normalizer, pre_tokenizer, words)
-    table = count_corpus(reader, counter, resources)
-    growth = growth_for(normalizer, model.name)
-    counts, record = learnable_counts(table, counter, layout, resources.memory, growth, new_words)
+    factor = learner_memory_factor(normalizer, model.name)
+    counts, record = count_for_learner(reader, counter, resources, layout, factor, new_words)
     with stopwatch(f"Learning from {len(counts):,} distinct units", resources.progress):
-        model = continued(editing.add_pieces(model, units), counts, room, constraints)
+        model = editing.add_pieces(model, units)
+        model = continued(model, counts, add - ids_for_words, constraints)
 
-    earlier = training.get("extended")
-    steps = [
-        *(earlier if isinstance(earlier, list) else ()),
-        {"from": tokenizer.vocab_size, **record},
-    ]
-    training = {**training, "extended": steps}
-    grown = parts._replace(model=model, training=training, user_words=words)
-    return OwnTokenizer(with_piece_counts(grown, counts, parts))
+    saved_steps = training.get("extended")
+    steps = saved_steps if isinstance(saved_steps, list) else []
+    training = {**training, "extended": [*steps, {"from": tokenizer.vocab_size, **record}]}
+    new_parts = parts._replace(model=model, training=training, user_words=words)
+    return OwnTokenizer(with_piece_counts(new_parts, counts, parts))

@@ -1,4 +1,4 @@
-"""Training and counting by a strategy's name."""
+"""`kotok.train` and `kotok.count`, which take their stages from the name of a strategy."""
 
 import os
 import re
@@ -40,35 +40,55 @@ def train(
     ray: str | None = None,
     progress: bool = True,
 ) -> Tokenizer:
-    """Learn a tokenizer. The same corpus and settings always give the same one.
+    """Learn a tokenizer. The same corpus and settings always give the same tokenizer.
 
     Args:
-        corpus: A path, a list of `Path`s, an iterable of texts, or one or more `kotok.Corpus`.
-        strategy: A name such as `"mecab+bpe-16k"`, where the size counts all ids.
-        user_words: Words or `(word, tag)` pairs, or the path of a list. Each is one token.
-        split_user_words: If True, each is one unit, which the model may split like any other.
-        special_tokens: These get the first ids, in place of the default ones.
-        reserved: How many spare special tokens follow them, from `[unused0]` on.
-        spaces: `"fold"` joins a space to the piece after it; `"token"` makes each a `▃`.
+        corpus: A path, a list of `Path`s, an iterable of texts, or one or more `kotok.Corpus`. A
+            path may also be a file from `kotok.count`.
+        strategy: A name such as `"mecab+bpe-16k"`. The size counts all ids, including the special
+            tokens and the bytes.
+        user_words: Words, `(word, tag)` pairs, or the path of a word list. Each word becomes one
+            token.
+        split_user_words: If True, each user word is one unit, which the model may split into
+            pieces like any other unit.
+        special_tokens: The special tokens, in place of the default ones. They get the first ids.
+        reserved: How many spare special tokens to add after those, named from `[unused0]` on.
+        spaces: `"fold"` joins a space to the piece after it. `"token"` makes each space a token,
+            shown as `▃`.
         byte_fallback: If False, text with no piece becomes `[UNK]` or `<unk>`, and is lost.
-        min_count: No piece occurs fewer times than this in the corpus.
+        min_count: How often a piece must occur in the corpus to be learned.
         character_coverage: The share of the corpus's characters that get pieces.
-        pattern: For `regex`, in place of its GPT-style pattern.
-        digits: For that default pattern: 1 or 3 digits at a time.
+        pattern: For `regex`: a pattern to use in place of its GPT-style pattern.
+        digits: For the default pattern of `regex`: the most digits in one unit, 1 or 3.
         dictionary: For `mecab-stock`: the folder of a compiled dictionary.
         column: The text column of a table, or the path to the text field of JSON.
-        encoding: Of the files. By default UTF-8, UTF-16, UTF-32 and CP949 are told apart.
-        threads: For analyzing the corpus; None means all cores.
-        memory: A cap, such as `"4GB"`. Past it, counts go to disk, and rare units are not learned.
-        checkpoint: A folder for finished counts, from which a killed run goes on.
+        encoding: The encoding of the files. By default, kotok detects UTF-8, UTF-16, UTF-32 and
+            CP949.
+        threads: How many cores analyze the corpus. None means all cores.
+        memory: A memory cap, in bytes or as a string such as `"4GB"`. To stay within it, counts go
+            to disk, and rare units may be left out of training, with a warning.
+        checkpoint: A folder for finished counts, from which a stopped run resumes.
         ray: `"local"` or the address of a Ray cluster, to analyze the corpus there.
         progress: Whether to show progress when standard error is a terminal.
+
+    Returns:
+        The tokenizer. If the corpus is too small to fill the size, the tokenizer has fewer ids, and
+        there is a `KotokWarning`.
+
+    Raises:
+        KotokError: If an argument is not valid, the corpus is empty or cannot be read, or the size
+            is too small for the corpus's characters and the user words.
+
+    Example:
+        >>> tok = kotok.train(["학교에서 만났다", "학교에 갔다"], "mecab+bpe-300")
+        >>> tok.vocab_size
+        300
+        >>> tok.tokenize("학교에서 만났다")
+        ['▁학교', '에서', '▁만났', '다']
     """
-    stages = parse_strategy(
-        strategy,
-        {"pattern": pattern, "digits": digits, "dictionary": dictionary},
-        {"min_count": min_count, "character_coverage": character_coverage},
-    )
+    pre_tokenizer_options = {"pattern": pattern, "digits": digits, "dictionary": dictionary}
+    learner_options = {"min_count": min_count, "character_coverage": character_coverage}
+    stages = parse_strategy(strategy, pre_tokenizer_options, learner_options)
     return Pipeline(*stages).train(
         corpus,
         user_words=user_words,
@@ -104,17 +124,36 @@ def count(
     ray: str | None = None,
     progress: bool = True,
 ) -> None:
-    """Save how often each unit occurs. `train` and `count` read that file like a corpus.
+    """Save how often each unit of a corpus occurs.
 
-    `strategy` needs no model or size, as in `"mecab"`. The options are those of `train`.
+    Analyzing takes most of the time of training. `train`, `extend` and `count` read the saved file
+    like a corpus, so you can try many models and sizes and analyze the text only once.
+
+    Args:
+        corpus: A corpus as in `kotok.train`. Give several counts files to merge them.
+        strategy: A name that needs no model or size, such as `"mecab"`. Whatever reads the file
+            must have the same normalizers, pre-tokenizer and user words.
+        path: The file to write.
+        user_words: Words that are each counted as one unit, as in `kotok.train`.
+        pattern, digits, dictionary: The settings of the pre-tokenizer, as in `kotok.train`.
+        column, encoding: How to read the corpus, as in `kotok.train`.
+        threads, memory, checkpoint, ray, progress: How to run, as in `kotok.train`.
+
+    Raises:
+        KotokError: If an argument is not valid, the corpus is empty or cannot be read, or the file
+            cannot be written.
+
+    Example:
+        >>> kotok.count(["학교에서 만났다", "학교에 갔다"], "mecab", "school.counts")
+        >>> kotok.train("school.counts", "mecab+bpe-300").tokenize("학교에서")
+        ['▁학교', '에서']
     """
     check_writable(path)
     if isinstance(strategy, str) and not re.search(r"-[0-9]+[kK]?\s*$", strategy):
-        strategy = f"{strategy.strip()}-32k"
+        strategy = f"{strategy.strip()}-32k"  # the parser needs a size, and any size will do
     options = {"pattern": pattern, "digits": digits, "dictionary": dictionary}
-    counter = Trainer.for_stages(parse_strategy(strategy, options), Layout()).unit_counter(
-        user_words
-    )
+    trainer = Trainer.for_stages(parse_strategy(strategy, options), Layout())
+    counter = trainer.unit_counter(user_words)
     resources = checked_resources(threads, memory, checkpoint, ray, progress)
     table = count_corpus(Reader(corpus, column, encoding), counter, resources)
     write_counts(path, counter, table.sorted_items())

@@ -1,17 +1,12 @@
-"""The `user_words` argument: words, pairs of a word and its tag, or the paths of word lists."""
+"""Checks the `user_words` argument: words, (word, tag) pairs, or the paths of word lists."""
 
 import os
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from kotok.core.user_words.entries import (
-    MAX_WORDS,
-    UserWords,
-    WordEntry,
-    checked_entry,
-    too_many_words,
-)
+from kotok.core.user_words import entries
+from kotok.core.user_words.entries import MAX_WORDS, UserWords, WordEntry
 from kotok.errors import KotokError
 from kotok.training.word_lists import read_entries
 
@@ -19,32 +14,32 @@ GivenWords = str | os.PathLike[str] | Iterable[str | tuple[str, str] | os.PathLi
 
 
 def checked_words(
-    given: GivenWords | None, normalize: Callable[[str], str], reserved: Iterable[str]
+    user_words: GivenWords | None, normalize: Callable[[str], str], reserved: Iterable[str]
 ) -> UserWords:
-    """No word may be one of `reserved`. Of a word that is given twice, the first tag counts."""
+    """No word may be in `reserved`. A word that is given twice keeps its first tag."""
     words: dict[str, str] = {}
-    taken = set(reserved)
-    for number, entry in enumerate(_entries(() if given is None else given)):
+    reserved_set = set(reserved)
+    for number, entry in enumerate(_given_entries(() if user_words is None else user_words)):
         if number == MAX_WORDS:
-            raise too_many_words(entry.where)
-        word, tag = checked_entry(entry, normalize)
-        if word in taken:
-            raise KotokError(f"{entry.where}: {word!r} is a special token or a byte; drop it")
+            raise entries.too_many_words(entry.where)
+        word, tag = entries.checked_entry(entry, normalize)
+        if word in reserved_set:
+            raise KotokError(f"{entry.where}: {word!r} is a special token or a byte; remove it")
         words.setdefault(word, tag)
     return dict(sorted(words.items()))
 
 
-def _entries(given: object) -> Iterator[WordEntry]:
-    if isinstance(given, str) and not os.path.exists(given):
+def _given_entries(source: object) -> Iterator[WordEntry]:
+    if isinstance(source, str) and not os.path.exists(source):
         raise KotokError(
-            f"there is no file of user words {reprlib.repr(given)}; check the path "
+            f"there is no file of user words {reprlib.repr(source)}; check the path "
             "(in Python, words go in a list)"
         )
-    if isinstance(given, str | os.PathLike):
-        given = [Path(given)]
-    if isinstance(given, bytes) or not isinstance(given, Iterable) or hasattr(given, "columns"):
-        raise KotokError(f"user_words is {reprlib.repr(given)}; give a list of words, or a path")
-    for index, item in enumerate(given.items() if isinstance(given, Mapping) else given):
+    if isinstance(source, str | os.PathLike):
+        source = [Path(source)]
+    if isinstance(source, bytes) or not isinstance(source, Iterable) or hasattr(source, "columns"):
+        raise KotokError(f"user_words is {reprlib.repr(source)}; give a list of words, or a path")
+    for index, item in enumerate(source.items() if isinstance(source, Mapping) else source):
         where = f"the user word at index {index}"
         if isinstance(item, os.PathLike):
             yield from read_entries(Path(item))

@@ -1,4 +1,4 @@
-"""Training: corpus -> normalizer -> pre-tokenizer -> unit counts -> learner -> model."""
+"""Trains from stages: corpus -> normalizer -> pre-tokenizer -> unit counts -> learner -> model."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -13,15 +13,37 @@ from kotok.normalizers import Normalizer
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, make_layout
 from kotok.strategies.parsing import Stages
 from kotok.tokenizer import Tokenizer
-from kotok.training.counting.learnable import learnable_counts
+from kotok.training.counting.learnable import count_for_learner
 from kotok.training.counting.resources import checked_resources
-from kotok.training.counting.run import count_corpus
 from kotok.training.given_words import GivenWords
-from kotok.training.trainer import Trainer, checked_chain, growth_for
+from kotok.training.trainer import Trainer, checked_chain, learner_memory_factor
 
 
 class Pipeline:
-    """The stages of a tokenizer that is yet to be trained. `normalizer` may be a list of them."""
+    """The stages of a tokenizer as objects, before training.
+
+    Use it in place of `kotok.train` to give a stage a setting that no strategy name can express.
+
+    Args:
+        normalizer: A normalizer, or a list of normalizers to run in order. NFC runs first, unless
+            the list has `Identity`, `NFC` or `NFKC`.
+        pre_tokenizer: The stage that cuts a text into units.
+        learner: The stage that makes the model. It has the vocabulary size.
+
+    Attributes:
+        normalizer, pre_tokenizer, learner: The arguments, as they were given.
+
+    Raises:
+        KotokError: If the class of a stage is neither built in nor registered with
+            `kotok.register`, or if the stages cannot work together.
+
+    Example:
+        >>> from kotok import learners, normalizers, pre_tokenizers
+        >>> learner = learners.BpeLearner(293)
+        >>> pipeline = kotok.Pipeline(normalizers.Lower(), pre_tokenizers.Eojeol(), learner)
+        >>> pipeline.train(["AI 모델", "ai 모델"]).tokenize("AI 모델")
+        ['▁ai', '▁모델']
+    """
 
     def __init__(
         self,
@@ -57,7 +79,29 @@ class Pipeline:
         ray: str | None = None,
         progress: bool = True,
     ) -> Tokenizer:
-        """Learn a tokenizer from `corpus`. The arguments are those of `kotok.train`."""
+        """Learn a tokenizer with these stages. The same corpus always gives the same tokenizer.
+
+        Args:
+            corpus: A path, a list of `Path`s, an iterable of texts, or one or more `kotok.Corpus`.
+            user_words, split_user_words: Words that are never cut, as in `kotok.train`.
+            special_tokens, reserved, spaces, byte_fallback: The layout, as in `kotok.train`.
+            column, encoding: How to read the corpus, as in `kotok.train`.
+            threads, memory, checkpoint, ray, progress: How to run, as in `kotok.train`.
+
+        Returns:
+            The tokenizer. If the corpus is too small to fill the learner's vocabulary size, the
+            tokenizer has fewer ids, and there is a `KotokWarning`.
+
+        Raises:
+            KotokError: If an argument is not valid, the corpus is empty or cannot be read, or the
+                vocabulary size is too small for the corpus's characters and the user words.
+
+        Example:
+            >>> learner = kotok.learners.BpeLearner(292)
+            >>> pipeline = kotok.Pipeline([], kotok.pre_tokenizers.Mecab(), learner)
+            >>> pipeline.train(["학교에서", "학교에"]).tokenize("학교에서")
+            ['▁학교', '에서']
+        """
         layout = make_layout(special_tokens, reserved, spaces, byte_fallback)
         trainer = Trainer(self._chain, self.pre_tokenizer, self.learner, layout)
         check_flag("split_user_words", split_user_words)
@@ -67,12 +111,12 @@ class Pipeline:
         units = [] if split_user_words else word_units(words, self._chain, layout)
         if units and layout.fixed_ids + len(units) > self.learner.vocab_size:
             raise KotokError(
-                f"{len(words):,} user words take {len(units):,} ids; ask for a size well above "
-                "that, or let them be split into pieces"
+                f"{len(words):,} user words take {len(units):,} ids; ask for a much larger size, "
+                "or allow splitting them with split_user_words=True (--split-user-words)"
             )
-        table = count_corpus(Reader(corpus, column, encoding), counter, resources)
-        growth = growth_for(self._chain, self.learner.name)
-        counts = learnable_counts(
-            table, counter, layout, resources.memory, growth, words, trainer.spans_spaces
+        reader = Reader(corpus, column, encoding)
+        factor = learner_memory_factor(self._chain, self.learner.name)
+        counts = count_for_learner(
+            reader, counter, resources, layout, factor, words, trainer.spans_spaces
         )
         return trainer.learn(counts, progress, words, units)

@@ -1,5 +1,7 @@
 """The steps of training, which `Pipeline.train`, `count` and `kotok compare` share."""
 
+from dataclasses import dataclass
+
 from kotok import learners, models, pre_tokenizers
 from kotok._util.progress import stopwatch
 from kotok.core.file_format import Parts
@@ -21,17 +23,29 @@ from kotok.training.counting.unit_counter import UnitCounter
 from kotok.training.given_words import GivenWords, checked_words
 
 
+@dataclass(frozen=True)
 class Trainer:
-    def __init__(
-        self,
-        normalizer: Chain,
-        pre_tokenizer: pre_tokenizers.PreTokenizer,
-        learner: learners.Learner,
-        layout: Layout,
-    ) -> None:
-        self.normalizer, self.pre_tokenizer, self.learner = normalizer, pre_tokenizer, learner
-        self.layout = layout
-        self._check_layout()
+    """Stages and a layout that can work together, and the steps that train a tokenizer of them."""
+
+    normalizer: Chain
+    pre_tokenizer: pre_tokenizers.PreTokenizer
+    learner: learners.Learner
+    layout: Layout
+
+    def __post_init__(self) -> None:
+        is_byte = isinstance(self.pre_tokenizer, pre_tokenizers.Byte)
+        if not (is_byte or isinstance(self.learner, learners.ByteBpeLearner)):
+            return
+        stage = "byte" if is_byte else "bbpe"
+        if not self.layout.byte_fallback:
+            choices = "syllable, eojeol, mecab" if is_byte else "bpe, unigram, wordpiece"
+            raise KotokError(
+                f"{stage} is made of bytes, so no text is unknown to it; keep byte fallback, or "
+                f"use another stage such as: {choices}"
+            )
+        for token in self.layout.special_tokens:
+            if len(token.encode()) == 1:
+                raise KotokError(f"special token {token!r} is also a piece of {stage}; rename it")
 
     @classmethod
     def for_stages(cls, stages: Stages, layout: Layout) -> "Trainer":
@@ -48,50 +62,32 @@ class Trainer:
         is_bpe = type(self.learner) is learners.BpeLearner
         return is_bpe and self.layout.folds and isinstance(self.pre_tokenizer, PhrasePreTokenizer)
 
-    def _check_layout(self) -> None:
-        is_byte = isinstance(self.pre_tokenizer, pre_tokenizers.Byte)
-        if not (is_byte or isinstance(self.learner, learners.ByteBpeLearner)):
-            return
-        part = "byte" if is_byte else "bbpe"
-        if not self.layout.byte_fallback:
-            choices = "syllable, eojeol, mecab" if is_byte else "bpe, unigram, wordpiece"
-            raise KotokError(
-                f"{part} is made of bytes, so no text is unknown to it; keep byte fallback, or "
-                f"use another such as: {choices}"
-            )
-        for token in self.layout.special_tokens:
-            if len(token.encode()) == 1:
-                raise KotokError(f"special token {token!r} is a piece of {part}; respell it")
-
     def learn(
-        self, learnable: Learnable, progress: bool, words: UserWords, units: list[str]
+        self, learnable: Learnable, progress: bool, words: UserWords, word_units: list[str]
     ) -> OwnTokenizer:
-        """Each of `units` becomes one token."""
+        """Learn the model, and make each of `word_units` one token."""
+        normalizer, pre_tokenizer = self.normalizer, self.pre_tokenizer
         learner, layout = self.learner, self.layout
         counts, record = learnable
-        if isinstance(self.pre_tokenizer, pre_tokenizers.Byte):
+        if isinstance(pre_tokenizer, pre_tokenizers.Byte):
             learner = SingleBytesLearner(learner.vocab_size)
-        if units:  # their parts need no pieces
-            whole = set(units)
-            counts = {unit: count for unit, count in counts.items() if unit not in whole}
-        constraints = constraints_for(
-            self.normalizer, self.pre_tokenizer, layout, self.spans_spaces
-        )
+        if word_units:  # the parts of a user word need no pieces
+            whole_units = set(word_units)
+            counts = {unit: count for unit, count in counts.items() if unit not in whole_units}
+        constraints = constraints_for(normalizer, pre_tokenizer, layout, self.spans_spaces)
         with stopwatch(f"Learning from {len(counts):,} distinct units", progress):
             model = learner.learn(counts, constraints)
         registry.check_stage(model, models.Model)
-        if units:
-            model = with_words(
-                model, units, learner.vocab_size - layout.fixed_ids, layout.fixed_ids
-            )
+        if word_units:
+            max_pieces = learner.vocab_size - layout.fixed_ids
+            model = with_words(model, word_units, max_pieces, layout.fixed_ids)
         training = {**learner.settings(), **record}
-        parts = Parts(self.normalizer, self.pre_tokenizer, model, layout, training, words)
+        parts = Parts(normalizer, pre_tokenizer, model, layout, training, words)
         try:
             tokenizer = OwnTokenizer(with_piece_counts(parts, learnable.counts))
         except ValueError as error:
-            raise KotokError(
-                f"{learner!r} made a model in which {error}; see Constraints"
-            ) from None
+            message = f"{learner!r} made a model in which {error}; see Constraints"
+            raise KotokError(message) from None
         if tokenizer.vocab_size < learner.vocab_size:
             warn(self._why_smaller(tokenizer.vocab_size))
         return tokenizer
@@ -100,12 +96,12 @@ class Trainer:
         if isinstance(self.pre_tokenizer, pre_tokenizers.Byte):
             return (
                 f"byte makes each byte a token, so the vocabulary has {size:,} ids; "
-                f"ask for byte-{size}, or to merge bytes, for eojeol+bbpe"
+                f"ask for byte-{size}, or to merge the bytes, train eojeol+bbpe"
             )
-        lower = "lower min_count, " if self.learner.min_count > 1 else ""
+        other_fix = "lower min_count, " if self.learner.min_count > 1 else ""
         return (
             f"the corpus is too small for {self.learner.vocab_size:,} ids, so the vocabulary "
-            f"has {size:,}; add text, {lower}or ask for a smaller size"
+            f"has {size:,}; add text, {other_fix}or ask for a smaller size"
         )
 
 
@@ -118,8 +114,8 @@ def checked_chain(stages: Stages) -> Chain:
     registry.check_stage(learner, learners.Learner)
     chain = Chain(normalizers)
     decomposer = chain.decomposer
-    if decomposer and decomposer.content_only and not _tags_units(type(pre_tokenizer)):
-        choices = [name for name, stage in pre_tokenizers.BY_NAME.items() if _tags_units(stage)]
+    if decomposer and decomposer.content_only and not _gives_tags(type(pre_tokenizer)):
+        choices = [name for name, stage in pre_tokenizers.BY_NAME.items() if _gives_tags(stage)]
         raise KotokError(
             f"the normalizer jamo-content needs parts of speech, which {pre_tokenizer.name} "
             f"does not give; use jamo, or choose from: {', '.join(choices)}"
@@ -127,7 +123,7 @@ def checked_chain(stages: Stages) -> Chain:
     return chain
 
 
-def _tags_units(stage: type[pre_tokenizers.PreTokenizer]) -> bool:
+def _gives_tags(stage: type[pre_tokenizers.PreTokenizer]) -> bool:
     return issubclass(stage, MorphemePreTokenizer) and not issubclass(stage, PhrasePreTokenizer)
 
 
@@ -146,6 +142,7 @@ def constraints_for(
     )
 
 
-def growth_for(normalizer: Chain, model: str) -> int:
-    """About how many times the memory of plain BPE a learner needs for each character."""
-    return (3 if normalizer.decomposer else 1) * {"bbpe": 3, "wordpiece": 3}.get(model, 1)
+def learner_memory_factor(normalizer: Chain, model_name: str) -> int:
+    """Return about how many times the memory of plain BPE a learner needs for each character."""
+    factor = 3 if model_name in ("bbpe", "wordpiece") else 1
+    return 3 * factor if normalizer.decomposer else factor

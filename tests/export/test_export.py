@@ -1,6 +1,5 @@
 """The exports that run without kotok, where they are written, and the command."""
 
-import argparse
 import base64
 import json
 import lzma
@@ -16,9 +15,7 @@ from hypothesis import given
 from transformers import AutoTokenizer
 
 import kotok
-import kotok.cli.commands.export
 from kotok import KotokError
-from kotok.cli.console import run_command
 from kotok.export import tokenizer_json
 
 # The sample is small, and lacks the user words.
@@ -48,26 +45,12 @@ def shipped_folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def kotok_export(capfd):
-    def run(*words):
-        parser = argparse.ArgumentParser()
-        kotok.cli.commands.export.add_arguments(parser)
-        arguments = parser.parse_args(list(map(str, words)))
-        capfd.readouterr()
-        return run_command(
-            "kotok", lambda: kotok.cli.commands.export.run(arguments)
-        ), *capfd.readouterr()
-
-    return run
-
-
 def assert_same_without_kotok(folder, lines, tmp_path):
     expected = standalone("mecab+bpe-32k").encode_batch(lines)
     (tmp_path / "cases.json").write_text(json.dumps([lines, expected]))
     program = f"""
         import json, sys
-        sys.modules["kotok"] = None
+        sys.modules["kotok"] = sys.modules["torch"] = None
         import tokenizers, transformers
         lines, expected = json.load(open("cases.json"))
         raw = tokenizers.Tokenizer.from_file({str(folder / "tokenizer.json")!r})
@@ -85,6 +68,7 @@ def test_the_standalone_form_runs_without_kotok(shipped_folder, sample_lines, tm
     assert_same_without_kotok(shipped_folder, [MARKERS, *sample_lines], tmp_path)
 
 
+@pytest.mark.optional
 @needs_corpora
 def test_it_gives_the_same_ids_on_every_test_line(shipped_folder, tmp_path):
     files = sorted((SHARED / "corpora" / "test").glob("*.xz"))
@@ -139,7 +123,7 @@ def test_a_tokenizer_json_gives_the_same_ids(strategy, options, tmp_path):
     ("strategy", "format", "reason"),
     [
         ("jamo+eojeol+bpe-700", "transformers", "cannot join jamo.*with_kotok=True"),
-        ("nfkc+eojeol+bpe-700", "transformers", "respells typed jamo"),
+        ("nfkc+eojeol+bpe-700", "transformers", "changes typed jamo"),
         ("eojeol+wordpiece-700", "transformers", "cannot fall back to bytes"),
         ("mecab+bpe-700", "sentencepiece", "export its standalone form"),
         ("eojeol+bpe-700", "sentencepiece", "runs of white space"),
@@ -156,7 +140,7 @@ def test_what_cannot_be_exact_is_refused(strategy, format, reason, tmp_path):
 
 
 def test_the_check_catches_an_export_that_is_wrong(monkeypatch, tmp_path):
-    monkeypatch.setattr(tokenizer_json, "_normalizing", lambda stage: [])
+    monkeypatch.setattr(tokenizer_json, "_normalizer_steps", lambda stage: [])
     with pytest.raises(KotokError, match="transformers gives other ids for"):
         standalone().export(tmp_path / "out")
     assert not contents(tmp_path)
@@ -222,7 +206,7 @@ def test_another_tokenizer_is_replaced_only_on_request(tmp_path, write, small):
     small.export(tmp_path, overwrite=True)
     after = contents(tmp_path)
     assert before.keys() & after.keys() == {"config.json", "model.safetensors"}
-    small.export(tmp_path)  # the same again needs no leave
+    small.export(tmp_path)  # the same again needs no overwrite
     assert contents(tmp_path) == after
 
 
@@ -311,18 +295,18 @@ def test_merges_and_ranks_give_the_same_ids_with_their_settings(strategy, tmp_pa
     same()
 
 
-def test_the_command_reports_the_agreement_and_saves_the_standalone_form(kotok_export, tmp_path):
+def test_the_command_reports_the_agreement_and_saves_the_standalone_form(command, tmp_path):
     words = ("-t", "mecab+bpe-8k", "--standalone", "--check", SAMPLE, "-o")
-    status, output, messages = kotok_export(*words, tmp_path / "hf", "--template", "[BOS] $A")
+    status, output, messages = command("export", *words, tmp_path / "hf", "--template", "[BOS] $A")
     form = standalone("mecab+bpe-8k")
     assert (status, output) == (0, f"Against mecab+bpe-8k: {form.agreement(SAMPLE)}\n")
     assert "without kotok" in messages
     assert plain(tmp_path / "hf").encode(MARKERS).ids == form.encode(MARKERS, bos="[BOS]")
-    assert kotok_export(*words, tmp_path / "tok.json", "--format", "kotok")[0] == 0
+    assert command("export", *words, tmp_path / "tok.json", "--format", "kotok")[0] == 0
     assert kotok.load(tmp_path / "tok.json").encode(MARKERS) == form.encode(MARKERS)
 
 
-def test_the_command_spares_its_inputs(kotok_export, small, write, tmp_path):
+def test_the_command_spares_its_inputs(command, small, write, tmp_path):
     small.save(saved := tmp_path / "tok.json")
     corpus = write("notes.txt", "비가 온다\n")
     before = contents(tmp_path)
@@ -332,7 +316,7 @@ def test_the_command_spares_its_inputs(kotok_export, small, write, tmp_path):
         (("-o", corpus, "--format", "sentencepiece", "--check", corpus), "part of the corpus"),
         (("-o", tmp_path / "hf", "--chat-template", tmp_path / "none"), "cannot read"),
     ]:
-        status, _, messages = kotok_export("-t", saved, "--standalone", *words)
+        status, _, messages = command("export", "-t", saved, "--standalone", *words)
         assert (status, messages.count("\n")) == (1, 1)
         assert message in messages
     assert contents(tmp_path) == before

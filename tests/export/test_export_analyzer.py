@@ -191,6 +191,7 @@ def test_its_backend_cannot_be_taken_out(small, tmp_path):
         exported(small, tmp_path).backend_tokenizer.to_str()
 
 
+@pytest.mark.optional
 def test_it_works_in_a_fresh_process_beside_a_qwen2_model(small, sample_lines, write, tmp_path):
     write("hf/config.json", '{"model_type": "qwen2"}')
     small.export(tmp_path / "hf")
@@ -223,8 +224,9 @@ def test_it_fails_loudly_without_kotok_or_without_trust(small, write, tmp_path):
     for name in models[1:]:
         write(f"{name}/config.json", json.dumps({"model_type": name}))
     program = f"""
-        import json, sys, transformers
-        sys.modules["kotok"] = None
+        import json, sys
+        sys.modules["kotok"] = sys.modules["torch"] = None
+        import transformers
         errors = []
         for folder in {models!r}:
             for trust in (True, False, None):

@@ -17,7 +17,7 @@ from conftest import SAMPLE, train_small
 import kotok
 from kotok import Corpus, KotokError, KotokWarning
 from kotok._util.workers import local
-from kotok.training.counting import budget, run, table
+from kotok.training.counting import resources, run, table
 from kotok.training.counting.unit_counter import UnitCounter
 
 
@@ -93,8 +93,8 @@ def test_counts_that_do_not_fit_are_refused(tmp_path):
 def test_a_table_that_spills_to_disk_stays_exact(monkeypatch):
     monkeypatch.setattr(table, "_MAX_RUNS", 4)
     monkeypatch.setattr(table, "_SORT_UNITS", 7)
-    chance = random.Random(0)
-    units = [str(chance.randrange(500)) for _ in range(3000)]
+    generator = random.Random(0)
+    units = [str(generator.randrange(500)) for _ in range(3000)]
     counts = table.CountTable(5000)
     for unit in units:
         counts.add([(unit, 1)], 2)
@@ -106,7 +106,7 @@ def test_a_table_that_spills_to_disk_stays_exact(monkeypatch):
 def test_a_cap_changes_nothing_until_the_learner_has_no_room(small, saved_bytes, monkeypatch):
     monkeypatch.setattr(table, "_UNIT_BYTES", 5_000_000)
     assert saved_bytes(kotok.train(SAMPLE, "mecab+bpe-700", memory="400MB")) == saved_bytes(small)
-    monkeypatch.setattr(budget, "_LEARNER_UNIT", 1_000_000)
+    monkeypatch.setattr(resources, "_LEARNER_UNIT_BYTES", 1_000_000)
     with pytest.warns(KotokWarning, match="seen fewer than 2 times"):
         capped = train_small(SAMPLE, "mecab+bpe-700", memory="400MB")
     assert json.loads(saved_bytes(capped))["training"]["rarest_unit"] == 2
@@ -157,9 +157,12 @@ def test_a_learner_in_its_own_process_gives_the_same_bytes(small, saved_bytes, m
     assert saved_bytes(kotok.train(SAMPLE, "mecab+bpe-700")) == saved_bytes(small)
 
 
-def children(process, mark):
+def busy_workers(process, mark):
+    """Return the workers once all are past their start-up, however busy the machine is."""
     try:
-        return [one for one in psutil.Process(process.pid).children() if mark in str(one.cmdline())]
+        children = psutil.Process(process.pid).children()
+        workers = [child for child in children if mark in str(child.cmdline())]
+        return workers if all(worker.cpu_times().user > 0.5 for worker in workers) else []
     except psutil.Error:
         return []
 
@@ -169,23 +172,24 @@ def children(process, mark):
     ("strategy", "worker"), [("eojeol+unigram-8k", "sentencepiece"), ("nltk+bpe-8k", "LokyProcess")]
 )
 def test_ctrl_c_ends_the_workers_and_leaves_no_file(write, tmp_path, strategy, worker):
-    chance = random.Random(0)
+    generator = random.Random(0)
     syllables = [chr(0xAC00 + number) for number in range(300)]
-    words = ("".join(chance.choices(syllables, k=6)) + chance.choice(" \n") for _ in range(200_000))
+    words = (
+        "".join(generator.choices(syllables, k=6)) + generator.choice(" \n") for _ in range(200_000)
+    )
     corpus = write("a.txt", "".join(words))
     command = [sys.executable, "-m", "kotok", "train", corpus, "-s", strategy, "-o", tmp_path / "t"]
     with subprocess.Popen(
         [*command, "-q", "--threads", "2"],
         stderr=subprocess.PIPE,
         start_new_session=True,
-        # A shell's background job, as the tests may be, passes on that Ctrl-C is ignored.
+        # If the tests run as a shell's background job, the child would inherit ignoring Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while not (workers := children(process, worker)):
+        while not (workers := busy_workers(process, worker)):
             assert process.poll() is None
             time.sleep(0.05)
-        time.sleep(1)
         os.killpg(process.pid, signal.SIGINT)
         assert (process.wait(60), process.stderr.read()) == (130, b"")
-    assert not any(one.is_running() for one in workers)
+    assert not any(child.is_running() for child in workers)
     assert list(tmp_path.iterdir()) == [corpus]

@@ -197,7 +197,7 @@ def test_user_words_become_one_token_within_the_ids_asked_for(kind, made):
         (models.BPE({"a": 0}, []), "has no byte fallback"),
         (models.BPE({"a": 0}, [], end_of_word_suffix="</w>"), "end of words"),
         (models.BPE({"a": 0}, [], dropout=0.1), "has dropout"),
-        (models.BPE({"<0xEA>": 0}, [], byte_fallback=True), "does not spell a space"),
+        (models.BPE({"<0xEA>": 0}, [], byte_fallback=True), "does not write a space"),
     ],
 )
 def test_other_kinds_are_refused_with_the_reason(model, reason):
@@ -276,6 +276,7 @@ def test_the_folder_loads_without_kotok(made):
     assert json.loads(result.stdout) == kotok.load(folder).encode(KOREAN[0])
 
 
+@pytest.mark.optional
 def test_smollm2_keeps_its_chat_template_and_its_own_tokenizer_json(command, tmp_path):
     base = hub_folder(name := "HuggingFaceTB/SmolLM2-135M-Instruct")
     assert command("extend", name, SAMPLE, "--add", 500, "-o", tmp_path)[0] == 0
@@ -290,6 +291,7 @@ def test_smollm2_keeps_its_chat_template_and_its_own_tokenizer_json(command, tmp
     assert total(new, KOREAN) < total(old, KOREAN) / 2
 
 
+@pytest.mark.optional
 @needs_corpora
 def test_gpt2_with_8000_more_needs_under_three_tenths_of_its_tokens():
     def lines(path, size):

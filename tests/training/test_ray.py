@@ -14,6 +14,8 @@ from kotok import KotokError
 from kotok._util.workers.ray_cluster import ray_workers
 from kotok.training.counting import run
 
+pytestmark = pytest.mark.optional
+
 
 def test_a_worker_that_is_killed_halfway_changes_no_byte(
     small, sample_lines, saved_bytes, monkeypatch, tmp_path

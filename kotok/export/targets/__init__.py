@@ -4,7 +4,7 @@ import importlib
 
 from kotok.export.target import Target
 
-# Each is the name of a module here. The first is the default.
+# Each format has a module of its name in this package. The first format is the default.
 FORMATS = ("transformers", "sentencepiece", "merges", "tiktoken")
 
 

@@ -4,9 +4,8 @@ from kotok._util.extras import require
 from kotok.export.byte_level import check_library, model_and_settings
 from kotok.export.checking import NotExact
 from kotok.export.destination import SETTINGS_FILE, json_bytes
-from kotok.export.json_models import marker_starts, numbered
-from kotok.export.merge_list import byte_level_pieces, merges_of
-from kotok.export.patterns import INK
+from kotok.export.json_models import marker_starts, number_pieces, pieces_and_merges
+from kotok.export.patterns import NON_SPACE
 from kotok.export.target import Request, Target
 from kotok.own_tokenizer import parts_of
 from kotok.pre_tokenizers import Eojeol
@@ -15,24 +14,20 @@ from kotok.pre_tokenizers import Eojeol
 def _make_files(request: Request) -> dict[str, bytes]:
     tokenizer = request.tokenizer
     model, settings = model_and_settings(tokenizer)
-    merges, unreachable = merges_of(model)
+    pieces, merges, has_unreachable = pieces_and_merges(model)
     # U+3000 is always a piece, even where no merge makes it.
-    settings["ignore_merges"] = bool(unreachable)
-    if (
-        unreachable
-        and tokenizer.special_tokens
-        and type(parts_of(tokenizer).pre_tokenizer) is Eojeol
-    ):
-        starts = marker_starts(model, tokenizer.special_tokens, f"(?!{INK})")
+    settings["ignore_merges"] = has_unreachable
+    is_eojeol = type(parts_of(tokenizer).pre_tokenizer) is Eojeol
+    if has_unreachable and tokenizer.special_tokens and is_eojeol:
+        # ignore_merges looks up whole units, so cut any unit that is the same as a special token.
+        starts = marker_starts(model, tokenizer.special_tokens, f"(?!{NON_SPACE})")
         settings["pattern"] = f"{starts}|{settings['pattern']}"
-    vocabulary = numbered([*tokenizer.special_tokens, *byte_level_pieces(model)])
+    vocab = number_pieces([*tokenizer.special_tokens, *pieces])
     if any(left.startswith("#version") for left, _ in merges):
         raise NotExact("one of its merges would be read as a header; export it as tiktoken")
 
     library = require("tokenizers", "the merges format")
-    loaded = library.Tokenizer(
-        library.models.BPE(vocabulary, merges, ignore_merges=bool(unreachable))
-    )
+    loaded = library.Tokenizer(library.models.BPE(vocab, merges, ignore_merges=has_unreachable))
     stages = library.pre_tokenizers
     split = stages.Split(library.Regex(settings["pattern"]), "isolated")
     as_bytes = stages.ByteLevel(add_prefix_space=False, use_regex=False)
@@ -43,8 +38,8 @@ def _make_files(request: Request) -> dict[str, bytes]:
     return {
         SETTINGS_FILE: json_bytes(settings),
         "merges.txt": "".join(f"{line}\n" for line in lines).encode(),
-        "vocab.json": json_bytes(vocabulary),
+        "vocab.json": json_bytes(vocab),
     }
 
 
-TARGET = Target(_make_files, lambda _: f"Prepare and cut the text as {SETTINGS_FILE} in it says.")
+TARGET = Target(_make_files, lambda _: f"Prepare and cut the text as its {SETTINGS_FILE} says.")

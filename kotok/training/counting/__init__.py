@@ -1,1 +1,1 @@
-"""From a corpus to how often each unit occurs, within a memory cap."""
+"""Counts how often each unit of a corpus occurs, within a memory cap."""

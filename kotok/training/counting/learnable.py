@@ -1,65 +1,73 @@
-"""The counts that a learner gets."""
+"""Counts a corpus for a learner, and reports the user words and units that go unused."""
 
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
+from kotok.corpus import Reader
 from kotok.errors import KotokError, warn
 from kotok.stages.layout import Layout
-from kotok.training.counting import budget
+from kotok.training.counting.resources import Resources, min_count_that_fits
+from kotok.training.counting.run import count_corpus
 from kotok.training.counting.table import CountTable
 from kotok.training.counting.unit_counter import UnitCounter
 
-_SHOWN_WORDS = 10
+_MAX_WORDS_SHOWN = 10
 
 
 class Learnable(NamedTuple):
+    """The unit counts that a learner gets, and what the tokenizer file records about them."""
+
     counts: Mapping[str, int]
     record: dict[str, Any]
-    """What the tokenizer file says of them."""
 
     @classmethod
     def of(cls, counts: Mapping[str, int], **notes: Any) -> "Learnable":
         return cls(counts, {"units": sum(counts.values()), "unit_types": len(counts), **notes})
 
 
-def learnable_counts(
-    table: CountTable,
+def count_for_learner(
+    reader: Reader,
     counter: UnitCounter,
+    resources: Resources,
     layout: Layout,
-    memory: int | None,
-    growth: int,
-    new_words: Collection[str],
+    memory_factor: int,
+    new_words: Collection[str] = (),
     spans_spaces: bool = False,
 ) -> Learnable:
-    """Under a cap, the rarest units may have to go. `growth` is as in `budget`."""
+    """Count the corpus. Under a memory cap, the rarest units may have to be dropped.
+
+    The learner needs `memory_factor` times the memory of plain BPE for each character. A warning
+    lists the user words in `new_words` that never occur as a unit.
+    """
+    table = count_corpus(reader, counter, resources)
     record: dict[str, Any] = {}
     if unused := _unused_words(table, counter, new_words):
         record["unused_user_words"] = unused
-        listed = ", ".join(unused[:_SHOWN_WORDS])
-        if unused[_SHOWN_WORDS:]:
-            listed += ", … (the tokenizer file lists all, as unused_user_words)"
+        shown = ", ".join(unused[:_MAX_WORDS_SHOWN])
+        if len(unused) > _MAX_WORDS_SHOWN:
+            shown += ", … (the tokenizer file lists them all, as unused_user_words)"
         warn(
-            f"{len(unused):,} of {len(new_words):,} user words never took effect, since the "
-            f"corpus lacks them or has them only inside other words: {listed}"
+            f"{len(unused):,} of {len(new_words):,} user words never took effect, because the "
+            f"corpus does not have them, or has them only inside other words: {shown}"
         )
-    rarest = 1
-    if memory is not None:
-        stage, words = counter.pre_tokenizer.name, len(counter.words)
-        rarest = budget.rarest_count_that_fits(table.items(), memory, stage, words, growth)
-    counts = table.take(rarest)
+    min_count = 1
+    if resources.memory is not None:
+        min_count = min_count_that_fits(table.items(), resources.memory, counter, memory_factor)
+    counts = table.take(min_count)
     if not counts:
-        raise KotokError("no unit of the corpus is frequent enough for this memory; allow more")
-    if rarest > 1:
-        record["rarest_unit"] = rarest
+        raise KotokError("even the most frequent units do not fit in the memory cap; allow more")
+    if min_count > 1:
+        record["rarest_unit"] = min_count
         warn(
-            f"to stay within the memory, units seen fewer than {rarest:,} times were not learned "
-            "from; allow more memory to learn from all"
+            f"to stay within the memory cap, units seen fewer than {min_count:,} times were left "
+            "out of training; allow more memory to learn from all units"
         )
     return Learnable.of(counter.as_the_model_sees(counts, layout, spans_spaces), **record)
 
 
 def _unused_words(table: CountTable, counter: UnitCounter, words: Collection[str]) -> list[str]:
-    unused = {counter.spelled(word): word for word in words}
-    for unit, _ in table.items() if unused else ():
-        unused.pop(unit.removeprefix(" "), None)
+    unused = {counter.as_counted(word): word for word in words}
+    if unused:
+        for unit, _ in table.items():
+            unused.pop(unit.removeprefix(" "), None)
     return list(unused.values())

@@ -1,4 +1,4 @@
-"""Reads a corpus, hands its batches to workers, and adds up what they count."""
+"""Reads a corpus, gives its batches to workers, and adds up what they count."""
 
 import contextlib
 import hashlib
@@ -14,13 +14,12 @@ from kotok.corpus import Reader
 from kotok.corpus.batches import even_batches
 from kotok.corpus.documents import Document
 from kotok.errors import KotokError
-from kotok.training.counting import budget
 from kotok.training.counting.counts_file import read_counts
-from kotok.training.counting.resources import Resources
+from kotok.training.counting.resources import Resources, divide_memory
 from kotok.training.counting.table import CountTable
 from kotok.training.counting.unit_counter import UnitCounter
 
-# About half a second of work.
+# A batch is about half a second of work.
 _NATIVE_BATCH_CHARS = 1_000_000
 _PYTHON_BATCH_CHARS = 50_000
 
@@ -28,42 +27,41 @@ Counts = dict[str, int]
 
 
 def count_corpus(reader: Reader, counter: UnitCounter, resources: Resources) -> CountTable:
-    stage = counter.pre_tokenizer
     is_native = engines.is_native(counter.engine)
-    workers, table_bytes = budget.counting_shares(
-        resources, stage.name, len(counter.words), in_processes=not is_native
-    )
+    workers, table_bytes = divide_memory(resources, counter, is_native)
     table = CountTable(table_bytes)
     if resources.checkpoint:
         reader.refuse_within(resources.checkpoint, "the checkpoint")
-    store, key = Store(resources.checkpoint), digest(counter.description)
+    store, counter_key = Store(resources.checkpoint), digest(counter.description)
 
-    def add_saved(document: Document, weight: int) -> None:
+    def add_counts_file(document: Document, weight: int) -> None:
         table.add(read_counts(document, counter), weight)
 
     with contextlib.ExitStack() as stack:
         label = "Analyzing" if resources.progress else None
-        read = stack.enter_context(contextlib.closing(reader.batches(label, on_counts=add_saved)))
-        batches = even_batches(read, _NATIVE_BATCH_CHARS if is_native else _PYTHON_BATCH_CHARS)
+        reading = reader.batches(label, on_counts=add_counts_file)
+        stack.callback(reading.close)
+        batches = even_batches(reading, _NATIVE_BATCH_CHARS if is_native else _PYTHON_BATCH_CHARS)
         submit: Submit[Counts]
         if resources.ray:
             from kotok._util.workers.ray_cluster import ray_workers
 
             submit, cores = stack.enter_context(ray_workers(counter, resources.ray, workers))
-            workers = 2 * cores  # batches take time to travel
-        elif not is_native:
-            head = list(islice(batches, local.MIN_BATCHES_FOR_PROCESSES))
-            batches = chain(head, batches)
-            workers = workers if len(head) == local.MIN_BATCHES_FOR_PROCESSES else 1
-            # In this thread, Ctrl-C stops a slow analyzer at once.
-            submit = lambda texts: lambda: counter(texts)  # noqa: E731
-            if workers > 1:
-                submit = stack.enter_context(local.processes(counter, workers))
-        else:
+            workers = 2 * cores  # keeps the cores busy while batches cross the network
+        elif is_native:
             submit = stack.enter_context(local.threads(counter, workers))
+        else:
+            first_batches = list(islice(batches, local.MIN_BATCHES_FOR_PROCESSES))
+            batches = chain(first_batches, batches)
+            if workers > 1 and len(first_batches) == local.MIN_BATCHES_FOR_PROCESSES:
+                submit = stack.enter_context(local.processes(counter, workers))
+            else:
+                # Count in this thread, where Ctrl-C stops a slow analyzer at once.
+                submit = lambda texts: lambda: counter(texts)  # noqa: E731
+                workers = 1
         if resources.checkpoint:
-            submit = _remembering(submit, store, key)
-        started = (_weighted(submit(texts), weight) for weight, texts in batches)
+            submit = _with_checkpoint(submit, store, counter_key)
+        started = (_with_weight(submit(texts), weight) for weight, texts in batches)
         for counts, weight in in_order(started, workers + 2):
             table.add(counts.items(), weight)
 
@@ -76,13 +74,15 @@ def count_corpus(reader: Reader, counter: UnitCounter, resources: Resources) -> 
     return table
 
 
-def _weighted(wait: Callable[[], Counts], weight: int) -> Callable[[], tuple[Counts, int]]:
+def _with_weight(wait: Callable[[], Counts], weight: int) -> Callable[[], tuple[Counts, int]]:
     return lambda: (wait(), weight)
 
 
-def _remembering(submit: Submit[Counts], store: Store, counter: str) -> Submit[Counts]:
+def _with_checkpoint(submit: Submit[Counts], store: Store, counter_key: str) -> Submit[Counts]:
+    """Return a `submit` that saves the counts of each batch, and reuses saved counts."""
+
     def submit_if_new(texts: list[str]) -> Callable[[], Counts]:
-        key = [counter, hashlib.sha256(b"\xff".join(map(str.encode, texts))).hexdigest()]
+        key = [counter_key, hashlib.sha256(b"\xff".join(map(str.encode, texts))).hexdigest()]
         if (data := store.get(key)) is not None:
             return lambda: dict(json.loads(data))
         wait = submit(texts)

@@ -1,4 +1,8 @@
-"""All that decides the counts of a corpus. Model, size, spaces and jamo do not."""
+"""Counts the units of texts.
+
+The counts depend only on the normalizers, the pre-tokenizer and the user words. So one count can be
+used for any model, size, choice of `spaces`, and with or without jamo.
+"""
 
 import functools
 import json
@@ -22,24 +26,26 @@ from kotok.text.chunks import CHUNK_CHARS, FOLDED_WORD
 
 
 class UnitCounter:
-    """Called with texts, it counts their units: with spaces folded, and with whole syllables."""
+    """Call it with texts to count their units, with spaces folded and syllables not decomposed."""
 
     def __init__(self, normalizer: Chain, pre_tokenizer: PreTokenizer, words: UserWords) -> None:
         self._arguments = (normalizer, pre_tokenizer, words)
         self.pre_tokenizer, self.words = pre_tokenizer, words
         self._normalizer, self._decomposer = normalizer, None
-        # Jamo come after the cuts, so they can wait, unless they depend on tags.
+        # Decomposing comes after cutting, so it can wait until after counting, unless it uses tags.
         if normalizer.decomposer and not normalizer.decomposer.content_only:
-            *stages, self._decomposer = *normalizer.stages[:-1], normalizer.decomposer
-            composes_again = isinstance(self._decomposer, NFD) and len(stages) > 1
-            self._normalizer = Chain([*stages, *[NFC()] * composes_again])
+            self._decomposer = normalizer.decomposer
+            stages = list(normalizer.stages[:-1])
+            if isinstance(self._decomposer, NFD) and len(stages) > 1:
+                stages.append(NFC())  # NFD also runs NFC, after the other normalizers
+            self._normalizer = Chain(stages)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return UnitCounter, self._arguments
 
     def __call__(self, texts: list[str]) -> dict[str, int]:
         counts = self.engine.count(tuple(map(self._normalizer.normalize, texts)), 1)
-        # White space has fixed pieces, so blank lines and line ends do not change the result.
+        # White space has fixed pieces, so blank lines and line ends must not change the result.
         return {unit: count for unit, count in counts.items() if not is_gap(unit)}
 
     @functools.cached_property
@@ -50,7 +56,7 @@ class UnitCounter:
 
     @functools.cached_property
     def description(self) -> dict[str, Any]:
-        """As JSON values. Counts with the same description can be merged."""
+        """The settings as JSON values. Counts with the same description can be merged."""
         fields = {
             "normalizer": list(map(describe, self._normalizer.stages)),
             "pre_tokenizer": describe(self.pre_tokenizer),
@@ -59,32 +65,35 @@ class UnitCounter:
         }
         return dict(json.loads(json.dumps(fields)))
 
-    def spelled(self, word: str) -> str:
-        """Return a user word as it is among the counts."""
+    def as_counted(self, word: str) -> str:
+        """Return a user word in the form that it has in the counts."""
         decomposer = self._normalizer.decomposer
         return word.translate(decomposer.spellings()) if decomposer else word
 
     def as_the_model_sees(
         self, counts: Mapping[str, int], layout: Layout, spans_spaces: bool = False
     ) -> Mapping[str, int]:
+        """Apply to the counts what counting left for later: jamo, and the choice of `spaces`."""
         if isinstance(self.pre_tokenizer, PhrasePreTokenizer) and not spans_spaces:
             counts = self._cut_at_spaces(counts)
         if layout.folds and not self._decomposer:
             return counts
         spellings = self._decomposer.spellings() if self._decomposer else {}
-        one_by_one = isinstance(self.pre_tokenizer, EveryCharacter)
-        seen: Counter[str] = Counter()
+        cuts_every_character = isinstance(self.pre_tokenizer, EveryCharacter)
+        model_counts: Counter[str] = Counter()
         for unit, count in counts.items():
-            bare = unit.removeprefix(" ")
-            spelled = (unit if layout.folds else bare).translate(spellings)
-            for part in characters(spelled) if one_by_one and bare not in self.words else [spelled]:
-                seen[part] += count
-        return seen
+            bare_unit = unit.removeprefix(" ")
+            model_unit = (unit if layout.folds else bare_unit).translate(spellings)
+            is_cut = cuts_every_character and bare_unit not in self.words
+            for part in characters(model_unit) if is_cut else [model_unit]:
+                model_counts[part] += count
+        return model_counts
 
     def _cut_at_spaces(self, counts: Mapping[str, int]) -> Counter[str]:
-        whole = set(map(self.spelled, self.words))
-        parts: Counter[str] = Counter()
+        user_words = set(map(self.as_counted, self.words))
+        part_counts: Counter[str] = Counter()
         for unit, count in counts.items():
-            for part in [unit] if unit.removeprefix(" ") in whole else FOLDED_WORD.findall(unit):
-                parts[part] += count
-        return parts
+            is_user_word = unit.removeprefix(" ") in user_words
+            for part in [unit] if is_user_word else FOLDED_WORD.findall(unit):
+                part_counts[part] += count
+        return part_counts

@@ -1,1 +1,1 @@
-"""Teaches Korean to the Hugging Face tokenizer of a model that exists, and resizes that model."""
+"""Adds Korean tokens to the Hugging Face tokenizer of an existing model, and resizes the model."""

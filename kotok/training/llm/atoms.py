@@ -1,12 +1,13 @@
-"""Cuts Hangul into atoms: the shortest runs of a base's tokens that spell whole characters.
+"""Cuts Hangul into atoms: the shortest runs of a base's tokens that make up whole characters.
 
-Where an old merge glues the end of one syllable to the start of the next, an atom holds both.
+Where an old merge joins the last byte of a syllable to the first byte of the next, one atom holds
+both syllables.
 """
 
 import functools
+import itertools
 import json
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from kotok._util.extras import require
@@ -16,59 +17,56 @@ from kotok.training.llm.spelling import HANGUL
 Atoms = tuple[str, ...]
 
 _ATOM = re.compile(f" ?[{HANGUL}]*")
-# After a digit, a text gets no space from a base that puts one before the first word.
-_ANCHOR = "0"
+# Some bases add a space before the first word. A digit before the text takes that space instead.
+_LEAD_IN = "0"
 
 
 class AtomFinder:
-    """Runs the base's own normalizer, added tokens and pre-tokenizer, which no merge can cross."""
+    """Finds atoms with the base's own stages, since no merge can cross the cuts that they make."""
 
     def __init__(self, document: dict[str, Any], merges: Merges) -> None:
         self._merges = merges
         vocab = dict(merges.vocab)
-        if not merges.spelling.byte_level:  # a letter that falls back to bytes could be a token
+        if not merges.spelling.byte_level:
+            # Give each missing letter a token, so that it is an atom and not three byte tokens.
             letters = re.findall(f"[{HANGUL}]", "".join(map(chr, range(0xD800))))
-            lacking = [letter for letter in letters if letter not in vocab]
-            first = max(vocab.values()) + 1
-            vocab.update(zip(lacking, range(first, first + len(lacking)), strict=True))
-        working = with_merges(document, vocab, merges.pairs)
-        working["model"].update(ignore_merges=False, dropout=None)
-        working.update(post_processor=None, truncation=None, padding=None)
+            missing = [letter for letter in letters if letter not in vocab]
+            vocab.update(zip(missing, itertools.count(max(vocab.values()) + 1)))
+        document = with_merges(document, vocab, merges.pairs)
+        document["model"].update(ignore_merges=False, dropout=None)
+        document.update(post_processor=None, truncation=None, padding=None)
         library = require("tokenizers", "extending a Hugging Face tokenizer")
-        self._backend = library.Tokenizer.from_str(json.dumps(working))
+        self._backend = library.Tokenizer.from_str(json.dumps(document))
         self._starts_mid_character = functools.cache(merges.spelling.starts_mid_character)
         self._needs_hangul = functools.cache(merges.spelling.needs_hangul)
         self._is_usable = functools.cache(self._can_be_one_token)
 
-    def runs(self, text: str) -> list[Atoms]:
-        """Return each run of Hangul atoms within which merges may join, with its space."""
-        encoding = self._backend.encode(_ANCHOR + text, add_special_tokens=False)
+    def find_runs(self, text: str) -> list[Atoms]:
+        """Return the runs of Hangul atoms that merges may join. A run has its leading space."""
         runs: list[list[str]] = []
-        last_word = None
-        for atom, word in self._atoms(zip(encoding.tokens, encoding.word_ids, strict=True)):
+        last_word_id = None
+        for atom, word_id in self._atoms_with_word_ids(text):
             if not self._is_usable(atom):
-                last_word = None
-            elif word == last_word:
+                last_word_id = None
+            elif word_id == last_word_id:
                 runs[-1].append(atom)
             else:
                 runs.append([atom])
-                last_word = word
+                last_word_id = word_id
         return [tuple(run) for run in runs if self._needs_hangul(run[-1])]
 
-    def _atoms(self, tokens: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+    def _atoms_with_word_ids(self, text: str) -> list[tuple[str, int]]:
+        encoding = self._backend.encode(_LEAD_IN + text, add_special_tokens=False)
         atoms: list[tuple[str, int]] = []
-        for token, word in tokens:
+        for token, word_id in zip(encoding.tokens, encoding.word_ids, strict=True):
             if atoms and self._starts_mid_character(token):
-                atoms[-1] = (atoms[-1][0] + token, word)
+                atoms[-1] = (atoms[-1][0] + token, word_id)
             else:
-                atoms.append((token, word))
+                atoms.append((token, word_id))
         return atoms
 
     def _can_be_one_token(self, atom: str) -> bool:
-        merges = self._merges
-        text = merges.spelling.bytes_of(atom).decode(errors="replace")
-        return (
-            atom not in merges.added_tokens
-            and _ATOM.fullmatch(text) is not None
-            and merges.plan(atom) is not None
-        )
+        text = self._merges.spelling.bytes_of(atom).decode(errors="replace")
+        if atom in self._merges.added_tokens or not _ATOM.fullmatch(text):
+            return False
+        return self._merges.plan(atom) is not None

@@ -1,44 +1,72 @@
-"""An extended Hugging Face tokenizer, and saving it as a folder."""
+"""An extended Hugging Face tokenizer, and the folder that it is saved as.
+
+The folder has the base's own files, with only the vocabulary and the merges changed. transformers
+may rebuild a tokenizer from its class and ignore the rest of tokenizer.json. Because nothing else
+changes, each loader treats the extended tokenizer as it treated the base.
+"""
 
 import importlib.util
+import json
 import os
 import shutil
 import tempfile
 from pathlib import Path
 from typing import Any, NoReturn
 
+from kotok._util.arguments import checked_path
 from kotok._util.atomic_write import make_folder, write_atomically
-from kotok.errors import KotokError, describe, warn
+from kotok.errors import KotokError, explain_os_errors, warn
 from kotok.foreign.hugging_face import HuggingFaceCodec, HuggingFaceTokenizer, from_model_folder
 from kotok.foreign.hugging_face_files import SETTINGS_FILES
 from kotok.tokenizer import codec_of
-from kotok.training.llm.checks import OTHER_SCRIPTS
-from kotok.training.llm.folder import vocabulary_files
+from kotok.training.llm.merges import Merges, pairs_of, with_merges
 
-# Whoever reads these in place of tokenizer.json gets the ids from before.
-_OLDER_FORMS = ("tokenizer.model", "tekken.json", "tiktoken.model")
-_KOREAN = "학교에서도 친구를 만날 수 있었다. ㅋㅋ 뷁"
+# Latin, digits, white space, and the scripts whose bytes are nearest to Hangul's.
+OTHER_SCRIPTS = (
+    "Kim's GPT-4o_x,  3.14159 (café)!?\t\r\n\n  2024",
+    "漢字 かな 🍜 Привет ㄅㄆ ㆐ ꀀ ꥐ ꯹ ▁ <0x41>",
+)
 
 
 class ExtendedTokenizer(HuggingFaceTokenizer):
+    """What `kotok.extend` returns for a Hugging Face base. It is saved as a folder."""
+
     _codec: HuggingFaceCodec
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the folder that `AutoTokenizer` loads. Other files in it, such as weights, stay."""
+        """Write the folder that `AutoTokenizer` loads.
+
+        Tokenizer files in the folder are replaced. Other files, such as weights, stay. If an old
+        file stays that some tools would read in place of the new files, there is a `KotokWarning`.
+
+        Args:
+            path: The folder. It is created if it does not exist.
+
+        Raises:
+            KotokError: If the folder cannot be written, or if its config files would make
+                transformers give other ids. In that case, its files stay as they were.
+
+        Example:
+            >>> import tokenizers
+            >>> base = tokenizers.ByteLevelBPETokenizer()
+            >>> base.train_from_iterator(["hello"], vocab_size=256, show_progress=False)
+            >>> kotok.extend(base, ["학교"] * 5, 6).save("korean")
+            >>> import os
+            >>> sorted(os.listdir("korean"))
+            ['tokenizer.json', 'tokenizer_config.json']
+        """
         check_folder(path)
         folder = Path(path)
         files = dict(self._codec.files)
         if any(os.path.lexists(folder / name) for name in ("vocab.json", "merges.txt")):
-            files |= vocabulary_files(files["tokenizer.json"])
+            files |= _vocab_and_merges_files(files["tokenizer.json"])
         make_folder(folder)
-        try:
-            with tempfile.TemporaryDirectory(prefix=".kotok-", dir=folder) as temporary:
-                self._write_through(Path(temporary), folder, files)
-        except OSError as error:
-            raise KotokError(
-                f"cannot write {path}: {describe(error)}; free some space or choose another place"
-            ) from None
-        for name in (*_OLDER_FORMS, "chat_template.jinja"):
+        with (
+            explain_os_errors(f"cannot write {path}", "free some space or choose another place"),
+            tempfile.TemporaryDirectory(prefix=".kotok-", dir=folder) as staging,
+        ):
+            self._write_checked_files(Path(staging), folder, files)
+        for name in ("tokenizer.model", "tekken.json", "tiktoken.model", "chat_template.jinja"):
             if name not in files and os.path.lexists(folder / name):
                 warn(
                     f"{folder / name} is from another tokenizer, and some tools would read it in "
@@ -46,49 +74,93 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
                 )
 
     def export(self, path: str | os.PathLike[str], **options: Any) -> NoReturn:
-        raise KotokError(
-            f"{self._codec.name} is a Hugging Face tokenizer already; use save(folder)"
-        )
+        """Always raise, because `save` already writes a Hugging Face folder.
 
-    def _write_through(self, stage: Path, folder: Path, files: dict[str, bytes]) -> None:
-        for name in (*SETTINGS_FILES, "config.json"):  # these would have their say on loading
+        Args:
+            path: Not used.
+            **options: Not used.
+
+        Raises:
+            KotokError: Always.
+
+        Example:
+            >>> import tokenizers
+            >>> base = tokenizers.ByteLevelBPETokenizer()
+            >>> base.train_from_iterator(["hello"], vocab_size=256, show_progress=False)
+            >>> kotok.extend(base, ["학교"] * 5, 6).export("korean")
+            Traceback (most recent call last):
+            kotok.KotokError: ... is already a Hugging Face tokenizer; use save(folder)
+        """
+        name = self._codec.name
+        raise KotokError(f"{name} is already a Hugging Face tokenizer; use save(folder)")
+
+    def _write_checked_files(self, staging: Path, folder: Path, files: dict[str, bytes]) -> None:
+        """Write the files to `staging`, and move them to `folder` only if they load correctly."""
+        for name in (*SETTINGS_FILES, "config.json"):  # these files can change what is loaded
             if (folder / name).is_file():
-                shutil.copyfile(folder / name, stage / name)
+                shutil.copyfile(folder / name, staging / name)
         for name, data in files.items():
-            (stage / name).parent.mkdir(exist_ok=True)
-            write_atomically(stage / name, data)
-        if not self._is_loaded_from(stage):
+            (staging / name).parent.mkdir(exist_ok=True)
+            write_atomically(staging / name, data)
+        if importlib.util.find_spec("transformers") and not self._loads_the_same_from(staging):
             raise KotokError(
-                f"transformers would load other ids from {folder}; save to an empty folder, and "
-                "if this one was, extend the base from its own folder"
+                f"transformers would load other ids from {folder}; save to an empty folder, or if "
+                "this folder was empty, extend the base from its own folder"
             )
-        # A link into the Hub's cache is replaced, and not written through.
-        for name in sorted(files, key=lambda name: name == "tokenizer.json"):
+        # Moving replaces a link into the Hub's cache, where writing would change the cached file.
+        for name in sorted(files, key=lambda name: name == "tokenizer.json"):  # this one goes last
             (folder / name).parent.mkdir(exist_ok=True)
-            (stage / name).replace(folder / name)
+            (staging / name).replace(folder / name)
 
-    def _is_loaded_from(self, folder: Path) -> bool:
-        if not importlib.util.find_spec("transformers"):
-            return True
+    def _loads_the_same_from(self, folder: Path) -> bool:
         try:
             loaded = from_model_folder(folder)
         except KotokError:
             return False
-        texts = (_KOREAN, *OTHER_SCRIPTS)
+        texts = ("학교에서도 친구를 만날 수 있었다. ㅋㅋ 뷁", *OTHER_SCRIPTS)
         same_ids = loaded.encode_batch(texts, 1) == self.encode_batch(texts, 1)
         return same_ids and codec_of(loaded).vocabulary.pieces == self._vocabulary.pieces
 
 
 def check_folder(path: str | os.PathLike[str]) -> None:
-    """Raise if saving to `path` is bound to fail, so that long work need not find out last."""
-    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
-        raise KotokError(f"cannot write to {path!r}: it is not a path; give a folder's name")
-    target = Path(path).absolute()
-    nearest = next(place for place in (target, *target.parents) if os.path.lexists(place))
-    if not nearest.is_dir() or (nearest != target and target.suffix == ".json"):
+    """Raise if saving to `path` is sure to fail, so that a long run can stop before it starts."""
+    target = checked_path("the folder", path).absolute()
+    existing = next(place for place in (target, *target.parents) if os.path.lexists(place))
+    if not existing.is_dir() or (existing != target and target.suffix == ".json"):
         raise KotokError(
             f"cannot write {path}: a Hugging Face tokenizer is a folder, not a file; "
             "give a folder's name"
         )
-    if not os.access(nearest, os.W_OK):
-        raise KotokError(f"cannot write {path}: {nearest} is read-only; choose another folder")
+    if not os.access(existing, os.W_OK):
+        raise KotokError(f"cannot write {path}: {existing} is read-only; choose another folder")
+
+
+def extended_files(base: HuggingFaceCodec, merges: Merges) -> dict[str, bytes]:
+    """Return the files of `base` by name, with the vocabulary and the merges of `merges`."""
+    files, loaded = dict(base.files), json.loads(base.definition)
+    document = json.loads(files["tokenizer.json"]) if "tokenizer.json" in files else loaded
+    # The config files may have added tokens. Their ids lie before the new ids, so list them too.
+    listed = {token["content"] for token in document.get("added_tokens", ())}
+    if any(token["content"] not in listed for token in loaded.get("added_tokens", ())):
+        document["added_tokens"] = loaded["added_tokens"]
+    # This class uses tokenizer.json as it is, in transformers 4 as well.
+    config: dict[str, Any] = {"tokenizer_class": "PreTrainedTokenizerFast"}
+    config |= json.loads(files.get("tokenizer_config.json", "{}"))
+    if "vocab_size" in config:
+        config["vocab_size"] = max(merges.vocab.values()) + 1
+    files["tokenizer.json"] = _json_bytes(with_merges(document, merges.vocab, merges.pairs))
+    files["tokenizer_config.json"] = _json_bytes(config, indent=2)
+    return files
+
+
+def _vocab_and_merges_files(tokenizer_json: bytes) -> dict[str, bytes]:
+    document = json.loads(tokenizer_json)
+    merges = "".join(f"{left} {right}\n" for left, right in pairs_of(document))
+    return {
+        "vocab.json": _json_bytes(document["model"]["vocab"]),
+        "merges.txt": f"#version: 0.2\n{merges}".encode(),
+    }
+
+
+def _json_bytes(value: object, indent: int | None = None) -> bytes:
+    return json.dumps(value, ensure_ascii=False, indent=indent).encode() + b"\n"

@@ -1,7 +1,7 @@
-"""`kotok.extend` for a Hugging Face base."""
+"""`kotok.extend` for a Hugging Face base, and the check that the result keeps its promises."""
 
 import json
-from collections.abc import Mapping
+from typing import cast
 
 from kotok._util.progress import stopwatch
 from kotok.corpus import Reader
@@ -12,21 +12,18 @@ from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers import Mecab
 from kotok.stages.layout import Layout
 from kotok.tokenizer import Tokenizer, codec_of
-from kotok.training.counting.learnable import learnable_counts
+from kotok.training.counting.learnable import count_for_learner
 from kotok.training.counting.resources import Resources
-from kotok.training.counting.run import count_corpus
 from kotok.training.counting.unit_counter import UnitCounter
 from kotok.training.given_words import GivenWords, checked_words
 from kotok.training.llm.atoms import AtomFinder
-from kotok.training.llm.checks import check_extension
-from kotok.training.llm.extended import ExtendedTokenizer
-from kotok.training.llm.folder import extended_files
-from kotok.training.llm.learning import grown, wanted_tokens, word_tokens
+from kotok.training.llm.extended import OTHER_SCRIPTS, ExtendedTokenizer, extended_files
+from kotok.training.llm.learning import extend_merges, rank_new_tokens, word_tokens
 from kotok.training.llm.merges import Merges, with_merges
-from kotok.training.llm.spelling import HANGUL_RUN, spelling_of
+from kotok.training.llm.spelling import HANGUL_RUN, Spelling, spelling_of
 
-# Beside the counts, there are the fragments and their rows of atoms.
-_GROWTH = 3
+# Learning holds the counts, their Hangul fragments, and the runs of atoms of those fragments.
+_MEMORY_FACTOR = 3
 
 
 def extend_hugging_face(
@@ -36,7 +33,7 @@ def extend_hugging_face(
     user_words: GivenWords | None,
     split_user_words: bool,
     resources: Resources,
-) -> ExtendedTokenizer:
+) -> Tokenizer:
     codec = codec_of(base)
     if not isinstance(codec, HuggingFaceCodec):
         raise KotokError(
@@ -48,28 +45,53 @@ def extend_hugging_face(
     finder = AtomFinder(document, merges)
     normalizer = Chain([NFC()])
     words = checked_words(user_words, normalizer.normalize, base.special_tokens)
-    whole = [] if split_user_words else word_tokens(words, finder, merges, add)
+    whole_words = [] if split_user_words else word_tokens(words, finder, merges, add)
 
-    counts = _count(reader, UnitCounter(normalizer, Mecab(), words), resources)
+    # Unused user words are not reported: no file could list them, and they still become tokens.
+    counter = UnitCounter(normalizer, Mecab(), words)
+    counts, _ = count_for_learner(reader, counter, resources, Layout(), _MEMORY_FACTOR)
+    if not any(map(HANGUL_RUN.search, counts)):
+        raise KotokError(
+            "the corpus has no Hangul, and a Hugging Face tokenizer gets new tokens only for "
+            "Hangul; give Korean text, and check its column and encoding"
+        )
     with stopwatch(f"Learning from {len(counts):,} distinct units", resources.progress):
-        merges = grown(merges, wanted_tokens(counts, finder, merges, add), whole, add)
+        ranked = rank_new_tokens(counts, finder, merges, add)
+        merges = extend_merges(merges, ranked, whole_words, add)
 
     extended = ExtendedTokenizer(
         json.dumps(with_merges(document, merges.vocab, merges.pairs), ensure_ascii=False),
         f"{codec.source_name}+{len(merges.new_tokens)}",
-        extended_files(codec.files, json.loads(codec.definition), merges.vocab, merges.pairs),
+        extended_files(codec, merges),
     )
-    check_extension(codec, codec_of(extended), merges.spelling)
+    if problem := _find_problem(codec, cast(HuggingFaceCodec, codec_of(extended)), merges.spelling):
+        raise KotokError(
+            f"{codec.name} cannot be extended exactly, because {problem}; extend the tokenizer as "
+            "it was published, and add your own tokens afterwards"
+        )
     return extended
 
 
-def _count(reader: Reader, counter: UnitCounter, resources: Resources) -> Mapping[str, int]:
-    table = count_corpus(reader, counter, resources)
-    # There is no file to list the unused words in, and they become tokens all the same.
-    counts, _ = learnable_counts(table, counter, Layout(), resources.memory, _GROWTH, ())
-    if not any(map(HANGUL_RUN.search, counts)):
-        raise KotokError(
-            "the corpus has no Hangul, and a Hugging Face tokenizer gains only tokens for Hangul; "
-            "give Korean text, and check its column and encoding"
-        )
-    return counts
+def _find_problem(base: HuggingFaceCodec, extended: HuggingFaceCodec, spelling: Spelling) -> str:
+    """Check with tokenizers itself that old ids stay and new ids occur. Return "" if they do."""
+    old_pieces, all_pieces = base.vocabulary.pieces, extended.vocabulary.pieces
+    if all_pieces[: len(old_pieces)] != old_pieces:
+        return "its tokens would get other ids"
+    # The extended model contains the added tokens. It must not give them where the base did not.
+    added_tokens = map(base.piece, sorted(base.added_ids))
+    texts = [f"0{token}0" for token in added_tokens if not HANGUL_RUN.search(token)]
+    for text in (*OTHER_SCRIPTS, *texts):
+        if extended.encode_texts((text,), 1) != base.encode_texts((text,), 1):
+            return f"{text!r} would get other ids"
+    # ignore_merges looks up whole words. Inside a longer word, only merges can make a token.
+    model = extended.backend.model
+    saved_setting, model.ignore_merges = model.ignore_merges, False
+    try:
+        for token_id in range(len(old_pieces), len(all_pieces)):
+            token = extended.piece(token_id)
+            is_reachable = [part.id for part in model.tokenize(token)] == [token_id]
+            if not (is_reachable and spelling.needs_hangul(token)):
+                return f"the text of the new token {token!r} would not be encoded as that token"
+    finally:
+        model.ignore_merges = saved_setting
+    return ""

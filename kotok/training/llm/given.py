@@ -1,4 +1,4 @@
-"""The ways in which a caller may give a tokenizer."""
+"""Turns a path, or an object of transformers or tokenizers, into a `kotok.Tokenizer`."""
 
 import os
 import reprlib
@@ -12,40 +12,44 @@ from kotok.tokenizer import Tokenizer
 
 
 class TransformersTokenizer(Protocol):
+    """A tokenizer of transformers, as a type that needs no import of transformers."""
+
     def save_pretrained(self, *arguments: Any, **options: Any) -> Any: ...
 
 
 class TokenizersTokenizer(Protocol):
+    """A `tokenizers.Tokenizer`, as a type that needs no import of tokenizers."""
+
     def to_str(self) -> str: ...
 
 
 GivenTokenizer = Tokenizer | str | os.PathLike[str] | TransformersTokenizer | TokenizersTokenizer
 
 
-def as_tokenizer(given: Any, role: str) -> Tokenizer:
-    if isinstance(given, Tokenizer):
-        return given
-    if isinstance(given, str | os.PathLike):
-        return load(given)
+def as_tokenizer(source: Any, parameter_name: str) -> Tokenizer:
+    if isinstance(source, Tokenizer):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return load(source)
     from kotok.foreign.hugging_face import HuggingFaceTokenizer
     from kotok.foreign.hugging_face_files import read_files
 
-    if hasattr(given, "backend_tokenizer"):
+    if hasattr(source, "backend_tokenizer"):
         with temporary_folder() as folder:
-            given.save_pretrained(folder)
-            files = read_files(folder, given)
-        name = Path(given.name_or_path).name or type(given).__name__
-        return HuggingFaceTokenizer(given.backend_tokenizer.to_str(), name, files)
-    if hasattr(given, "to_str") and hasattr(given, "pre_tokenizer"):
-        return HuggingFaceTokenizer(given.to_str(), "tokenizer")
+            source.save_pretrained(folder)
+            files = read_files(folder, source)
+        name = Path(source.name_or_path).name or type(source).__name__
+        return HuggingFaceTokenizer(source.backend_tokenizer.to_str(), name, files)
+    if hasattr(source, "to_str") and hasattr(source, "pre_tokenizer"):
+        return HuggingFaceTokenizer(source.to_str(), "tokenizer")
     raise KotokError(
-        f"{role} is {reprlib.repr(given)}; give a tokenizer's path, or a tokenizer of kotok, "
-        "tokenizers or transformers (with a tokenizer.json form)"
+        f"{parameter_name} is {reprlib.repr(source)}; give a tokenizer's path, or a tokenizer of "
+        "kotok, tokenizers or transformers (a fast tokenizer, which has a tokenizer.json)"
     )
 
 
-def warn_of_lone_file(given: object) -> None:
-    path = Path(given) if isinstance(given, str | os.PathLike) else None
+def warn_of_lone_file(base: object) -> None:
+    path = Path(base) if isinstance(base, str | os.PathLike) else None
     if path and path.name == "tokenizer.json" and path.with_name("tokenizer_config.json").exists():
         warn(
             f"only {path} is extended, without the chat template and the settings beside it; "

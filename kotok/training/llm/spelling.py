@@ -1,4 +1,4 @@
-"""How a BPE's tokens spell text, and which of them only Hangul can match."""
+"""Which bytes the tokens of a Hugging Face BPE stand for, and which tokens match only Hangul."""
 
 import json
 import re
@@ -13,8 +13,8 @@ from kotok.stages.layout import BYTE_PIECES
 HANGUL = "\u1100-\u11ff\u3130-\u318f\ua960-\ua97f\uac00-\ud7ff"
 HANGUL_RUN = re.compile(f" ?[{HANGUL}]{{1,100}}")
 
-# The shortest starts of a character that leave it no choice but those blocks. EA alone also starts
-# Yi, E3 84 Bopomofo, and continuation bytes alone belong to every script.
+# The shortest UTF-8 prefixes that only characters of those blocks have. EA alone also starts Yi,
+# E3 84 also starts Bopomofo, and continuation bytes occur in every script.
 _SURELY_HANGUL = re.compile(
     rb"[\xeb\xec]|\xea[\xb0-\xbf]|\xed[\x80-\x9f]|\xea\xa5[\xa0-\xbf]|\xe1[\x84-\x87]"
     rb"|\xe3(\x84[\xb0-\xbf]|\x85|\x86[\x80-\x8f])"
@@ -23,6 +23,8 @@ _SURELY_HANGUL = re.compile(
 
 @dataclass(frozen=True)
 class Spelling:
+    """How the tokens of a base are written."""
+
     byte_level: bool
     """Whether a token has a letter for each byte. If not, it is text with `▁` for a space."""
 
@@ -40,7 +42,7 @@ class Spelling:
 
 
 def spelling_of(document: dict[str, Any], name: str) -> Spelling:
-    """Tell the family of a tokenizer.json, or say why its merges cannot be continued."""
+    """Detect the kind of BPE in a tokenizer.json, or raise if no merges can be added to it."""
     model = document["model"]
     stages = json.dumps([document["normalizer"], document["pre_tokenizer"]], ensure_ascii=False)
     if model["type"] != "BPE":
@@ -54,7 +56,7 @@ def spelling_of(document: dict[str, Any], name: str) -> Spelling:
     elif not (model["byte_fallback"] and any(piece in model["vocab"] for piece in BYTE_PIECES)):
         problem = "is not byte-level and has no byte fallback, so it has no ids for unseen Hangul"
     elif '"▁"' not in stages:
-        problem = "does not spell a space as ▁"
+        problem = "does not write a space as ▁"
     else:
         return Spelling(byte_level=False)
     raise KotokError(
