@@ -26,7 +26,7 @@ def model_and_settings(tokenizer: OwnTokenizer) -> tuple[ByteBpe, dict[str, Any]
     model, stages = parts.model, parts.normalizer.stages
     if needs_analyzer(parts):
         cause = "its user words" if parts.user_words else parts.pre_tokenizer.name
-        raise NotExact(f"the format cannot run an analyzer, needed by {cause}; {USE_TRANSFORMERS}")
+        raise NotExact(f"the format cannot run an analyzer for {cause}; {USE_TRANSFORMERS}")
     if type(model) is not ByteBpe:
         raise NotExact(
             f"the format merges bytes, and {model.name} does not; train eojeol+bbpe or "
@@ -50,6 +50,7 @@ def check_library(
     encode: Callable[[str], list[int]],
     decode: Callable[[list[int]], str],
 ) -> None:
+    """Raise unless the library gives the same ids, on text prepared as the settings say."""
     tokenizer = request.tokenizer
     parts, normalize = parts_of(tokenizer), tokenizer.normalize
     prefix = " " if parts.layout.folds else ""

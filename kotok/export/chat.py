@@ -13,7 +13,7 @@ from kotok._util.texts import check_text
 
 
 class RenderedChat(str):
-    """A template's output. Find special tokens in this string, and the rest in `unmasked`."""
+    """A template's output, with typed special tokens masked. `unmasked` is the original text."""
 
     unmasked: str
 

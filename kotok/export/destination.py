@@ -13,15 +13,16 @@ BACKEND_FILE = "kotok_backend.json"
 SETTINGS_FILE = "kotok_settings.json"
 MODULE_FILE = "tokenization_kotok.py"
 
-# transformers reads whichever of these files it finds, so an old one could change the ids.
-_TOKENIZER_FILES = ["tokenizer.json", "vocab.json", "vocab.txt", "merges.txt", "tekken.json"]
-_TOKENIZER_FILES += ["tokenizer.model", "tiktoken.model", "spiece.model", "sentencepiece.bpe.model"]
-_TOKENIZER_FILES += ["tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"]
-_TOKENIZER_FILES += ["chat_template.jinja", "additional_chat_templates/*.jinja"]
-_TOKENIZER_FILES += [EXPORTED_FILE, BACKEND_FILE, SETTINGS_FILE, MODULE_FILE]
+_VOCABULARY_FILES = ("tokenizer.json", "vocab.json", "vocab.txt", "merges.txt", "tekken.json")
+_MODEL_FILES = ("tokenizer.model", "tiktoken.model", "spiece.model", "sentencepiece.bpe.model")
+_CONFIG_FILES = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
+_CHAT_FILES = ("chat_template.jinja", "additional_chat_templates/*.jinja")
+_KOTOK_FILES = (EXPORTED_FILE, BACKEND_FILE, SETTINGS_FILE, MODULE_FILE)
+# transformers reads whichever of these files it finds, so an old file could change the ids.
+_TOKENIZER_FILES = _VOCABULARY_FILES + _MODEL_FILES + _CONFIG_FILES + _CHAT_FILES + _KOTOK_FILES
 
 # For a missing import, transformers advises `pip install kotok`, which is an unrelated project.
-# It does not check the imports inside a try.
+# transformers does not check the imports inside a try.
 KOTOK_MODULE = b"""\
 try:
     from kotok.export.auto_tokenizer import KotokTokenizer  # noqa: F401

@@ -165,6 +165,7 @@ def marker_starts(model: Model, markers: Sequence[str], end: str) -> str:
 
 
 def _cuts_of_whole_markers(model: Model, markers: list[str]) -> list[str]:
+    """Return a pattern that cuts a unit which is a marker, so ignore_merges cannot find it."""
     starts = marker_starts(model, markers, r"\z")
     return [rf"\A(?:{starts})"] if markers else []
 
@@ -172,7 +173,7 @@ def _cuts_of_whole_markers(model: Model, markers: list[str]) -> list[str]:
 def _cut_patterns(marker_cuts: dict[str, str], model: Model, layout: Layout) -> list[str]:
     patterns = ["|".join(marker_cuts.values())] if marker_cuts else []
     if not layout.byte_fallback:
-        # kotok gives an unknown token for each unknown character, and tokenizers one for a run.
+        # kotok gives an unknown token for each unknown character, but tokenizers one for a run.
         alphabet = sorted(set("".join(model.pieces)))
         patterns.append(f"[^{escape(alphabet)}]")
     return patterns

@@ -1,4 +1,4 @@
-"""A tokenizer that needs no analyzer, as a tokenizer.json.
+"""Describes a tokenizer that needs no analyzer as a tokenizer.json.
 
 Its pieces have real spaces, because the Metaspace stage would turn a `▁` in the text into a space.
 """
@@ -23,8 +23,12 @@ _FINAL_SIGMA = (
     r"[\p{Cased}&&\P{Case_Ignorable}]\p{Case_Ignorable}*\KΣ(?!\p{Case_Ignorable}*+\p{Cased})"
 )
 _EOJEOL_END = re.compile(chunks.INK + chunks.WHITE)
-_BYTE_LEVEL: dict[str, Any] = {"type": "ByteLevel"}
-_BYTE_LEVEL |= {"add_prefix_space": False, "trim_offsets": False, "use_regex": False}
+_BYTE_LEVEL = {
+    "type": "ByteLevel",
+    "add_prefix_space": False,
+    "trim_offsets": False,
+    "use_regex": False,
+}
 
 
 def describe_tokenizer(parts: Parts, options: FolderOptions) -> dict[str, Any]:
@@ -49,7 +53,7 @@ def describe_tokenizer(parts: Parts, options: FolderOptions) -> dict[str, Any]:
         "version": "1.0",
         "truncation": None,
         "padding": None,
-        # tokenizers finds these in any text, and no setting in the file can stop it.
+        # tokenizers finds added tokens in any text, and no setting in the file can stop it.
         "added_tokens": added_tokens(layout) if options.parse_special_tokens else [],
         "normalizer": _sequence("normalizers", normalizing),
         "pre_tokenizer": _sequence("pretokenizers", splitting),
@@ -60,7 +64,7 @@ def describe_tokenizer(parts: Parts, options: FolderOptions) -> dict[str, Any]:
 
 
 def _pre_tokenizer_patterns(parts: Parts) -> list[str]:
-    # kotok's pre-tokenizers always see composed Hangul. The patterns do only after a normalizer.
+    # kotok's pre-tokenizers always see composed Hangul. A pattern needs a normalizer for that.
     is_composed = type(parts.normalizer.stages[0]) is not normalizers.Identity
     if type(parts.pre_tokenizer) is Sentence and is_composed:
         return sentence_patterns(parts)

@@ -131,8 +131,8 @@ def count(
 
     Args:
         corpus: A corpus as in `kotok.train`. Give several counts files to merge them.
-        strategy: A name that needs no model or size, such as `"mecab"`. Whatever reads the file
-            must have the same normalizers, pre-tokenizer and user words.
+        strategy: A name that needs no model or size, such as `"mecab"`. A run that reads the file
+            must have the same pre-tokenizer, user words and normalizers, but it may add `jamo`.
         path: The file to write.
         user_words: Words that are each counted as one unit, as in `kotok.train`.
         pattern, digits, dictionary: The settings of the pre-tokenizer, as in `kotok.train`.

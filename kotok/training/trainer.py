@@ -45,7 +45,7 @@ class Trainer:
             )
         for token in self.layout.special_tokens:
             if len(token.encode()) == 1:
-                raise KotokError(f"special token {token!r} is also a piece of {stage}; rename it")
+                raise KotokError(f"special token {token!r} is a piece of {stage}; rename it")
 
     @classmethod
     def for_stages(cls, stages: Stages, layout: Layout) -> "Trainer":

@@ -16,7 +16,7 @@ SPLIT = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*"
     r"|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
-# A little Korean gives old merges that glue syllables, and Yi and Bopomofo share Hangul's bytes.
+# A little Korean gives old merges across syllables, and Yi and Bopomofo share Hangul's bytes.
 TRAINING = [*LICENSE, *KOREAN[:12], *["ꀀꀁ ꯹ ㄅㄆ 漢字"] * 9]
 
 
@@ -40,7 +40,7 @@ def write_config(folder, **config):
 
 
 def gpt2(folder):
-    """Only vocab.json and merges.txt, and a class that only config.json tells."""
+    """Only vocab.json and merges.txt, and a class that only config.json names."""
     byte_level(pre_tokenizers.ByteLevel(add_prefix_space=False)).model.save(str(folder))
     write_config(folder, extra_special_tokens=["<|user|>"])
     (folder / "config.json").write_text('{"model_type": "gpt2"}')

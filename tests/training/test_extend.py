@@ -81,9 +81,7 @@ def test_the_command_does_not_write_over_its_base(command, small, tmp_path):
     assert (status, "is the base" in messages) == (1, True)
 
 
-def test_terms_are_shattered_nouns_ranked_by_the_tokens_that_they_would_save(
-    command, write, shipped
-):
+def test_terms_are_unknown_nouns_ranked_by_the_tokens_that_they_would_save(command, write, shipped):
     others = ["학교에서는 사람들이 먹기를 제3조의", "학교에서의 사람들을 먹기가 제3조를 환자의"] * 9
     status, output, _ = command("terms", write("a.txt", "\n".join([*CORPUS, *others])))
     rows = [line.split("\t") for line in output.splitlines()[1:]]

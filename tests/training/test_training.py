@@ -1,3 +1,5 @@
+"""Training from a strategy or a pipeline, and the errors for bad arguments."""
+
 import pytest
 from conftest import SAMPLE, train_small, trained
 

@@ -1,4 +1,4 @@
-"""Byte-level BPE as GPT-2's vocab.json and merges.txt."""
+"""Writes a byte-level BPE as GPT-2's vocab.json and merges.txt."""
 
 from kotok._util.extras import require
 from kotok.export.byte_level import check_library, model_and_settings

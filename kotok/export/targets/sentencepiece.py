@@ -1,4 +1,4 @@
-"""A standalone form as a SentencePiece `.model`."""
+"""Writes a standalone form as a SentencePiece `.model`."""
 
 import sys
 import unicodedata
@@ -34,7 +34,7 @@ def _make_files(request: Request) -> dict[str, bytes]:
         raise NotExact(f"sentencepiece cannot load it ({reason}); {USE_TRANSFORMERS}") from None
     built_in = filter(_can_be_exact, checking.thorough_texts(tokenizer))
     if parts_of(tokenizer).normalizer.decomposer:
-        # sentencepiece cannot tell the jamo in a text from the jamo of a decomposed syllable.
+        # sentencepiece cannot distinguish jamo in the text from the jamo of a decomposed syllable.
         built_in = filter(lambda text: tokenizer.normalize(text) == text, built_in)
     checking.compare(
         tokenizer,

@@ -1,4 +1,4 @@
-"""Byte-level BPE as tiktoken's file of ranks."""
+"""Writes a byte-level BPE as tiktoken's file of ranks."""
 
 import base64
 

@@ -1,4 +1,4 @@
-"""The files of a folder for AutoTokenizer: a plain one, or one that runs kotok."""
+"""Writes a folder for AutoTokenizer: a plain folder, or a folder that runs kotok."""
 
 import json
 from collections.abc import Iterable

@@ -39,9 +39,9 @@ def count_corpus(reader: Reader, counter: UnitCounter, resources: Resources) -> 
 
     with contextlib.ExitStack() as stack:
         label = "Analyzing" if resources.progress else None
-        reading = reader.batches(label, on_counts=add_counts_file)
-        stack.callback(reading.close)
-        batches = even_batches(reading, _NATIVE_BATCH_CHARS if is_native else _PYTHON_BATCH_CHARS)
+        source = reader.batches(label, on_counts=add_counts_file)
+        stack.callback(source.close)
+        batches = even_batches(source, _NATIVE_BATCH_CHARS if is_native else _PYTHON_BATCH_CHARS)
         submit: Submit[Counts]
         if resources.ray:
             from kotok._util.workers.ray_cluster import ray_workers

@@ -44,14 +44,13 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
 
         Raises:
             KotokError: If the folder cannot be written, or if its config files would make
-                transformers give other ids. In that case, its files stay as they were.
+                transformers give other ids. In the second case, no file is changed.
 
         Example:
-            >>> import tokenizers
+            >>> import os, tokenizers
             >>> base = tokenizers.ByteLevelBPETokenizer()
             >>> base.train_from_iterator(["hello"], vocab_size=256, show_progress=False)
             >>> kotok.extend(base, ["학교"] * 5, 6).save("korean")
-            >>> import os
             >>> sorted(os.listdir("korean"))
             ['tokenizer.json', 'tokenizer_config.json']
         """
@@ -108,7 +107,7 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
                 "this folder was empty, extend the base from its own folder"
             )
         # Moving replaces a link into the Hub's cache, where writing would change the cached file.
-        for name in sorted(files, key=lambda name: name == "tokenizer.json"):  # this one goes last
+        for name in sorted(files, key=lambda name: name == "tokenizer.json"):  # tokenizer.json last
             (folder / name).parent.mkdir(exist_ok=True)
             (staging / name).replace(folder / name)
 

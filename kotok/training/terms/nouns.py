@@ -29,7 +29,7 @@ _PARTICLES |= _combine(["들"], ["", "이", "은", "의", "을"])
 # The verbs 하다 and 되다 also show that a noun comes before them.
 _PARTICLES |= _combine(["하", "되"], ["다", "는", "고", "여", "어", "며", "기"])
 _PARTICLES |= {"한", "할", "한다", "했다", "된", "될", "된다"}
-# The first syllables of particles that never follow a verb stem, as 은, 는 and 을 can.
+# The first syllables of the particles that follow only nouns. 은 and 는 also follow verb stems.
 _ONLY_AFTER_NOUNS = "이가를의에으로과와들"
 RELIABLE_PARTICLES = "을를의에"
 """Particles that are seldom the last syllable of any other word."""
