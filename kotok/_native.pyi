@@ -1,3 +1,5 @@
+"""The types of the native module, which cpp/ builds. docs/architecture.md lists its parts."""
+
 from collections.abc import Callable, Sequence
 from enum import Enum
 from mmap import mmap

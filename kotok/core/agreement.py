@@ -1,4 +1,4 @@
-"""How far two tokenizers with the same ids differ on a text."""
+"""Measures how much two tokenizers with the same vocabulary agree on some texts."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -10,12 +10,23 @@ from kotok.errors import KotokError
 
 @dataclass(frozen=True)
 class Agreement:
+    """How much a tokenizer agrees with another. `Tokenizer.agreement` returns it.
+
+    Attributes:
+        tokens: The share of the other tokenizer's tokens that this tokenizer also gives, with the
+            same offsets.
+        texts: The share of texts for which both give exactly the same ids.
+        length: The number of this tokenizer's tokens, divided by the other's.
+
+    Example:
+        >>> standalone = kotok.load("mecab+bpe-8k").standalone()
+        >>> print(standalone.agreement(["학교에서도 만났다"]))
+        100.0% of tokens and 100.0% of texts are the same, with 1.000 times the tokens
+    """
+
     tokens: float
-    """The share of the other's tokens that this one gives too, at the same place."""
     texts: float
-    """The share of texts that get the very same ids."""
     length: float
-    """This one's tokens for each of the other's."""
 
     def __str__(self) -> str:
         return (
@@ -31,14 +42,15 @@ def agreement(
     for text in texts:
         ours, theirs = align(text), align_other(text)
         text_count += 1
-        same_texts += ours.ids == theirs.ids
+        if ours.ids == theirs.ids:
+            same_texts += 1
         our_tokens += len(ours)
         their_tokens += len(theirs)
-        same_tokens += (_placed(ours) & _placed(theirs)).total()
+        same_tokens += (_count_tokens(ours) & _count_tokens(theirs)).total()
     if not their_tokens:
         raise KotokError("there is no text to compare on; give a list of texts, or a path")
     return Agreement(same_tokens / their_tokens, same_texts / text_count, our_tokens / their_tokens)
 
 
-def _placed(encoding: Encoding) -> Counter[tuple[int, tuple[int, int]]]:
+def _count_tokens(encoding: Encoding) -> Counter[tuple[int, tuple[int, int]]]:
     return Counter(zip(encoding.ids, encoding.offsets, strict=True))

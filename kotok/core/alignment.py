@@ -1,4 +1,4 @@
-"""Where in the caller's string each token came from."""
+"""Finds which part of the caller's string each token came from."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,14 +11,30 @@ from kotok.text.chunks import FOLDED_WORD, WHITE_SPACE, WORD
 
 @dataclass(frozen=True)
 class Encoding:
-    """The tokens of one text, as four lists of equal length."""
+    """The tokens of one text, as four lists of equal length. `Tokenizer.align` returns it.
+
+    Attributes:
+        ids: The id of each token.
+        pieces: The piece of each token, as `Tokenizer.tokenize` shows it.
+        offsets: The start and the end of each token in the original string, in Python characters.
+            A folded space belongs to the token after it.
+        word_ids: The eojeol of each token, as an index into `text.split()`. It is None for a
+            special token, and for a token of white space that is not a folded space.
+
+    Example:
+        >>> encoding = kotok.load("mecab+bpe-32k").align("학교에서 만났다")
+        >>> encoding.pieces
+        ['▁학교', '에서', '▁만났', '다']
+        >>> encoding.offsets
+        [(0, 2), (2, 4), (4, 7), (7, 8)]
+        >>> encoding.word_ids, len(encoding)
+        ([0, 0, 1, 1], 4)
+    """
 
     ids: list[int]
     pieces: list[str]
     offsets: list[tuple[int, int]]
-    """Spans of the caller's string, in Python characters."""
     word_ids: list[int | None]
-    """Indexes into `text.split()`; None for white space of its own and for special tokens."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -32,9 +48,9 @@ class Encoding:
 def token_extents(
     ids: list[int], token_bytes: TokenBytes, units: Sequence[str], unknown_is_unit: bool
 ) -> Iterator[tuple[int, int]]:
-    """Yield each token's first and last character in the joined units.
+    """Yield the positions of each token's first and last character in the joined units.
 
-    Tokens spell the units exactly, so their lengths tell the places.
+    The tokens join to exactly the units, so the positions follow from the lengths of the tokens.
     """
     unit_lengths = {}
     if unknown_is_unit:
@@ -43,39 +59,42 @@ def token_extents(
             unit_lengths[start] = 1 if is_gap(unit) else len(unit)
             start += len(unit)
     extents, unknown_id = token_bytes.extents, token_bytes.layout.unknown_id
-    started = 0
+    position = 0
     for token_id in ids:
-        count, continues = extents[token_id]
+        char_count, chars_back = extents[token_id]
         if token_id == unknown_id:
-            count = unit_lengths.get(started, 1)
-        yield started - continues, started + count - 1
-        started += count
+            char_count = unit_lengths.get(position, 1)
+        yield position - chars_back, position + char_count - 1
+        position += char_count
 
 
-def spelling_owners(text: str, spelled: str, spellings: Mapping[int, str]) -> list[int]:
-    """Return, for each character of `spelled`, the position in `text` that it spells."""
-    owners: list[int] = []
+def source_positions(text: str, decomposed: str, spellings: Mapping[int, str]) -> list[int]:
+    """Return, for each character of `decomposed`, the position in `text` that it came from."""
+    sources: list[int] = []
     for position, char in enumerate(text):
         spelling = spellings.get(ord(char), char)
-        owners += [position] * (len(spelling) if spelled.startswith(spelling, len(owners)) else 1)
-    return owners
+        # With jamo-content, some syllables stay whole.
+        length = len(spelling) if decomposed.startswith(spelling, len(sources)) else 1
+        sources += [position] * length
+    return sources
 
 
 def word_ids_of_characters(
     text: str, normalized: str, spans: list[Span], folds: bool
 ) -> list[int | None]:
-    """Return the eojeol of `text` for each normalized character, and any space put before them."""
-    shift = int(folds)
-    padded = " " * shift + text
-    words: list[int | None] = [None] * len(padded)
-    for number, word in enumerate((FOLDED_WORD if folds else WORD).finditer(padded)):
-        words[word.start() : word.end()] = [number] * (word.end() - word.start())
+    """Return the word id of each normalized character. If spaces fold, one space comes first."""
+    padding = " " if folds else ""
+    padded, shift = padding + text, len(padding)
+    word_ids: list[int | None] = [None] * len(padded)
+    for word_id, word in enumerate((FOLDED_WORD if folds else WORD).finditer(padded)):
+        word_ids[word.start() : word.end()] = [word_id] * (word.end() - word.start())
     if normalized == text:
-        return words
+        return word_ids
 
-    def word_of(char: str, span: Span) -> int | None:
+    def word_id_of(char: str, span: Span) -> int | None:
+        # An inserted character has an empty span, and belongs to the character before it.
         sources = range(span[0] + shift, span[1] + shift) or [max(0, span[0] + shift - 1)]
-        alike = (at for at in sources if (padded[at] in WHITE_SPACE) == (char in WHITE_SPACE))
-        return words[next(alike, sources[0])]
+        same_kind = (i for i in sources if (padded[i] in WHITE_SPACE) == (char in WHITE_SPACE))
+        return word_ids[next(same_kind, sources[0])]
 
-    return words[:shift] + list(map(word_of, normalized, spans))
+    return word_ids[:shift] + list(map(word_id_of, normalized, spans))

@@ -1,7 +1,7 @@
 """The inside of a `Tokenizer`: what the rest of kotok may ask of any tokenizer.
 
-`Tokenizer` is the public face, and checks its callers' arguments. Its codec does the work. A new
-member of a codec is not public, so it does not have to be kept in later releases.
+`Tokenizer` is the public interface, and checks its callers' arguments. Its codec does the work. The
+members of a codec are not public, so later releases do not have to keep them.
 """
 
 from abc import ABC, abstractmethod
@@ -22,10 +22,12 @@ Alignment = tuple[list[int], list[tuple[int, int]], list[int | None]]
 
 
 class Codec(ABC):
+    """Turns text into ids and back. Each kind of tokenizer has its own subclass."""
+
     native: "Encoder | None" = None
-    """All stages as one native object, if each has a native twin. It replaces `encode_texts`."""
+    """All stages as one native object, if each has a twin. Batches then skip `encode_texts`."""
     releases_gil = False
-    """Whether threads make it faster. If not, only processes do."""
+    """Whether more threads make encoding faster. If not, only more processes do."""
 
     def __init__(self, name: str, vocabulary: Vocabulary) -> None:
         self.name = name
@@ -36,15 +38,16 @@ class Codec(ABC):
         """Return the ids of each text. Raises UnicodeError on a lone surrogate."""
 
     @abstractmethod
-    def align(self, text: str) -> Alignment: ...
+    def align(self, text: str) -> Alignment:
+        """Encode one text, and find the span and the eojeol of each token."""
 
     @abstractmethod
     def decode(self, ids: list[int], keep_special: bool) -> str:
-        """`ids` must be in range."""
+        """Return the text of `ids`. The caller has checked that they are in range."""
 
     @abstractmethod
     def losses(self) -> list[str]:
-        """Name what decoding does not give back, such as `lower`."""
+        """Return the names of whatever makes decoding lose text, such as `lower`."""
 
     def piece(self, token_id: int) -> str:
         piece = self.vocabulary.pieces[token_id]
@@ -57,7 +60,7 @@ class Codec(ABC):
         return [pieces[token_id] or "" for token_id in ids]
 
     def readable_pieces_of(self, ids: list[int]) -> list[str]:
-        """Like `pieces_of`, but spelled for people where the library's own spelling is not."""
+        """Like `pieces_of`, but as readable text if the library writes its pieces in a code."""
         return self.pieces_of(ids)
 
     def encode_batch(
@@ -68,8 +71,8 @@ class Codec(ABC):
                 return self.native.lists(batch, threads, bos_id, eos_id)
             return [enclosed(ids, bos_id, eos_id) for ids in self.encode_texts(batch, threads)]
 
-        parts = list(map_batches(encode, texts, threads, self.native is not None))
-        return parts[0] if len(parts) == 1 else list(chain.from_iterable(parts))
+        batches = list(map_batches(encode, texts, threads, self.native is not None))
+        return batches[0] if len(batches) == 1 else list(chain.from_iterable(batches))
 
     def encode_flat(
         self, texts: Iterable[str], threads: int, bos_id: int | None, eos_id: int | None
@@ -80,9 +83,9 @@ class Codec(ABC):
             rows = self.encode_texts(batch, threads)
             return flattened([enclosed(ids, bos_id, eos_id) for ids in rows])
 
-        parts = map_batches(encode, texts, threads, self.native is not None)
-        ids, lengths = next(parts, (bytearray(), bytearray()))
-        for more_ids, more_lengths in parts:
+        batches = map_batches(encode, texts, threads, self.native is not None)
+        ids, lengths = next(batches, (bytearray(), bytearray()))
+        for more_ids, more_lengths in batches:
             ids += more_ids
             lengths += more_lengths
         return ids, lengths

@@ -1,4 +1,4 @@
-"""The tokenizer file, as docs/file-format.md describes it."""
+"""Writes and reads the tokenizer file, as docs/file-format.md describes it."""
 
 import json
 import reprlib
@@ -20,12 +20,10 @@ from kotok.text.chunks import CHUNK_CHARS
 FORMAT = "kotok"
 VERSION = 1
 START_BYTES = 64
+"""How much of a file `starts_like_ours` needs."""
 PIECE_COUNTS = "piece_counts"
 EXPORTED_FILE = "kotok_tokenizer.json"
-"""The name of this file in an exported folder that runs kotok."""
-
-# Choices that decide the ids and have one value in this kotok. Any other value is refused.
-_FIXED_FIELDS: dict[str, Any] = {"chunk_chars": CHUNK_CHARS}
+"""The name of the tokenizer file in an exported folder that needs kotok to run."""
 
 _WRITERS = "kotok, sentencepiece, tokenizers or tiktoken"
 
@@ -33,6 +31,8 @@ T = TypeVar("T")
 
 
 class Parts(NamedTuple):
+    """All that a trained tokenizer consists of."""
+
     normalizer: Chain
     pre_tokenizer: pre_tokenizers.PreTokenizer
     model: models.Model
@@ -43,6 +43,7 @@ class Parts(NamedTuple):
 
 
 Samples = dict[str, list[int]]
+"""Some texts with their ids. Loading encodes them again, to check that the ids are the same."""
 
 
 def dump(parts: Parts, samples: Samples) -> bytes:
@@ -53,33 +54,34 @@ def dump(parts: Parts, samples: Samples) -> bytes:
         "version": VERSION,
         "normalizer": chain if len(chain) > 1 else chain[0],
         "pre_tokenizer": describe(parts.pre_tokenizer),
-        **_FIXED_FIELDS,
+        "chunk_chars": CHUNK_CHARS,
         "user_words": as_saved(parts.user_words),
         "spaces": layout.spaces,
         "byte_fallback": layout.byte_fallback,
-        **({} if layout.byte_fallback else {"unknown_token": layout.unknown_token}),
+        "unknown_token": layout.unknown_token,
         "special_tokens": layout.special_tokens,
         "training": parts.training,
         "checksum": _checksum(parts),
         "samples": samples,
         "model": describe(parts.model),
     }
+    if layout.byte_fallback:
+        del document["unknown_token"]
     return (json.dumps(document, ensure_ascii=False, indent=1) + "\n").encode()
 
 
 def parse(data: bytes) -> tuple[Parts, Samples]:
-    """Undo `dump`. Raises ValueError for a damaged file, and KotokError for a foreign one."""
+    """Undo `dump`. Raises ValueError for a damaged file, and KotokError for an unsupported one."""
     document = _read_json(data)
     version = _take(document, "version", int)
     if version > VERSION:
-        raise _from_newer_kotok(f"it has format version {version}, and this kotok reads {VERSION}")
+        raise _upgrade_error(f"it has format version {version}, and this kotok reads {VERSION}")
     if version < 1:
         raise ValueError(f"there is no format version {version}")
-    for key, known in _FIXED_FIELDS.items():
-        if key not in document:
-            raise ValueError(f"{key!r} is missing")
-        if (value := document.pop(key)) != known:
-            raise _from_newer_kotok(f"this kotok does not support {key}={reprlib.repr(value)}")
+    if "chunk_chars" not in document:
+        raise ValueError("'chunk_chars' is missing")
+    if (size := document.pop("chunk_chars")) != CHUNK_CHARS:  # another size would change the ids
+        raise _upgrade_error(f"this kotok does not support chunk_chars={reprlib.repr(size)}")
 
     chain = document.pop("normalizer", None)
     if not (chain and isinstance(chain, list)):
@@ -97,22 +99,22 @@ def parse(data: bytes) -> tuple[Parts, Samples]:
     if _take(document, "checksum", str) != _checksum(parts):
         raise ValueError("its pieces, words or numbers do not match their checksum")
     samples = _take(document, "samples", dict)
-    # A field that is ignored could be one that changes the ids.
+    # An unknown field might change the ids, so it cannot be ignored.
     if document:
-        raise _from_newer_kotok(f"this kotok does not know the fields {reprlib.repr([*document])}")
+        raise _upgrade_error(f"this kotok does not know the fields {reprlib.repr([*document])}")
     return parts, samples
 
 
 def starts_like_ours(data: bytes) -> bool:
-    """Tell what `dump` wrote from other files, without parsing."""
+    """Whether `data` starts like a file that `dump` wrote. This does not parse it."""
     return f'"format": "{FORMAT}"'.encode() in data[:START_BYTES]
 
 
 def _checksum(parts: Parts) -> str:
-    joined = "\0".join([*parts.model.pieces, *as_saved(parts.user_words)])
+    texts = "\0".join([*parts.model.pieces, *as_saved(parts.user_words)])
     scores = parts.model.scores if isinstance(parts.model, models.Unigram) else ()
     numbers = (*scores, *parts.training.get(PIECE_COUNTS, ()))
-    data = joined.encode() + struct.pack(f"<{len(numbers)}d", *numbers)
+    data = texts.encode() + struct.pack(f"<{len(numbers)}d", *numbers)
     return f"crc32:{zlib.crc32(data):08x}"
 
 
@@ -146,6 +148,7 @@ def _read_json(data: bytes) -> dict[str, Any]:
 
 
 def _take(fields: dict[str, Any], key: str, kind: type[T]) -> T:
+    """Remove a field and return its value, so that only unknown fields are left at the end."""
     value = fields.pop(key, None)
     if not isinstance(value, kind):
         raise ValueError(f"{key!r} is missing or of the wrong type")
@@ -155,7 +158,7 @@ def _take(fields: dict[str, Any], key: str, kind: type[T]) -> T:
 def _take_layout(document: dict[str, Any]) -> Layout:
     spaces = _take(document, "spaces", str)
     if spaces not in SPACE_MARKS:
-        raise _from_newer_kotok(f"this kotok does not support spaces={reprlib.repr(spaces)}")
+        raise _upgrade_error(f"this kotok does not support spaces={reprlib.repr(spaces)}")
     tokens = checked_special_tokens(_take(document, "special_tokens", list), spaces)
     if _take(document, "byte_fallback", bool):
         return Layout(tokens, spaces)
@@ -171,7 +174,7 @@ def _take_user_words(document: dict[str, Any]) -> UserWords:
         raise ValueError("a user word is not WORD<TAB>TAG")
     words = dict(entry.split("\t", 1) for entry in entries)
     if unknown := set(words.values()) - set(TAGS):
-        raise _from_newer_kotok(f"this kotok has no tag {reprlib.repr(min(unknown))}")
+        raise _upgrade_error(f"this kotok has no tag {reprlib.repr(min(unknown))}")
     if not all(word and word == " ".join(word.split()) for word in words):
         raise ValueError("a user word is empty or has stray white space")
     return words
@@ -189,10 +192,10 @@ def _rebuild(settings: object, key: str, stages: Mapping[str, type[StageT]]) -> 
     try:
         return stages[name].from_settings(settings)
     except TypeError:
-        raise _from_newer_kotok(
+        raise _upgrade_error(
             f"this kotok has no {key} {name!r} with the settings {reprlib.repr([*settings])}"
         ) from None
 
 
-def _from_newer_kotok(problem: str) -> KotokError:
+def _upgrade_error(problem: str) -> KotokError:
     return KotokError(f"{problem}; upgrade kotok to the version that saved it, or a later one")

@@ -1,4 +1,4 @@
-"""The arguments of `Tokenizer.sample`."""
+"""Checks the arguments of `Tokenizer.sample`."""
 
 import operator
 import random
@@ -9,11 +9,11 @@ from kotok._util.arguments import check_number
 from kotok.errors import KotokError
 from kotok.models import Bpe, ByteBpe, Model, Unigram
 
-_DEFAULT = 0.1
+_DEFAULT_SETTING = 0.1
 
 
 def checked_setting(model: Model, name: str, dropout: float | None, alpha: float | None) -> float:
-    """Return the one of `dropout` and `alpha` that `model` takes."""
+    """Return `dropout` for a BPE model, and `alpha` for a Unigram model."""
     if isinstance(model, Bpe | ByteBpe):
         wanted, value, other, highest = "dropout", dropout, alpha, 1
     elif isinstance(model, Unigram):
@@ -22,13 +22,13 @@ def checked_setting(model: Model, name: str, dropout: float | None, alpha: float
         raise KotokError(f"{name} has one way to encode a text; to sample, use: bpe, bbpe, unigram")
     if other is not None:
         raise KotokError(f"{name} samples by {wanted}; give only that")
-    value = _DEFAULT if value is None else value
+    value = _DEFAULT_SETTING if value is None else value
     check_number(wanted, value, 0, highest)
     return value
 
 
 def seed_for(text: str, seed: Any) -> int:
-    """Mix the text in, so that one seed for a whole epoch does not treat all texts alike."""
+    """Mix the text into the seed, so that texts get different random numbers from the same seed."""
     try:
         number = random.getrandbits(64) if seed is None else operator.index(seed)
     except TypeError:

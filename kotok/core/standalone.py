@@ -1,8 +1,7 @@
-"""A tokenizer's standalone form: its pieces, chosen by how often it used them in training."""
+"""Makes a standalone form: a Unigram of the same pieces, scored by their counts in training."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from itertools import chain
 
 from kotok.core import engines
 from kotok.core.file_format import PIECE_COUNTS, Parts
@@ -13,17 +12,18 @@ from kotok.models.unigram import log_shares
 from kotok.pre_tokenizers.characters import Standalone
 
 _BATCH = 100_000
-# Left alone, Viterbi joins what the analyzer would cut. This brings it closest to its parent.
+# Without a bonus for each token, Viterbi joins what the analyzer would cut. With this value, a
+# standalone form agrees best with its parent.
 _TOKEN_BONUS = 0.5
 
 
 def needs_analyzer(parts: Parts) -> bool:
-    """MeCab-ko judges where a user word stands alone, whatever the pre-tokenizer."""
+    """User words need an analyzer with any pre-tokenizer: MeCab-ko decides where they match."""
     return parts.pre_tokenizer.needs_analyzer or bool(parts.user_words)
 
 
 def standalone_parts(parts: Parts, name: str) -> Parts:
-    normalizer, _, model, layout, training, words = parts
+    normalizer, model, layout = parts.normalizer, parts.model, parts.layout
     if isinstance(model, ByteBpe):
         raise KotokError(
             f"{name} has pieces that end inside a character, so it has no standalone form; "
@@ -31,39 +31,44 @@ def standalone_parts(parts: Parts, name: str) -> Parts:
         )
     if normalizer.decomposer and normalizer.decomposer.content_only:
         raise KotokError(
-            f"{name} needs parts of speech to spell a text, so it has no standalone form; "
+            f"{name} needs parts of speech to decompose text, so it has no standalone form; "
             "use jamo in place of jamo-content"
         )
-    if PIECE_COUNTS not in training:
-        raise KotokError(f"{name} does not say how often it used each piece; train it again")
-    scores = [score + _TOKEN_BONUS for score in log_shares(training[PIECE_COUNTS])]
-    scored = Unigram(model.pieces, scores)
-    whole = [unit for unit in word_units(words, normalizer, layout) if unit in model.index]
-    return Parts(
-        normalizer, Standalone(), editing.add_pieces(scored, whole), layout, {"parent": name}
-    )
+    if PIECE_COUNTS not in parts.training:
+        raise KotokError(f"{name} has no record of how often it used each piece; train it again")
+    scores = [score + _TOKEN_BONUS for score in log_shares(parts.training[PIECE_COUNTS])]
+    units = word_units(parts.user_words, normalizer, layout)
+    whole_words = [unit for unit in units if unit in model.index]
+    unigram = editing.add_pieces(Unigram(model.pieces, scores), whole_words)
+    return Parts(normalizer, Standalone(), unigram, layout, {"parent": name})
 
 
 def with_piece_counts(
     parts: Parts, unit_counts: Mapping[str, int], base: Parts | None = None
 ) -> Parts:
-    """Record how often each piece occurs in the units, where a standalone form will need that.
+    """Record how often each piece occurs in the units, if a standalone form will need that.
 
-    `base` is the tokenizer that `parts` was cut from or adds to. Its counts carry over.
+    `base` is the tokenizer that was shrunk or extended to make `parts`. Its counts are included.
     """
     model, layout = parts.model, parts.layout
     if not needs_analyzer(parts) or isinstance(model, ByteBpe):
         return parts
-    size, earlier = len(model.pieces), base.training.get(PIECE_COUNTS, ()) if base else ()
-    dropped = zip(base.model.pieces[size:], earlier[size:], strict=False) if base else ()
+    uses: Counter[int] = Counter()
+    units_by_count = defaultdict(list)
+    for unit, count in unit_counts.items():
+        units_by_count[count].append(unit)
+    if base:
+        for index, count in enumerate(base.training.get(PIECE_COUNTS, ())):
+            if index < len(model.pieces):
+                uses[layout.fixed_ids + index] = count
+            else:  # the count of a dropped piece goes to the pieces that replace it
+                units_by_count[count].append(base.model.pieces[index])
+
     engine = engines.for_model(model, layout)
-    uses = [0] * layout.fixed_ids + [*earlier[:size]] + [0] * (size - len(earlier))
-    alike = defaultdict(list)
-    for unit, count in chain(unit_counts.items(), dropped):
-        alike[count].append(unit)
-    for count, units in alike.items():
+    for count, units in units_by_count.items():
         for start in range(0, len(units), _BATCH):
             ids = engine.encode(tuple(units[start : start + _BATCH]))
             for token_id, times in Counter(ids).items():
                 uses[token_id] += count * times
-    return parts._replace(training={**parts.training, PIECE_COUNTS: uses[layout.fixed_ids :]})
+    counts = [uses[layout.fixed_ids + index] for index in range(len(model.pieces))]
+    return parts._replace(training={**parts.training, PIECE_COUNTS: counts})

@@ -10,22 +10,22 @@ from kotok.stages.layout import Layout
 if TYPE_CHECKING:
     from kotok._native import TokenTexts
 
-_UNKNOWN_TEXT = "\ufffd"
-
 
 class TokenBytes:
+    """Tables from id to bytes. Each is built on first use, so that loading stays fast."""
+
     def __init__(self, layout: Layout, model: Model) -> None:
         self.layout = layout
         self.folds = layout.folds
         self._model = model
 
     def spell(self, ids: list[int], keep_special: bool) -> str:
-        """Return the text that the model saw, without a space that was put before it."""
-        spelled = self.spell_natively(ids, keep_special)
-        return self.spell_in_python(ids, keep_special) if spelled is None else spelled
+        """Join `ids` into the text that the model saw, without the space added at its start."""
+        text = self.spell_natively(ids, keep_special)
+        return self.spell_in_python(ids, keep_special) if text is None else text
 
     def spell_natively(self, ids: object, keep_special: bool) -> str | None:
-        """Return None without the module, or for anything but a list of plain, valid ids."""
+        """Return None if the native module is missing, or `ids` is not a list of valid ints."""
         texts = self._native_texts_with_special if keep_special else self.native_texts
         return None if texts is None else texts.spell(ids, self.folds)
 
@@ -41,9 +41,9 @@ class TokenBytes:
     @cached_property
     def extents(self) -> list[tuple[int, int]]:
         """For each id, how many characters start in it, and 1 if it starts inside a character."""
-        continuing = bytes(range(0x80, 0xC0))
+        later_bytes = bytes(range(0x80, 0xC0))  # in UTF-8, no character starts with these
         return [
-            (len(data.translate(None, continuing)), int(data != data.lstrip(continuing)))
+            (len(data.translate(None, later_bytes)), 1 if data and data[0] in later_bytes else 0)
             for data in self._bytes
         ]
 
@@ -57,21 +57,21 @@ class TokenBytes:
 
     @cached_property
     def _bytes(self) -> list[bytes]:
-        layout = self.layout
-        special = [
-            _UNKNOWN_TEXT * (token == layout.unknown_token) for token in layout.special_tokens
-        ]
-        single_bytes = [bytes([byte]) for byte in range(256)] if layout.byte_fallback else []
-        return [text.encode() for text in special] + single_bytes + self._model.piece_bytes()
+        table = [b""] * len(self.layout.special_tokens)
+        if self.layout.unknown_id is None:
+            table += [bytes([byte]) for byte in range(256)]
+        else:
+            table[self.layout.unknown_id] = "\ufffd".encode()
+        return table + self._model.piece_bytes()
 
     @cached_property
     def _bytes_with_special(self) -> list[bytes]:
-        spellings = [token.encode() for token in self.layout.special_tokens]
-        return spellings + self._bytes[len(spellings) :]
+        special = [token.encode() for token in self.layout.special_tokens]
+        return special + self._bytes[len(special) :]
 
 
 def token_texts(texts: list[bytes]) -> "TokenTexts | None":
-    """Return the native table of some bytes for each id, if the module is there."""
+    """Copy a table from id to bytes into the native module. Return None if that is missing."""
     if not native_module.is_built():
         return None
     from kotok._native import TokenTexts

@@ -1,4 +1,4 @@
-"""Text to the units that a model sees. cpp/pre_tokenizer.cpp is the twin of this."""
+"""Cuts a text into the units that a model sees. cpp/pre_tokenizer.cpp is the twin of this file."""
 
 import operator
 import reprlib
@@ -17,6 +17,8 @@ from kotok.text.chunks import CHUNK_CHARS, FOLDED_WORD, WHITE_SPACE, WORD, chunk
 
 @dataclass(frozen=True)
 class UnitRules:
+    """All that decides the units of a text: a pre-tokenizer, and kotok's rules around it."""
+
     pre_tokenizer: PreTokenizer
     decomposer: Decomposer | None = None
     folds_spaces: bool = True
@@ -25,59 +27,52 @@ class UnitRules:
     """Whether a single space is a cut only where the pre-tokenizer says so."""
 
     @property
-    def cuts_every_character(self) -> bool:
-        return isinstance(self.pre_tokenizer, EveryCharacter)
-
-    @property
-    def keeps_text_whole(self) -> bool:
-        return isinstance(self.pre_tokenizer, Standalone)
-
-    @property
     def needs_tags(self) -> bool:
         return self.decomposer is not None and self.decomposer.content_only
 
     def split(self, text: str) -> list[str]:
-        """Return units that spell `text`. Where spaces fold, one is put before the first word."""
+        """Return units that join to `text`. If spaces fold, a space is added at the start."""
         if not text:
             return []
         text.encode()  # raises on a lone surrogate
-        text = " " * self.folds_spaces + text
-        cuts, grammatical = self._cuts(text)
-        starts = [0] if self.keeps_text_whole else self._unit_starts(text, cuts)
-        spans = list(pairwise([*starts, len(text)]))
-        units = [text[start:end] for start, end in spans]
+        if self.folds_spaces:
+            text = " " + text
+        cuts, grammatical = self._find_cuts(text)
+        is_one_unit = isinstance(self.pre_tokenizer, Standalone)
+        starts = [0] if is_one_unit else self._unit_starts(text, cuts)
+        units = [text[start:end] for start, end in pairwise([*starts, len(text)])]
         if self.decomposer:
-            apart, whole = self.decomposer.spellings(), jamo.escapes()
-            units = [
-                unit.translate(whole if start + (unit[0] == " ") in grammatical else apart)
-                for unit, (start, _) in zip(units, spans, strict=True)
-            ]
-        if self.cuts_every_character:
+            decompose, keep_whole = self.decomposer.spellings(), jamo.escapes()
+            for index, unit in enumerate(units):
+                start = starts[index] + 1 if unit[0] == " " else starts[index]
+                units[index] = unit.translate(keep_whole if start in grammatical else decompose)
+        if isinstance(self.pre_tokenizer, EveryCharacter):
             units = [part for unit in units for part in characters(unit)]
         return units
 
-    def _cuts(self, text: str) -> tuple[set[int], set[int]]:
-        """Return all cuts, and if it matters, those where a particle or an ending starts."""
+    def _find_cuts(self, text: str) -> tuple[set[int], set[int]]:
+        """Return all cuts, and for `jamo-content`, the cuts before particles and endings."""
         stage = self.pre_tokenizer
         cuts: set[int] = set()
         grammatical: set[int] = set()
-        for seen, positions in chunks(text, self.chunk_chars):
+        for chunk, positions in chunks(text, self.chunk_chars):
             if self.needs_tags and isinstance(stage, MorphemePreTokenizer):
-                tagged = stage.tagged_cuts(seen)
+                tagged = stage.tagged_cuts(chunk)
                 grammatical.update(positions[cut] for cut in tagged if tagged[cut])
-                found = list(tagged)
+                chunk_cuts = list(tagged)
             else:
-                found = _whole_number_cuts(stage, seen)
-            if found and not 0 <= min(found) <= max(found) <= len(seen):
+                chunk_cuts = _call_cuts(stage, chunk)
+            if chunk_cuts and not 0 <= min(chunk_cuts) <= max(chunk_cuts) <= len(chunk):
                 raise KotokError(
-                    f"{stage!r} cut outside a text of {len(seen)} characters; "
+                    f"{stage!r} cut outside a text of {len(chunk)} characters; "
                     "make cuts return positions in characters, not bytes"
                 )
             cuts.add(positions[0])
-            cuts.update(map(positions.__getitem__, found))
+            cuts.update(map(positions.__getitem__, chunk_cuts))
         return cuts, grammatical
 
     def _unit_starts(self, text: str, cuts: set[int]) -> list[int]:
+        """Keep the cuts inside words, and add those that the rules for white space make."""
         starts = [
             cut
             for cut in cuts
@@ -97,24 +92,26 @@ class UnitRules:
 
 
 def is_gap(unit: str) -> bool:
-    """Whether a unit is white space of its own."""
+    """Whether a unit is only white space."""
     return unit[-1] in WHITE_SPACE
 
 
-def _whole_number_cuts(stage: PreTokenizer, chunk: str) -> list[int]:
-    found = stage.cuts(chunk)
-    if isinstance(found, Iterable):
-        found = list(found)  # outside the try, so that a generator's own errors stay as they are
+def _call_cuts(stage: PreTokenizer, chunk: str) -> list[int]:
+    """Call `cuts`, which a user may have written, and check that it gives whole numbers."""
+    cuts = stage.cuts(chunk)
+    if isinstance(cuts, Iterable):
+        cuts = list(cuts)  # outside the try, so that a generator's own errors stay as they are
     try:
-        return list(map(operator.index, found))
+        return list(map(operator.index, cuts))
     except TypeError:
         raise KotokError(
-            f"{stage!r} gave {reprlib.repr(found)} as its cuts; "
+            f"{stage!r} gave {reprlib.repr(cuts)} as its cuts; "
             "make cuts return a list of whole numbers, the positions where units start"
         ) from None
 
 
 def characters(unit: str) -> list[str]:
-    """Cut a unit between its characters, but not after a folded space."""
-    first = len(unit) if is_gap(unit) else 1 + (unit[0] == " ")
-    return [unit[:first], *unit[first:]]
+    """Cut a unit between its characters, but not after a folded space or inside white space."""
+    if is_gap(unit):
+        return [unit]
+    return [unit[:2], *unit[2:]] if unit[0] == " " else list(unit)

@@ -8,6 +8,14 @@ from kotok.stages.layout import BYTE_PIECES, Layout
 
 
 class Vocabulary:
+    """Maps ids to pieces and back.
+
+    Attributes:
+        pieces: The piece of each id. It is None for an unused id, which other libraries allow.
+        ids: The id of each piece.
+        byte_fallback: Whether text that has no piece is encoded with pieces such as `<0xEB>`.
+    """
+
     def __init__(
         self,
         pieces: Sequence[str | None],
@@ -15,10 +23,6 @@ class Vocabulary:
         unknown_id: int | None = None,
         byte_fallback: bool = False,
     ) -> None:
-        """`pieces` has None for an id that is not in use, as other libraries allow.
-
-        With `byte_fallback`, pieces such as `<0xEB>` spell the text that has no piece of its own.
-        """
         self.pieces = tuple(pieces)
         self.ids = {piece: token_id for token_id, piece in enumerate(pieces) if piece is not None}
         self.special_tokens = tuple(special_tokens)
@@ -38,13 +42,13 @@ class Vocabulary:
 
 
 def own_vocabulary(layout: Layout, model: Model) -> Vocabulary:
-    """Number the special tokens first, then any 256 bytes, then the model's pieces."""
+    """Number the special tokens first, then the 256 bytes if any, then the model's pieces."""
     single_bytes = list(BYTE_PIECES) if layout.byte_fallback else []
     is_byte_level = isinstance(model, ByteBpe)
     if is_byte_level:
         if not layout.byte_fallback:
             raise ValueError("a byte-level model needs the bytes")
-        # No other piece spells these characters.
+        # Printable ASCII is shown as itself, since no other piece is a single byte.
         single_bytes[0x20:0x7F] = map(chr, range(0x20, 0x7F))
     mark = layout.space_mark
     shown = [piece.replace(" ", mark) for piece in (*single_bytes, *model.pieces)]

@@ -1,4 +1,12 @@
-"""Learn a model from how often each unit occurs."""
+"""Learners: the stage that makes a model from how often each unit occurs.
+
+Name a learner in a strategy, as `bpe` in `mecab+bpe-16k`, or pass an instance to `kotok.Pipeline`.
+A learner also works alone, on your own counts. To write your own learner, derive from `Learner`.
+
+Example:
+    >>> kotok.learners.BpeLearner(400).learn({" 책방": 3, " 책": 1}).learned_pieces[:2]
+    (' 책', ' 책방')
+"""
 
 from kotok.learners.base import Constraints, Learner
 from kotok.learners.bpe import BpeLearner
@@ -8,7 +16,7 @@ from kotok.learners.whole_units import WholeUnitLearner
 from kotok.learners.wordpiece import WordPieceLearner
 from kotok.stages.base import exported_stages
 
-# Listing a stage here registers it under its `name`. Messages offer stages in this order.
+# Listing a stage here registers it under its `name`. Error messages list stages in this order.
 __all__ = [
     "Learner",
     "Constraints",
@@ -19,5 +27,5 @@ __all__ = [
     "WholeUnitLearner",
 ]
 BY_NAME: dict[str, type[Learner]] = exported_stages(globals(), Learner)
-# A strategy asks for this one by naming no model.
+# A strategy asks for this learner by naming no model.
 del BY_NAME[WholeUnitLearner.name]

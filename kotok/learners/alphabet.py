@@ -1,11 +1,7 @@
-"""The characters that get pieces, and the text that longer pieces may be learned from."""
+"""Chooses the alphabet: the characters that get a piece of their own."""
 
-import functools
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Mapping
 
 from kotok.learners.base import Constraints
 
@@ -13,15 +9,12 @@ from kotok.learners.base import Constraints
 # and makes held-out text 11% longer at 8k.
 CHARACTER_COVERAGE = 0.9995
 
-# From this size on, everyday Hangul gets pieces however rare it is in the corpus (봬요). Below
-# it, the few hundred ids do more good as longer pieces.
+# From this size on, everyday Hangul gets pieces even if it is rare in the corpus (봬요). In a
+# smaller vocabulary, those few hundred ids save more tokens as longer pieces.
 FULL_HANGUL_SIZE = 16_000
 
-# sentencepiece drops any line that has this.
+# sentencepiece drops any line that has this character.
 _UNLEARNABLE = "▅"
-
-# sentencepiece skips long lines, and its Unigram trainer stalls on long words.
-_MAX_FRAGMENT_CHARS = 64
 
 
 def count_characters(unit_counts: Mapping[str, int], constraints: Constraints) -> Counter[str]:
@@ -30,10 +23,9 @@ def count_characters(unit_counts: Mapping[str, int], constraints: Constraints) -
     for unit, count in unit_counts.items():
         for char in unit:
             counts[char] += count
-    for excluded in (" ", _UNLEARNABLE, *constraints.reserved_characters):
+    special_tokens = constraints.layout.special_tokens
+    for excluded in (" ", _UNLEARNABLE, *constraints.reserved_characters, *special_tokens):
         del counts[excluded]
-    for token in constraints.layout.special_tokens:
-        del counts[token]
     return counts
 
 
@@ -42,7 +34,7 @@ def choose_alphabet(
 ) -> list[str]:
     """Return the characters that get a piece of their own, the most frequent first.
 
-    With no `coverage` given, common kinds of Hangul join those that the default covers.
+    If `coverage` is None, this uses the default coverage, and also keeps common kinds of Hangul.
     """
 
     def is_always_kept(char: str) -> bool:
@@ -59,70 +51,10 @@ def choose_alphabet(
 
 
 def by_frequency(counts: Mapping[str, int]) -> list[tuple[str, int]]:
-    """Unlike `most_common`, this does not depend on the order of the corpus."""
+    """Sort by count, then by text. Unlike `most_common`, this ignores the order of the corpus."""
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
 def _is_everyday_hangul(char: str) -> bool:
-    """A modern jamo as it is typed, or one of the 2,350 syllables of KS X 1001."""
+    """Whether `char` is a modern jamo as it is typed, or among the 2,350 syllables of KS X 1001."""
     return "ㄱ" <= char <= "ㅣ" or ("가" <= char <= "힣" and len(char.encode("euc-kr")) == 2)
-
-
-def learnable_fragments(
-    unit_counts: Mapping[str, int], alphabet: Iterable[str], constraints: Constraints
-) -> Counter[str]:
-    """Count the short runs of `alphabet` in the units, broken where they spell a reserved token."""
-    fragment = re.compile(f"[ {re.escape(''.join(alphabet))}]{{1,{_MAX_FRAGMENT_CHARS}}}")
-    spellings = _by_first_character(constraints.reserved_spellings)
-    possible_start = re.compile(f"[{re.escape(''.join(spellings))}]")
-
-    def break_if_reserved(char: re.Match[str]) -> str:
-        return char[0] + "\0" * char.string.startswith(spellings[char[0]], char.start())
-
-    fragments: Counter[str] = Counter()
-    for unit, count in unit_counts.items():
-        for text in fragment.findall(possible_start.sub(break_if_reserved, unit)):
-            fragments[text] += count
-    return fragments
-
-
-def _by_first_character(spellings: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    groups = groupby(sorted(spellings), key=lambda spelling: spelling[0])
-    return {char: tuple(group) for char, group in groups}
-
-
-def split_scripts(fragments: Mapping[str, int], constraints: Constraints) -> Mapping[str, int]:
-    """Break fragments between Hangul, Hanja, other letters, digits and the rest, if asked."""
-    if constraints.mix_scripts:
-        return fragments
-    runs: Counter[str] = Counter()
-    for text, count in fragments.items():
-        body = text.removeprefix(" ")
-        space = text[: len(text) - len(body)]
-        for _, chars in groupby(body, key=_kind):
-            runs[space + "".join(chars)] += count
-            space = ""
-    return runs
-
-
-@functools.cache
-def _kind(char: str) -> str:
-    category = unicodedata.category(char)[0]
-    if category not in "LM":
-        return "digit" if category == "N" else "other"
-    script = unicodedata.name(char, "").partition(" ")[0]
-    return script if script in ("HANGUL", "CJK") else "letter"
-
-
-def without_rare(pieces: Sequence[str], fragments: Mapping[str, int], min_count: int) -> list[str]:
-    """Keep the pieces that occur at least `min_count` times in `fragments`."""
-    if min_count == 1:
-        return list(pieces)
-    counts = {piece[:end]: 0 for piece in pieces for end in range(2, len(piece) + 1)}
-    for text, count in fragments.items():
-        for start in range(len(text) - 1):
-            for end in range(start + 2, len(text) + 1):
-                if text[start:end] not in counts:
-                    break
-                counts[text[start:end]] += count
-    return [piece for piece in pieces if counts[piece] >= min_count]

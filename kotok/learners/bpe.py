@@ -1,20 +1,38 @@
+"""Learns BPE over characters, with sentencepiece."""
+
 from collections.abc import Mapping
 
-from kotok.learners.alphabet import FULL_HANGUL_SIZE, without_rare
+from kotok.learners.alphabet import FULL_HANGUL_SIZE
 from kotok.learners.base import Constraints, Learner
-from kotok.learners.pruning import pruned
+from kotok.learners.fragments import drop_rare
+from kotok.learners.pruning import prune
 from kotok.learners.sentencepiece_trainer import longer_pieces, train_sentencepiece
 from kotok.learners.subwords import SubwordLearner
 from kotok.models import Bpe, FewestTokens, Model
 
-# Four gave no shorter text.
+# With four, encoded text was no shorter.
 _CANDIDATES_PER_PIECE = 2
 
 
 class BpeLearner(SubwordLearner):
     """`bpe`: merges the most frequent pair of neighbours, again and again.
 
-    Where pieces may span spaces, it learns too many, and keeps those that save the most tokens.
+    After `mecab-nouns` or `sentence`, pieces may span eojeols. It then learns twice as many pieces
+    as it needs, keeps those that save the most tokens, and returns a `FewestTokens` model.
+
+    Args:
+        vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
+        min_count: A piece must occur at least this many times.
+        character_coverage: The share of the corpus's characters that have a piece, from 0.5 to 1.
+            None means 0.9995, and also keeps rare jamo and, from 16,000 ids on, everyday Hangul.
+
+    Raises:
+        KotokError: An argument has the wrong type, or is out of range.
+
+    Example:
+        >>> counts = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
+        >>> kotok.learners.BpeLearner(400).learn(counts).learned_pieces[:2]
+        ('es', 'est')
     """
 
     name = "bpe"
@@ -22,25 +40,21 @@ class BpeLearner(SubwordLearner):
     def _learn(
         self, fragments: Mapping[str, int], alphabet: list[str], room: int, constraints: Constraints
     ) -> Model:
-        fixed = [*constraints.white_space_pieces, *alphabet]
-        if not constraints.spans_spaces:
-            return Bpe([*fixed, *self._merges(fragments, room, constraints)])
-        merges = self._merges(fragments, _CANDIDATES_PER_PIECE * room, constraints)
-        uses = pruned(fixed, merges, room, fragments)
-        return FewestTokens.from_uses(list(uses), list(uses.values()))
-
-    def _merges(
-        self, fragments: Mapping[str, int], room: int, constraints: Constraints
-    ) -> list[str]:
-        learned = train_sentencepiece(
+        merge_count = _CANDIDATES_PER_PIECE * room if constraints.spans_spaces else room
+        scores = train_sentencepiece(
             "bpe",
             fragments,
-            room,
+            merge_count,
             constraints.max_piece_chars,
             constraints.mix_scripts,
             split_by_whitespace=not constraints.spans_spaces,
         )
-        return without_rare(longer_pieces(learned, room), fragments, self.min_count)
+        merges = drop_rare(longer_pieces(scores, merge_count), fragments, self.min_count)
+        required = [*constraints.white_space_pieces, *alphabet]
+        if not constraints.spans_spaces:
+            return Bpe([*required, *merges])
+        uses = prune(required, merges, room, fragments)
+        return FewestTokens.from_uses(list(uses), list(uses.values()))
 
 
 def learns_first_pieces_of(smaller: Learner, larger: Learner) -> bool:

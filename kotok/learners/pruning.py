@@ -6,30 +6,32 @@ from itertools import islice
 from kotok._util import native_module
 
 _ROUNDS = 4
-# Ctrl-C is heard between batches.
+# Python can handle Ctrl-C only between batches.
 _BATCH = 100_000
 
+_Worth = tuple[list[int], list[int]]
+"""For each piece: how often it is used, and how many tokens it saves."""
 
-def pruned(
-    fixed: Sequence[str], candidates: Sequence[str], room: int, fragments: Mapping[str, int]
+
+def prune(
+    required: Sequence[str], candidates: Sequence[str], room: int, fragments: Mapping[str, int]
 ) -> dict[str, int]:
-    """Return `fixed` and the best `room` of `candidates`, best first, with the uses of each.
+    """Return `required` and the best `room` of `candidates`, best first, with the uses of each.
 
-    Two pieces may each be spare only while the other is there, so they go in several rounds.
+    Two pieces may each be needless only while the other is kept, so this takes several rounds.
     """
     excess = max(0, len(candidates) - room)
     for rounds_left in reversed(range(_ROUNDS + 1)):
-        pieces = (*fixed, *candidates)
+        pieces = (*required, *candidates)
         uses, savings = piece_worth(pieces, fragments)
-        ranked = sorted(range(len(fixed), len(pieces)), key=lambda at: (-savings[at], -uses[at]))
+        ranked = sorted(range(len(required), len(pieces)), key=lambda i: (-savings[i], -uses[i]))
+        # Early rounds drop the most. The last round drops nothing, and only counts again.
         size = room + excess * (rounds_left - 1) ** 2 // _ROUNDS**2
-        candidates = [pieces[at] for at in ranked[:size]]
-    return {pieces[at]: uses[at] for at in (*range(len(fixed)), *ranked)}
+        candidates = [pieces[i] for i in ranked[:size]]
+    return {pieces[i]: uses[i] for i in (*range(len(required)), *ranked)}
 
 
-def piece_worth(
-    pieces: tuple[str, ...], fragments: Mapping[str, int]
-) -> tuple[list[int], list[int]]:
+def piece_worth(pieces: tuple[str, ...], fragments: Mapping[str, int]) -> _Worth:
     """Return how often the shortest encodings use each piece, and how many tokens that saves."""
     if not native_module.is_built():
         return reference_piece_worth(pieces, fragments)
@@ -42,10 +44,9 @@ def piece_worth(
     return worth.uses, worth.savings
 
 
-def reference_piece_worth(
-    pieces: Sequence[str], fragments: Mapping[str, int]
-) -> tuple[list[int], list[int]]:
-    index = {piece: at for at, piece in enumerate(pieces)}
+def reference_piece_worth(pieces: Sequence[str], fragments: Mapping[str, int]) -> _Worth:
+    """The Python twin of cpp/pruning.h."""
+    index = {piece: number for number, piece in enumerate(pieces)}
     longest = max(map(len, pieces))
     uses, savings = [0] * len(pieces), [0] * len(pieces)
     for text, count in fragments.items():
@@ -62,15 +63,18 @@ def reference_piece_worth(
         for start, end in reversed(steps):
             after[start] = min(after[start], after[end] + 1)
 
-        at = 0
-        while at < len(text):
-            # Every way has one step that covers `at`. The best of the others is the way around.
-            covering = [(start, end) for start, end in steps if start <= at < end]
-            stop = max(end for start, end in covering if start == at and after[end] < after[at])
-            others = [before[s] + 1 + after[e] for s, e in covering if (s, e) != (at, stop)]
-            if text[at:stop] in index:
-                uses[index[text[at:stop]]] += count
-            if stop > at + 1:
-                savings[index[text[at:stop]]] += count * (min(others) - after[0])
-            at = stop
+        here = 0
+        while here < len(text):
+            # Every encoding has exactly one step that covers this character. So without the chosen
+            # step, the shortest encoding goes through one of the other covering steps.
+            covering = [(start, end) for start, end in steps if start <= here < end]
+            stop = max(end for start, end in covering if start == here and after[end] < after[here])
+            covering.remove((here, stop))
+            piece = text[here:stop]
+            if piece in index:
+                uses[index[piece]] += count
+            if len(piece) > 1:
+                without_piece = min(before[start] + 1 + after[end] for start, end in covering)
+                savings[index[piece]] += count * (without_piece - after[0])
+            here = stop
     return uses, savings

@@ -5,27 +5,20 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from kotok.errors import KotokError
 from kotok.learners import sentencepiece_worker
 
-_SPACE = "▁"
-
-# Unigram's result depends on the thread count, so it must not follow the machine.
+# Unigram's result depends on the thread count, so that count must be the same on every machine.
 _THREADS = 4
-# So little text is learned within a second.
+# Less text than this is learned within a second, so it needs no process of its own.
 _QUICK_CHARS = 20_000
-# The worker starts without kotok, and finds the sentencepiece that this process would.
+# The worker does not import kotok, and gets our sys.path so that it finds the same sentencepiece.
 _RUN_FILE = (
     "import runpy, sys; sys.path[:] = sys.argv[2:]; runpy.run_path(sys.argv[1], None, '__main__')"
 )
-
-
-def count_rows(counts: Mapping[str, int]) -> Iterator[str]:
-    """Yield `text<TAB>count` in sentencepiece's spelling, in an order that ignores the input's."""
-    for text in sorted(counts):
-        yield f"{text.replace(' ', _SPACE)}\t{counts[text]}"
 
 
 def train_sentencepiece(
@@ -41,9 +34,7 @@ def train_sentencepiece(
         return {}
     import sentencepiece
 
-    alphabet: set[str] = set()
-    for text in fragments:
-        alphabet.update(text)
+    alphabet = set(chain.from_iterable(fragments))
     settings = dict(
         input_format="tsv",
         model_type=model_type,
@@ -62,24 +53,20 @@ def train_sentencepiece(
         minloglevel=2,
         **options,
     )
-    is_quick = sum(map(len, fragments)) < _QUICK_CHARS
-    rows = _unsorted_rows(fragments)
-    model = (
-        sentencepiece_worker.train(rows, settings) if is_quick else _in_a_process(rows, settings)
-    )
-    learned = sentencepiece.SentencePieceProcessor(model_proto=model)
+    rows = (f"{text}\t{count}" for text, count in fragments.items())
+    if sum(map(len, fragments)) < _QUICK_CHARS:
+        model = sentencepiece_worker.train(rows, settings)
+    else:
+        model = _train_in_subprocess(rows, settings)
+    processor = sentencepiece.SentencePieceProcessor(model_proto=model)
     return {
-        learned.id_to_piece(index).replace(_SPACE, " "): learned.get_score(index)
-        for index in range(1, learned.get_piece_size())
+        processor.id_to_piece(piece_id).replace("▁", " "): processor.get_score(piece_id)
+        for piece_id in range(1, processor.get_piece_size())
     }
 
 
-def _unsorted_rows(counts: Mapping[str, int]) -> Iterator[str]:
-    return (f"{text}\t{count}" for text, count in counts.items())
-
-
-def _in_a_process(rows: Iterator[str], settings: Mapping[str, Any]) -> bytes:
-    """sentencepiece does not hear Ctrl-C, but a process can be killed."""
+def _train_in_subprocess(rows: Iterator[str], settings: Mapping[str, Any]) -> bytes:
+    """sentencepiece ignores Ctrl-C while it trains, but its process can be killed."""
     command = [sys.executable, "-c", _RUN_FILE, sentencepiece_worker.__file__, *sys.path]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
@@ -105,4 +92,5 @@ def _in_a_process(rows: Iterator[str], settings: Mapping[str, Any]) -> bytes:
 
 
 def longer_pieces(scores: Mapping[str, float], room: int) -> list[str]:
+    """Return the first `room` pieces that have two characters or more."""
     return [piece for piece in scores if len(piece) > 1][:room]

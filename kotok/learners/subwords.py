@@ -1,26 +1,23 @@
-"""What the learners have in common that start from an alphabet."""
+"""The base class of the learners that start from an alphabet: `bpe`, `unigram` and `wordpiece`."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
 from kotok._util.arguments import check_number
-from kotok.learners.alphabet import (
-    CHARACTER_COVERAGE,
-    choose_alphabet,
-    count_characters,
-    learnable_fragments,
-)
+from kotok.learners.alphabet import CHARACTER_COVERAGE, choose_alphabet, count_characters
 from kotok.learners.base import NO_CONSTRAINTS, Constraints, Learner
+from kotok.learners.fragments import count_fragments
 from kotok.learners.unit_counts import check_unit_counts
 from kotok.models import Model
 
 
 class SubwordLearner(Learner):
+    """Chooses the alphabet and counts the fragments. A subclass learns the longer pieces."""
+
     def __init__(
         self, vocab_size: int, *, min_count: int = 1, character_coverage: float | None = None
     ) -> None:
-        """`character_coverage` is the share of the corpus's characters that get pieces."""
         super().__init__(vocab_size, min_count=min_count)
         if character_coverage is not None:
             check_number("character_coverage", character_coverage, 0.5, 1)
@@ -34,18 +31,18 @@ class SubwordLearner(Learner):
         self, unit_counts: Mapping[str, int], constraints: Constraints = NO_CONSTRAINTS
     ) -> Model:
         check_unit_counts(unit_counts, constraints)
-        counts = count_characters(unit_counts, constraints)
+        char_counts = count_characters(unit_counts, constraints)
         covered = choose_alphabet(
-            counts, self.character_coverage, self.vocab_size, constraints.decomposed
+            char_counts, self.character_coverage, self.vocab_size, constraints.decomposed
         )
-        alphabet = [char for char in covered if counts[char] >= self.min_count]
+        alphabet = [char for char in covered if char_counts[char] >= self.min_count]
         fixed_ids = constraints.fixed_ids + len(constraints.white_space_pieces)
-        room = self._room(
+        room = self._ids_left(
             fixed_ids + len(alphabet),
             f"this corpus's alphabet of {len(alphabet):,} characters (see character_coverage) "
             f"and the {fixed_ids} ids for special tokens, bytes and white space",
         )
-        fragments = learnable_fragments(unit_counts, alphabet, constraints)
+        fragments = count_fragments(unit_counts, alphabet, constraints)
         return self._learn(fragments, alphabet, room, constraints)
 
     @abstractmethod

@@ -1,27 +1,43 @@
+"""Learns a Unigram model, with sentencepiece."""
+
 import heapq
 import os
 from collections import Counter
 from collections.abc import Mapping
 
 from kotok._util.atomic_write import temporary_folder
-from kotok.learners.alphabet import without_rare
 from kotok.learners.base import Constraints
-from kotok.learners.sentencepiece_trainer import (
-    count_rows,
-    longer_pieces,
-    train_sentencepiece,
-)
+from kotok.learners.fragments import drop_rare
+from kotok.learners.sentencepiece_trainer import longer_pieces, train_sentencepiece
 from kotok.learners.subwords import SubwordLearner
 from kotok.models import Unigram
-from kotok.models.unigram import on_grid
+from kotok.models.unigram import round_score
 
-# More seeds than this make training slower, and held-out text no shorter.
+# Seeds are the substrings that training starts from. With more seeds than this, training was slower
+# and held-out text was no shorter.
 _SEEDS_PER_PIECE = 8
 _MIN_SEEDS = 100_000
 
 
 class UnigramLearner(SubwordLearner):
-    """`unigram`: starts from all frequent substrings, and drops the least useful ones."""
+    """`unigram`: starts from all frequent substrings, and drops the least useful ones.
+
+    It is several times slower than `BpeLearner`.
+
+    Args:
+        vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
+        min_count: A piece must occur at least this many times.
+        character_coverage: The share of the corpus's characters that have a piece, from 0.5 to 1.
+            None means 0.9995, and also keeps rare jamo and, from 16,000 ids on, everyday Hangul.
+
+    Raises:
+        KotokError: An argument has the wrong type, or is out of range.
+
+    Example:
+        >>> counts = {" 학교": 9, " 학교는": 1, " 학교도": 1}
+        >>> kotok.learners.UnigramLearner(400).learn(counts).segment(" 학교도")
+        [' 학교', '도']
+    """
 
     name = "unigram"
 
@@ -29,36 +45,38 @@ class UnigramLearner(SubwordLearner):
         self, fragments: Mapping[str, int], alphabet: list[str], room: int, constraints: Constraints
     ) -> Unigram:
         max_chars = constraints.max_piece_chars
-        # Left alone, sentencepiece picks its seeds as if each unit occurred once, and so misses
+        # By default, sentencepiece picks its seeds as if each unit occurred once, and so it misses
         # short, common morphemes such as ▁있.
+        limit = max(_MIN_SEEDS, _SEEDS_PER_PIECE * room)
         with temporary_folder() as folder:
-            seeds = folder / "seeds.tsv"
-            limit = max(_MIN_SEEDS, _SEEDS_PER_PIECE * room)
-            rows = count_rows(_frequent_substrings(fragments, limit, max_chars, self.min_count))
-            seeds.write_bytes("".join(f"{row}\n" for row in rows).encode())
+            seed_file = folder / "seeds.tsv"
+            seeds = _frequent_substrings(fragments, limit, max_chars, self.min_count)
+            rows = (f"{seed.replace(' ', '▁')}\t{seeds[seed]}\n" for seed in sorted(seeds))
+            seed_file.write_bytes("".join(rows).encode())
+            seeds.clear()  # leave the memory to sentencepiece
             learned = train_sentencepiece(
                 "unigram",
                 fragments,
                 room,
                 max_chars,
                 constraints.mix_scripts,
-                # sentencepiece encodes it as UTF-8, whatever the locale.
-                seed_sentencepieces_file=os.fsencode(seeds).decode(errors="replace"),
+                # sentencepiece encodes the path as UTF-8, whatever the locale.
+                seed_sentencepieces_file=os.fsencode(seed_file).decode(errors="replace"),
             )
 
         lowest = min(learned.values(), default=-1.0)
-        # With one score for all white space, a run takes the fewest pieces.
+        # All white space gets the same score, so that a run of it takes the fewest pieces.
         scores = dict.fromkeys(constraints.white_space_pieces, min(learned.get(" ", lowest), -1.0))
-        longer = without_rare(longer_pieces(learned, room), fragments, self.min_count)
+        longer = drop_rare(longer_pieces(learned, room), fragments, self.min_count)
         for piece in (*alphabet, *longer):
             scores[piece] = learned.get(piece, lowest)
-        return Unigram(list(scores), list(map(on_grid, scores.values())))
+        return Unigram(list(scores), list(map(round_score, scores.values())))
 
 
 def _frequent_substrings(
     fragments: Mapping[str, int], limit: int, max_chars: int, min_count: int
 ) -> dict[str, int]:
-    """Count substrings that occur at least twice; of more than `limit`, keep the most frequent."""
+    """Count the substrings that occur at least twice. Keep at most `limit`, the most frequent."""
     seeds: dict[str, int] = {}
     min_count = max(2, min_count)
     remaining = list(fragments.items())
@@ -67,7 +85,7 @@ def _frequent_substrings(
         counts: Counter[str] = Counter()
         for text, count in remaining:
             for start in range(len(text) - length + 1):
-                # A substring is no more frequent than its prefix, which spares most of the memory.
+                # A substring is no more frequent than its prefix. This check saves most memory.
                 if length == 2 or text[start : start + length - 1] in seeds:
                     counts[text[start : start + length]] += count
         seeds.update(item for item in counts.items() if item[1] >= min_count)

@@ -18,7 +18,7 @@ _MARKED_UNIT = re.compile("▁[^▁]")
 
 
 def check_unit_counts(unit_counts: Mapping[str, int], constraints: Constraints) -> None:
-    """There may be millions of units, so the loops over them stay in C until one is wrong."""
+    """Raise for a bad entry. There may be millions, so the loops run in C until one is bad."""
     if constraints.from_corpus:
         return
     if not isinstance(unit_counts, Mapping):
@@ -27,30 +27,30 @@ def check_unit_counts(unit_counts: Mapping[str, int], constraints: Constraints) 
         )
     _check_units(unit_counts)
     _check_counts(unit_counts)
-    marked = next(filter(_MARKED_UNIT.match, unit_counts), None)
-    if marked and constraints.layout.folds and not any(unit[0] == " " for unit in unit_counts):
+    marked_unit = next(filter(_MARKED_UNIT.match, unit_counts), None)
+    if marked_unit and constraints.layout.folds and all(unit[0] != " " for unit in unit_counts):
         warn(
-            f"the ▁ of {reprlib.repr(marked)} is read as text, and no piece will hold it; "
+            f"the ▁ of {reprlib.repr(marked_unit)} is read as text, and no piece will hold it; "
             "to mark the start of a word, put a space in its place"
         )
 
 
 def _check_units(unit_counts: Mapping[str, int]) -> None:
     try:
-        wrong = list(filterfalse(_UNIT.fullmatch, unit_counts))
+        bad_units = list(filterfalse(_UNIT.fullmatch, unit_counts))
     except TypeError:
-        wrong = [unit for unit in unit_counts if not isinstance(unit, str)]
-    if wrong:
+        bad_units = [unit for unit in unit_counts if not isinstance(unit, str)]
+    if bad_units:
         raise KotokError(
-            f"{reprlib.repr(wrong[0])} is not a unit; give text with no lone surrogate, and no "
-            "white space but the one space that it may start with"
+            f"{reprlib.repr(bad_units[0])} is not a unit; give text with no lone surrogate, and "
+            "no white space except one space at its start"
         )
 
 
 def _check_counts(unit_counts: Mapping[str, int]) -> None:
     counts = unit_counts.values()
-    whole = all(issubclass(kind, Integral) for kind in set(map(type, counts)))
-    if whole and min(counts, default=1) >= 1 and max(counts, default=1) <= _MAX_COUNT:
+    are_whole = all(issubclass(kind, Integral) for kind in set(map(type, counts)))
+    if are_whole and min(counts, default=1) >= 1 and max(counts, default=1) <= _MAX_COUNT:
         return
     for unit, count in unit_counts.items():
         if not (isinstance(count, Integral) and 1 <= count <= _MAX_COUNT):

@@ -1,3 +1,5 @@
+"""Learns a vocabulary of whole units, such as morphemes or syllables."""
+
 from collections import Counter
 from collections.abc import Mapping
 
@@ -8,9 +10,22 @@ from kotok.models import WholeUnits
 
 
 class WholeUnitLearner(Learner):
-    """A strategy with no model: keeps the most frequent units.
+    """Keeps the most frequent units as pieces. A strategy that names no model uses this learner.
 
-    With byte fallback, the units left out count towards their characters, which then spell them.
+    With byte fallback, a unit that has no piece is encoded as its characters. So its count is added
+    to the counts of those characters, which may then get pieces.
+
+    Args:
+        vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
+        min_count: A piece must occur at least this many times.
+
+    Raises:
+        KotokError: An argument has the wrong type, or is out of range.
+
+    Example:
+        >>> counts = {" 학교": 5, "에서": 3, " 도서관": 1}
+        >>> kotok.learners.WholeUnitLearner(400, min_count=2).learn(counts).learned_pieces
+        (' 학교', '에서')
     """
 
     name = "whole"
@@ -20,25 +35,19 @@ class WholeUnitLearner(Learner):
     ) -> WholeUnits:
         check_unit_counts(unit_counts, constraints)
         white_space = constraints.white_space_pieces
-        room = self._room(
-            constraints.fixed_ids + len(white_space), "the special tokens, bytes and white space"
-        )
-        chosen = self._most_frequent(unit_counts, room, constraints)
+        fixed_ids = constraints.fixed_ids + len(white_space)
+        room = self._ids_left(fixed_ids, "the special tokens, bytes and white space")
+        chosen = self._pick_frequent(unit_counts, room, constraints)
         if constraints.layout.byte_fallback:
             counts = Counter({unit: unit_counts[unit] for unit in chosen})
-            left_out = unit_counts.keys() - counts.keys()
-            for unit in left_out:
+            for unit in unit_counts.keys() - chosen:
                 for char in unit:
                     counts[char] += unit_counts[unit]
-            chosen = self._most_frequent(counts, room, constraints)
+            chosen = self._pick_frequent(counts, room, constraints)
         return WholeUnits([*white_space, *chosen])
 
-    def _most_frequent(
+    def _pick_frequent(
         self, counts: Mapping[str, int], room: int, constraints: Constraints
     ) -> list[str]:
-        allowed = {
-            unit: counts[unit]
-            for unit in constraints.allowed_pieces(counts)
-            if counts[unit] >= self.min_count
-        }
-        return [unit for unit, _ in by_frequency(allowed)[:room]]
+        allowed = {unit: counts[unit] for unit in constraints.allowed_pieces(counts)}
+        return [unit for unit, count in by_frequency(allowed)[:room] if count >= self.min_count]

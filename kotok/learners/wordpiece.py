@@ -1,4 +1,4 @@
-"""WordPiece's learner. No library has one that takes counts and repeats its result."""
+"""Learns WordPiece in Python, since no library takes counts and always gives the same result."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from kotok._util.arguments import check_flag
-from kotok.learners.alphabet import split_scripts
 from kotok.learners.base import Constraints
+from kotok.learners.fragments import split_scripts
 from kotok.learners.subwords import SubwordLearner
 from kotok.models import WordPiece
 
@@ -20,9 +20,24 @@ _FIRST_ROUND_PAIRS = 1000
 class WordPieceLearner(SubwordLearner):
     """`wordpiece`: merges the pair with the highest f(xy) / (f(x) f(y)), again and again.
 
-    That score is highest for the rarest text, which on a real corpus would take the whole
-    vocabulary. So with `frequent_first`, only pairs above a count compete. That count starts at
-    the 1,000th most frequent pair's, and falls by a quarter whenever no such pair is left.
+    That score is highest for the rarest text, which on a real corpus would fill the vocabulary. So
+    by default, only pairs above a threshold compete. The threshold starts at the count of the
+    1,000th most frequent pair, and falls by a quarter whenever no pair above it is left.
+
+    Args:
+        vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
+        min_count: A piece must occur at least this many times.
+        character_coverage: The share of the corpus's characters that have a piece, from 0.5 to 1.
+            None means 0.9995, and also keeps rare jamo and, from 16,000 ids on, everyday Hangul.
+        frequent_first: Whether to use that threshold. If False, all pairs compete from the start.
+
+    Raises:
+        KotokError: An argument has the wrong type, or is out of range.
+
+    Example:
+        >>> counts = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
+        >>> kotok.learners.WordPieceLearner(400).learn(counts).learned_pieces[:2]
+        ('id', 'lo')
     """
 
     name = "wordpiece"
@@ -46,18 +61,18 @@ class WordPieceLearner(SubwordLearner):
         self, fragments: Mapping[str, int], alphabet: list[str], room: int, constraints: Constraints
     ) -> WordPiece:
         corpus = _Corpus(split_scripts(fragments, constraints))
-        merged: dict[str, None] = {}
-        merges = self._merges(corpus, constraints.max_piece_chars)
-        while len(merged) < room and (piece := next(merges, None)):
-            merged[piece] = None
-        return WordPiece([*constraints.white_space_pieces, *alphabet, *merged])
+        pieces: dict[str, None] = {}  # an ordered set, since two merges may make the same piece
+        merges = self._run_merges(corpus, constraints.max_piece_chars)
+        while len(pieces) < room and (piece := next(merges, None)):
+            pieces[piece] = None
+        return WordPiece([*constraints.white_space_pieces, *alphabet, *pieces])
 
-    def _merges(self, corpus: "_Corpus", max_chars: int) -> Iterator[str]:
+    def _run_merges(self, corpus: "_Corpus", max_chars: int) -> Iterator[str]:
         top = heapq.nlargest(_FIRST_ROUND_PAIRS, corpus.pair_counts.values())
-        floor = top[-1] if self.frequent_first and len(top) == _FIRST_ROUND_PAIRS else 1
-        while floor > self.min_count:
-            yield from _merge_all(corpus, floor, max_chars)
-            floor = floor * 3 // 4
+        threshold = top[-1] if self.frequent_first and len(top) == _FIRST_ROUND_PAIRS else 1
+        while threshold > self.min_count:
+            yield from _merge_all(corpus, threshold, max_chars)
+            threshold = threshold * 3 // 4
         yield from _merge_all(corpus, self.min_count, max_chars)
 
 
@@ -70,7 +85,7 @@ class _Corpus:
         self._counts = list(word_counts.values())
         self.symbol_counts: Counter[str] = Counter()
         self.pair_counts: Counter[Pair] = Counter()
-        self._words_with: defaultdict[Pair, list[int]] = defaultdict(list)  # may hold stale ones
+        self._words_with: defaultdict[Pair, list[int]] = defaultdict(list)  # may be out of date
         for number, (word, count) in enumerate(zip(self._words, self._counts, strict=True)):
             for symbol in word:
                 self.symbol_counts[symbol] += count
@@ -86,40 +101,40 @@ class _Corpus:
         left, right = pair
         piece = left + right
         changes: Counter[Pair] = Counter()
-        joined = 0
+        merge_count = 0
         for number in self._words_with.pop(pair):
             word, count = self._words[number], self._counts[number]
-            at = 0
-            while at < len(word) - 1:
-                if word[at] == left and word[at + 1] == right:
-                    if at > 0:
-                        changes[word[at - 1], left] -= count
-                        changes[word[at - 1], piece] += count
-                        self._words_with[word[at - 1], piece].append(number)
-                    if at + 2 < len(word):
-                        changes[right, word[at + 2]] -= count
-                        changes[piece, word[at + 2]] += count
-                        self._words_with[piece, word[at + 2]].append(number)
-                    word[at : at + 2] = [piece]
-                    joined += count
-                at += 1
-        changes[pair] -= joined
+            i = 0
+            while i < len(word) - 1:
+                if word[i] == left and word[i + 1] == right:
+                    if i > 0:
+                        changes[word[i - 1], left] -= count
+                        changes[word[i - 1], piece] += count
+                        self._words_with[word[i - 1], piece].append(number)
+                    if i + 2 < len(word):
+                        changes[right, word[i + 2]] -= count
+                        changes[piece, word[i + 2]] += count
+                        self._words_with[piece, word[i + 2]].append(number)
+                    word[i : i + 2] = [piece]
+                    merge_count += count
+                i += 1
+        changes[pair] -= merge_count
         self.pair_counts.update(changes)
-        self.symbol_counts[left] -= joined
-        self.symbol_counts[right] -= joined
-        self.symbol_counts[piece] += joined
+        self.symbol_counts[left] -= merge_count
+        self.symbol_counts[right] -= merge_count
+        self.symbol_counts[piece] += merge_count
         return set(changes)
 
 
-def _merge_all(corpus: _Corpus, floor: int, max_chars: int) -> Iterator[str]:
-    """Merge by score until no pair occurs `floor` times. Ties go by count, then by spelling."""
+def _merge_all(corpus: _Corpus, threshold: int, max_chars: int) -> Iterator[str]:
+    """Merge by score until no pair occurs `threshold` times. Count, then text, breaks a tie."""
     queue: list[tuple[float, int, Pair]] = []
-    current: dict[Pair, tuple[float, int, Pair]] = {}
+    current: dict[Pair, tuple[float, int, Pair]] = {}  # other entries in the queue are stale
     pairs_with: defaultdict[str, set[Pair]] = defaultdict(set)
 
-    def review(pair: Pair) -> None:
+    def rescore(pair: Pair) -> None:
         count = corpus.pair_counts[pair]
-        if count >= floor and len(pair[0]) + len(pair[1]) <= max_chars:
+        if count >= threshold and len(pair[0]) + len(pair[1]) <= max_chars:
             current[pair] = (-corpus.score(pair), -count, pair)
             heapq.heappush(queue, current[pair])
             pairs_with[pair[0]].add(pair)
@@ -128,17 +143,17 @@ def _merge_all(corpus: _Corpus, floor: int, max_chars: int) -> Iterator[str]:
             pairs_with[pair[0]].discard(pair)
             pairs_with[pair[1]].discard(pair)
 
-    for pair in [pair for pair, count in corpus.pair_counts.items() if count >= floor]:
-        review(pair)
+    for pair in [pair for pair, count in corpus.pair_counts.items() if count >= threshold]:
+        rescore(pair)
     while queue:
         entry = heapq.heappop(queue)
         best = entry[2]
         if current.get(best) is not entry:
             continue
         piece = "".join(best)
-        # A symbol's count is in the score of every pair that has it.
+        # The counts of these three symbols changed, and so did the score of every pair with one.
         for pair in corpus.merge(best).union(*(pairs_with[symbol] for symbol in (*best, piece))):
-            review(pair)
+            rescore(pair)
         if len(queue) > 4 * len(current):
             queue[:] = current.values()
             heapq.heapify(queue)

@@ -1,3 +1,5 @@
+"""Byte-pair encoding (BPE) over UTF-8 bytes."""
+
 import functools
 import re
 from collections.abc import Sequence
@@ -6,25 +8,31 @@ from kotok.models.base import Model
 from kotok.models.bpe import Bpe
 
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_SPELLED_BYTE = re.compile(rb"<0x([89A-F][0-9A-F])>")
+_BYTE_ESCAPE = re.compile(rb"<0x([89A-F][0-9A-F])>")
 
 
 class ByteBpe(Model):
-    """BPE over UTF-8 bytes, starting from the 256 byte ids.
+    """BPE over UTF-8 bytes. It starts from the 256 byte ids, so no text is unknown to it.
 
-    Its pieces are those of two bytes or more. A byte that is part of no whole character is
-    spelled like `<0xEA>`.
+    Args:
+        pieces: The pieces of two bytes or more, in the order of their merges. Write a byte that
+            is not part of a whole character like `<0xEA>`. See also `Model`.
+
+    Raises:
+        ValueError: A piece is a single byte, or has a whole character written as bytes.
+
+    Example:
+        >>> kotok.models.ByteBpe(["<0xEA><0xB0>", "가"]).segment("가각")
+        ['가', '<0xEA><0xB0>', '<0x81>']
     """
 
     name = "bbpe"
 
     def __init__(self, pieces: Sequence[str]) -> None:
         super().__init__(pieces)
-        self._bytes = [_parse(piece) for piece in pieces]
-        if (
-            any(len(data) < 2 for data in self._bytes)
-            or tuple(map(spell, self._bytes)) != self.pieces
-        ):
+        self._bytes = [_BYTE_ESCAPE.sub(_unescape_byte, piece.encode()) for piece in pieces]
+        has_single_byte = any(len(data) < 2 for data in self._bytes)
+        if has_single_byte or tuple(map(spell, self._bytes)) != self.pieces:
             raise ValueError("a piece is a single byte, or its bytes are misspelled")
 
     def piece_bytes(self) -> list[bytes]:
@@ -32,23 +40,44 @@ class ByteBpe(Model):
 
     @functools.cached_property
     def over_bytes(self) -> Bpe:
-        """The same model, single bytes included, for units that `as_characters` has rewritten."""
+        """The same model as a `Bpe` in which each byte is one Latin-1 character.
+
+        Its first 256 pieces are the single bytes.
+
+        Example:
+            >>> kotok.models.ByteBpe(["가"]).over_bytes.pieces[256].encode("latin-1").decode()
+            '가'
+        """
         return Bpe([*map(chr, range(256)), *(data.decode("latin-1") for data in self._bytes)])
 
     def segment(self, unit: str) -> list[str]:
+        """Segment one unit.
+
+        Args:
+            unit: The text between two cuts, with its folded space if it has one.
+
+        Returns:
+            Pieces and single bytes, whose bytes join to `unit`. A byte that is not part of a whole
+            character is written like `<0xEA>`.
+
+        Example:
+            >>> kotok.models.ByteBpe(["<0xEA><0xB0>"]).segment("각!")
+            ['<0xEA><0xB0>', '<0x81>', '!']
+        """
         parts = self.over_bytes.segment(as_characters(unit))
         return [spell(part.encode("latin-1")) for part in parts]
 
 
 def as_characters(text: str) -> str:
-    """Return one character for each byte."""
+    """Return one Latin-1 character for each UTF-8 byte of `text`."""
     return text.encode().decode("latin-1")
 
 
 def spell(data: bytes) -> str:
+    """Write bytes as a piece: whole characters as they are, and other bytes like `<0xEA>`."""
     text = data.decode("utf-8", "surrogateescape")
     return _STRAY_BYTE.sub(lambda stray: f"<0x{ord(stray[0]) & 0xFF:02X}>", text)
 
 
-def _parse(piece: str) -> bytes:
-    return _SPELLED_BYTE.sub(lambda byte: bytes([int(byte[1], 16)]), piece.encode())
+def _unescape_byte(escape: re.Match[bytes]) -> bytes:
+    return bytes([int(escape[1], 16)])

@@ -1,4 +1,4 @@
-"""Makes a smaller or a larger model from one that exists. The pieces that stay keep their ids."""
+"""Makes a smaller or a larger model from an existing one. The pieces that stay keep their ids."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,15 +6,15 @@ from itertools import takewhile
 
 from kotok.models.base import Model
 from kotok.models.byte_bpe import ByteBpe
-from kotok.models.unigram import MAX_SCORE, UNKNOWN_PENALTY, Unigram, on_grid
+from kotok.models.unigram import MAX_SCORE, UNKNOWN_PENALTY, Unigram, round_score
 from kotok.models.whole_units import WholeUnits
 
-# By how much a unit's own piece beats the best way to split that unit.
+# How much higher an added piece scores than the best way to split it.
 _WHOLE_MARGIN = 0.02
 
 
 def missing_pieces(model: Model, units: Sequence[str]) -> list[str]:
-    """Return the units that the model has no piece for, each once."""
+    """Return the units that the model has no piece for, without repeats."""
     missing = [unit for unit in dict.fromkeys(units) if unit not in model.index]
     if isinstance(model, ByteBpe):  # every single byte has an id already
         return [unit for unit in missing if len(unit.encode()) > 1]
@@ -48,20 +48,20 @@ def add_pieces(model: Model, units: Sequence[str]) -> Model:
     lowest_score = model.unknown_score + UNKNOWN_PENALTY
     # Short units come first, since they may be parts of the longer ones.
     for unit in sorted(units, key=len):
-        floor = lowest_score if scores[unit] == -math.inf else scores[unit]
+        min_score = lowest_score if scores[unit] == -math.inf else scores[unit]
         best_split = _best_split_score(unit, scores, model.unknown_score)
-        scores[unit] = max(floor, on_grid(best_split + _WHOLE_MARGIN))
+        scores[unit] = max(min_score, round_score(best_split + _WHOLE_MARGIN))
     return type(model)(list(scores), list(scores.values()))
 
 
 def _best_split_score(unit: str, scores: Mapping[str, float], unknown_score: float) -> float:
     """Return the score of the best way to segment `unit` into two parts or more."""
-    best = [0.0]
+    best = [0.0]  # best[end] is the best score of unit[:end]
     for end in range(1, len(unit) + 1):
         first_start = 1 if end == len(unit) else 0  # the whole unit is not a split
         options = []
         for start in range(first_start, end):
-            without_piece = unknown_score if end - start == 1 else -math.inf
-            options.append(best[start] + scores.get(unit[start:end], without_piece))
+            fallback_score = unknown_score if end - start == 1 else -math.inf
+            options.append(best[start] + scores.get(unit[start:end], fallback_score))
         best.append(max(options, default=-MAX_SCORE))
     return best[-1]

@@ -1,4 +1,4 @@
-"""SplitMix64. cpp/random.h is its twin, so that a seed gives the same sample in both."""
+"""The SplitMix64 generator. Its twin, cpp/random.h, gives the same numbers for the same seed."""
 
 from collections.abc import Iterator
 

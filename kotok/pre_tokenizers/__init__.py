@@ -1,4 +1,12 @@
-"""Stage 2: cut the text into units, which no token may cross."""
+"""Pre-tokenizers: the stage that cuts a text into units. No token crosses the edge of a unit.
+
+Name a pre-tokenizer in a strategy, as `mecab` in `mecab+bpe-16k`, or pass an instance to
+`kotok.Pipeline`. To write your own, derive from `PreTokenizer`.
+
+Example:
+    >>> sorted(kotok.pre_tokenizers.Mecab().cuts("학교에서도"))
+    [0, 2, 4, 5]
+"""
 
 from kotok.pre_tokenizers.base import PreTokenizer
 from kotok.pre_tokenizers.characters import Byte, Eojeol, Syllable
@@ -8,7 +16,7 @@ from kotok.pre_tokenizers.phrases import MecabNouns, Sentence
 from kotok.pre_tokenizers.words import Moses, Nltk, Spacy
 from kotok.stages.base import exported_stages
 
-# Listing a stage here registers it under its `name`. Messages offer stages in this order.
+# Listing a stage here registers it under its `name`. Error messages list stages in this order.
 __all__ = [
     "PreTokenizer",
     "Mecab",

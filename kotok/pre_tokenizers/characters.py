@@ -6,7 +6,12 @@ from kotok.pre_tokenizers.base import PreTokenizer
 
 
 class Eojeol(PreTokenizer):
-    """`eojeol`: cuts at white space only, as plain BPE does."""
+    """`eojeol`: cuts at white space only, as plain BPE does.
+
+    Example:
+        >>> kotok.load("eojeol+bpe-32k").tokenize("학교는 찾을 수 있다")
+        ['▁학교는', '▁찾을', '▁수', '▁있다']
+    """
 
     name = "eojeol"
     needs_analyzer = False
@@ -16,7 +21,7 @@ class Eojeol(PreTokenizer):
 
 
 class Standalone(PreTokenizer):
-    """Of a standalone form: as in sentencepiece, the whole text is one unit."""
+    """The pre-tokenizer of a standalone form. As in sentencepiece, the whole text is one unit."""
 
     name = "standalone"
     needs_analyzer = False
@@ -26,7 +31,7 @@ class Standalone(PreTokenizer):
 
 
 class EveryCharacter(PreTokenizer):
-    """These also cut between the jamo that a normalizer makes of one syllable."""
+    """Cuts between all characters. After `jamo` or `nfd`, that includes the jamo of a syllable."""
 
     needs_analyzer = False
 
@@ -35,12 +40,22 @@ class EveryCharacter(PreTokenizer):
 
 
 class Syllable(EveryCharacter):
-    """`syllable`: each character is a unit."""
+    """`syllable`: each character is a unit. After `jamo` or `nfd`, each jamo is a unit.
+
+    Example:
+        >>> kotok.load("syllable-2k").tokenize("학교에 간다")
+        ['▁학', '교', '에', '▁간', '다']
+    """
 
     name = "syllable"
 
 
 class Byte(EveryCharacter):
-    """`byte`: each UTF-8 byte is a token, so the vocabulary is the 256 bytes."""
+    """`byte`: each UTF-8 byte is a token, so the vocabulary is the bytes and the special tokens.
+
+    Example:
+        >>> kotok.train(["가"], "byte-263").tokenize("가!")
+        ['▁', '<0xEA>', '<0xB0>', '<0x80>', '!']
+    """
 
     name = "byte"

@@ -1,3 +1,5 @@
+"""The pre-tokenizer that cuts around the matches of a regular expression."""
+
 import math
 import re
 from collections.abc import Iterable
@@ -7,18 +9,37 @@ from kotok._util.texts import check_text
 from kotok.errors import KotokError
 from kotok.pre_tokenizers.base import PreTokenizer
 
-# A pattern is part of a tokenizer file, so one that backtracks without end must not hang a job.
+# A pattern is part of a tokenizer file, and a bad one can backtrack almost forever.
 TIMEOUT_SECONDS = 20.0
 # The regex package compiles x{n} to n copies of x, so a short pattern could fill the memory.
 _MAX_COPIED_CHARS = 200_000
-_LEAST_REPEATS = re.compile(r"(\)?)\{0*([1-9][0-9]{0,11})")
+# Finds the n of x{n} and x{n,m}, and the parenthesis before it if x is a group.
+_MIN_REPEAT = re.compile(r"(\)?)\{0*([1-9][0-9]{0,11})")
 
 
 class Regex(PreTokenizer):
-    """`regex`: cuts before and after each match of `pattern`, in the `regex` package's syntax.
+    r"""`regex`: cuts before and after each match of a pattern.
 
-    The default is GPT's kind: English contractions, letters, `digits` (1 or 3) digits at a time,
-    and runs of other characters.
+    Text between the matches is kept. The default pattern is like GPT's. It matches English
+    contractions, runs of letters, groups of digits, and runs of other characters.
+
+    Args:
+        pattern: A pattern in the syntax of the `regex` package. It sees one line at a time,
+            without the white space at the ends of the line.
+        digits: How many digits the default pattern groups together: 1 or 3. None means 3.
+
+    Attributes:
+        pattern: The pattern in use.
+
+    Raises:
+        KotokError: The pattern is not valid or repeats too much, `digits` is not 1 or 3, or both
+            arguments are given.
+
+    Example:
+        >>> sorted(set(kotok.pre_tokenizers.Regex().cuts("12345원")))  # 123|45|원
+        [0, 3, 5, 6]
+        >>> kotok.pre_tokenizers.Regex(r"\p{Hangul}+").cuts("GPT는")
+        [3, 4]
     """
 
     name = "regex"
@@ -37,15 +58,24 @@ class Regex(PreTokenizer):
         elif digits is not None:
             raise KotokError("digits changes only the default pattern; give one of the two")
         check_text(pattern, "the pattern")
-        if _copied_chars(pattern) > _MAX_COPIED_CHARS:
+        if _estimate_compiled_size(pattern) > _MAX_COPIED_CHARS:
             raise KotokError(f"the pattern {pattern[:80]!r} repeats too much; use + for a long run")
         try:
             self._compiled = regex.compile(pattern)
         except (regex.error, RecursionError, ValueError) as error:
-            raise KotokError(f"the pattern {pattern!r} is not valid ({error}); mend it") from None
+            raise KotokError(f"the pattern {pattern!r} is not valid ({error}); fix it") from None
         self.pattern = pattern
 
     def settings(self) -> dict[str, Any]:
+        """Return what a tokenizer file records of this pre-tokenizer.
+
+        Returns:
+            The pattern. The default pattern is saved in full too.
+
+        Example:
+            >>> kotok.pre_tokenizers.Regex("[0-9]+").settings()
+            {'pattern': '[0-9]+'}
+        """
         return {"pattern": self.pattern}
 
     def cuts(self, chunk: str) -> Iterable[int]:
@@ -59,11 +89,12 @@ class Regex(PreTokenizer):
             ) from None
 
 
-def _copied_chars(pattern: str) -> int:
-    """An upper bound: as if each repeated group lay inside the next."""
+def _estimate_compiled_size(pattern: str) -> int:
+    """Return an upper bound in characters, by assuming that all repeated groups are nested."""
+    without_comments = re.sub(r"\s|#.*\n", "", pattern)  # as verbose mode reads the pattern
     sizes = []
-    for spelling in (pattern, re.sub(r"\s|#.*\n", "", pattern)):  # as verbose mode reads it
-        found = [(closer, int(count)) for closer, count in _LEAST_REPEATS.findall(spelling)]
-        groups = math.prod(count for closer, count in found if closer)
-        sizes.append((len(pattern) + sum(count for _, count in found)) * groups)
+    for source in (pattern, without_comments):
+        repeats = [(group_end, int(count)) for group_end, count in _MIN_REPEAT.findall(source)]
+        group_copies = math.prod(count for group_end, count in repeats if group_end)
+        sizes.append((len(pattern) + sum(count for _, count in repeats)) * group_copies)
     return max(sizes)

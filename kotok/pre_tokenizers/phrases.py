@@ -9,45 +9,54 @@ from kotok.pre_tokenizers.morphemes import Mecab
 
 _STOPS = ".?!…。！？"
 _CLOSERS = "\"'”’)\\]」』》〉"
-# Wherever a sentence may end. A needless cut costs little, so 바다 and "3. " count too.
-AFTER_SENTENCE = re.compile(
-    f"[{_STOPS}~^;ㄱ-ㅣ다요죠까][{_CLOSERS}]* |[{_STOPS}](?=[가-힣])",
-)
+# Matches wherever a sentence may end. A needless cut costs little, so 바다 and "3. " match too.
+AFTER_SENTENCE = re.compile(f"[{_STOPS}~^;ㄱ-ㅣ다요죠까][{_CLOSERS}]* |[{_STOPS}](?=[가-힣])")
 
-# Endings, particles, pronouns and bound nouns, which may share a token with their particle.
+# The tags of endings, particles, pronouns and bound nouns. No cut comes before their particles.
 _JOINS_ITS_PARTICLE = re.compile("[EJ]|NP|NNB")
 
 
 class PhrasePreTokenizer(PreTokenizer):
-    """With a model for it, a single space cuts only if the word after it starts at a cut."""
+    """A pre-tokenizer whose units may span spaces, if the learner is `bpe` and spaces are folded.
+
+    A single space then starts a unit only if `cuts` returns the position after that space.
+    """
 
 
 class Sentence(PhrasePreTokenizer):
-    """`sentence`: cuts only where a sentence may end."""
+    """`sentence`: cuts only where a sentence may end. With `bpe`, a token may span eojeols.
+
+    Example:
+        >>> kotok.pre_tokenizers.Sentence().cuts("비가 왔다. 또 봐요")  # 비가 왔다. |또 봐요
+        [7]
+    """
 
     name = "sentence"
     needs_analyzer = False
 
     def cuts(self, chunk: str) -> Iterable[int]:
-        return _sentence_starts(chunk)
+        return [match.end() for match in AFTER_SENTENCE.finditer(chunk)]
 
 
 class MecabNouns(PhrasePreTokenizer, Mecab):
-    """`mecab-nouns`: cuts between a noun and its particle, and where a sentence may end."""
+    """`mecab-nouns`: cuts between a noun and its particle, and where a sentence may end.
+
+    With `bpe`, a token may span eojeols, so a text takes fewer tokens than with `mecab`.
+
+    Example:
+        >>> kotok.load("mecab-nouns+bpe-32k").tokenize("학교는 찾을 수 있다.")
+        ['▁학교', '는', '▁찾', '을▁수▁있다.']
+    """
 
     name = "mecab-nouns"
 
     def cuts(self, chunk: str) -> Iterable[int]:
-        cuts = _sentence_starts(chunk)
-        for before, morpheme in pairwise(self.analyzer.analyze_chunk(chunk)):
+        cuts = list(Sentence().cuts(chunk))
+        for previous, morpheme in pairwise(self.analyzer.analyze_chunk(chunk)):
             if (
-                morpheme.tag.startswith("J")
-                and before.end == morpheme.start
-                and not _JOINS_ITS_PARTICLE.match(before.tag.rpartition("+")[2])
+                morpheme.tag.startswith("J")  # a particle
+                and previous.end == morpheme.start
+                and not _JOINS_ITS_PARTICLE.match(previous.tag.rpartition("+")[2])
             ):
                 cuts.append(morpheme.start)
         return cuts
-
-
-def _sentence_starts(chunk: str) -> list[int]:
-    return [found.end() for found in AFTER_SENTENCE.finditer(chunk)]

@@ -1,4 +1,4 @@
-"""Rule-based word splitters for English and mixed text. None of them downloads any data."""
+"""Pre-tokenizers that find words by rules, for English and mixed text. They download no data."""
 
 import re
 from abc import abstractmethod
@@ -15,7 +15,9 @@ _WORD_CHARS = 100
 
 
 class WordPreTokenizer(LibraryPreTokenizer):
-    rules = 1  # a change to _WORD_CHARS, or to what a splitter masks, must raise this
+    """Passes a chunk to its library in passages, so that no word in them is too long."""
+
+    rules = 1  # increase this if _WORD_CHARS changes, or the characters that a subclass masks
 
     def cuts(self, chunk: str) -> Iterable[int]:
         for start, end in spans_of_words(chunk, len(chunk) + _WORD_CHARS, _WORD_CHARS):
@@ -23,17 +25,25 @@ class WordPreTokenizer(LibraryPreTokenizer):
             yield from (start + cut for cut in self._cut_passage(chunk[start:end]))
 
     @abstractmethod
-    def _cut_passage(self, passage: str) -> Iterable[int]: ...
+    def _cut_passage(self, passage: str) -> Iterable[int]:
+        """Return the positions in `passage` where the library cuts."""
 
 
 class Moses(WordPreTokenizer):
-    """`moses`: the Moses tokenizer's English rules, which cut at punctuation and hyphens."""
+    """`moses`: cuts at punctuation and hyphens, by the English rules of the Moses tokenizer.
+
+    It needs sacremoses.
+
+    Example:
+        >>> sorted(set(kotok.pre_tokenizers.Moses().cuts("한-미,")))  # 한|-|미|,
+        [0, 1, 2, 3, 4]
+    """
 
     name = "moses"
     module = "sacremoses"
 
-    # sacremoses takes Hangul and Hanja for punctuation, where Moses itself sees letters. It also
-    # deletes control characters, and has a word of its own for dots.
+    # sacremoses treats Hangul and Hanja as punctuation, though Moses itself treats them as letters.
+    # It also deletes control characters, and turns the word DOTMULTI into dots. All are masked.
     _CASELESS = re.compile(r"[가-힣\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff]")
     _CONTROL = re.compile(r"[\0-\x1f]")
 
@@ -42,37 +52,50 @@ class Moses(WordPreTokenizer):
         masked = masked.replace("DOTMULTI", "DOTMULTJ")
         with _MOSES.use() as moses:
             tokens = moses.tokenize(masked, aggressive_dash_splits=True, escape=False)
-        return _edges(masked, ["-" if token == "@-@" else token for token in tokens])
+        return _find_token_edges(masked, ["-" if token == "@-@" else token for token in tokens])
 
 
 class Nltk(WordPreTokenizer):
-    """`nltk`: NLTK's Treebank-style words, in sentences that an untrained Punkt finds."""
+    """`nltk`: cuts between NLTK's Treebank-style words. It needs nltk.
+
+    An untrained Punkt tokenizer finds the sentences first.
+
+    Example:
+        >>> sorted(set(kotok.pre_tokenizers.Nltk().cuts("isn't")))  # is|n't
+        [0, 2, 5]
+    """
 
     name = "nltk"
     module = "nltk"
 
     def _cut_passage(self, passage: str) -> Iterable[int]:
-        # It respells straight double quotes, and cuts around curly ones just the same.
+        # NLTK rewrites straight double quotes. It keeps curly ones, and cuts around both kinds.
         masked = passage.replace('"', "”").replace("''", "””")
-        with _NLTK.use() as (sentences, words):
-            tokens = [word for one in sentences.tokenize(masked) for word in words.tokenize(one)]
-        return _edges(masked, tokens)
+        with _NLTK.use() as (punkt, treebank):
+            sentences = punkt.tokenize(masked)
+            tokens = [word for sentence in sentences for word in treebank.tokenize(sentence)]
+        return _find_token_edges(masked, tokens)
 
 
 class Spacy(WordPreTokenizer):
-    """`spacy`: the tokenizer of `spacy.blank("en")`."""
+    """`spacy`: cuts between the tokens of `spacy.blank("en")`. It needs spacy.
+
+    Example:
+        >>> sorted(set(kotok.pre_tokenizers.Spacy().cuts("isn't")))  # is|n't
+        [0, 2]
+    """
 
     name = "spacy"
     module = "spacy"
 
     def _cut_passage(self, passage: str) -> Iterable[int]:
-        # Without the zone, spaCy would keep every word that it has ever seen.
+        # Without a memory zone, spaCy would keep every word that it has ever seen.
         with _SPACY.use() as nlp, nlp.memory_zone():
             return [token.idx for token in nlp.tokenizer(passage)]
 
 
-def _edges(text: str, tokens: Iterable[str]) -> Iterator[int]:
-    """Yield where each token starts and ends. One that is no slice of `text` is passed over."""
+def _find_token_edges(text: str, tokens: Iterable[str]) -> Iterator[int]:
+    """Yield where each token starts and ends. Skip a token that `text` does not contain."""
     end = 0
     for token in tokens:
         if (start := text.find(token, end)) >= 0:

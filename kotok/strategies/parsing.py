@@ -1,22 +1,21 @@
-"""Strategy names: `[normalizer+]pre-tokenizer[+model]-size`."""
+"""Parses strategy names: `[normalizer+]pre-tokenizer[+model]-size`."""
 
 import inspect
 import re
 from collections.abc import Callable, Mapping
 from itertools import takewhile
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple
 
 from kotok import learners, normalizers, pre_tokenizers
 from kotok.errors import KotokError, nearest, unknown_choice
 
 _FORM = "write [normalizer+]pre-tokenizer[+model]-size, such as mecab+bpe-16k"
 _SIZE = "[0-9]{1,9}k?"
-_PARTS = ("normalizer", "pre-tokenizer", "model")
-
-T = TypeVar("T")
 
 
 class Stages(NamedTuple):
+    """The stages that a strategy names, before training."""
+
     normalizers: list[normalizers.Normalizer]
     pre_tokenizer: pre_tokenizers.PreTokenizer
     learner: learners.Learner
@@ -29,17 +28,10 @@ def parse_strategy(
 ) -> Stages:
     """Make the stages of a strategy. Options that are None are left out."""
     chain, pre_tokenizer, model, size = split_strategy(name)
-    first, known_pre_tokenizers, last = _normalizers(), pre_tokenizers.BY_NAME, learners.BY_NAME
-    learner = last[model] if model else learners.WholeUnitLearner
     return Stages(
-        [_build(word, first[word], {}, {}) for word in chain],
-        _build(
-            pre_tokenizer,
-            known_pre_tokenizers[pre_tokenizer],
-            pre_tokenizer_options or {},
-            known_pre_tokenizers,
-        ),
-        _build(model or "a whole-unit vocabulary", learner, learner_options or {}, last, size),
+        [_build("normalizer", word, None) for word in chain],
+        _build("pre-tokenizer", pre_tokenizer, pre_tokenizer_options),
+        _build("model", model, learner_options, size),
     )
 
 
@@ -47,25 +39,20 @@ def split_strategy(name: str) -> tuple[list[str], str, str | None, int]:
     """Return the names of the normalizers, the pre-tokenizer and any model, and the size."""
     if not isinstance(name, str):
         raise KotokError(f"the strategy is {name!r}, not a name; {_FORM}")
-    match = re.fullmatch(f"(.+)-({_SIZE})", name.strip().lower())
-    if not match:
+    parsed = re.fullmatch(f"(.+)-({_SIZE})", name.strip().lower())
+    if not parsed:
         raise KotokError(f"strategy {name!r} does not end in a size; {_FORM}")
-    words = match[1].split("+")
-    first, known_pre_tokenizers, last = tables = (
-        _normalizers(),
-        pre_tokenizers.BY_NAME,
-        learners.BY_NAME,
-    )
-    if words[-1] == "jamo" and all(word in first for word in words):
-        words.append("syllable")
-
-    chain = list(takewhile(first.__contains__, words))
-    rest = words[len(chain) :]
-    if not (
-        1 <= len(rest) <= 2 and rest[0] in known_pre_tokenizers and set(rest[1:]) <= last.keys()
-    ):
-        _explain(name, words, tables)
-    return chain, rest[0], rest[1] if rest[1:] else None, parse_size(match[2])
+    words, size = parsed[1].split("+"), parse_size(parsed[2])
+    known_normalizers = _known_stages()["normalizer"]
+    chain = list(takewhile(lambda word: word in known_normalizers, words))
+    match words[len(chain) :]:
+        case [] if chain[-1] == "jamo":  # jamo-500 is short for jamo+syllable-500
+            return chain, "syllable", None, size
+        case [word] if word in pre_tokenizers.BY_NAME:
+            return chain, word, None, size
+        case [word, model] if word in pre_tokenizers.BY_NAME and model in learners.BY_NAME:
+            return chain, word, model, size
+    raise KotokError(f"strategy {name!r} has {_describe_mistake(words)}")
 
 
 def parse_size(word: str) -> int:
@@ -74,54 +61,60 @@ def parse_size(word: str) -> int:
     return int(word.replace("k", "000"))
 
 
-def _normalizers() -> dict[str, Callable[..., normalizers.Normalizer]]:
-    return {**normalizers.BY_NAME, "jamo-content": lambda: normalizers.Jamo(content_only=True)}
+def _known_stages() -> dict[str, Mapping[str, Callable[..., Any]]]:
+    """Return the stages of each kind by name, including those that users have registered."""
+    shortcuts = {"jamo-content": lambda: normalizers.Jamo(content_only=True)}
+    return {
+        "normalizer": {**normalizers.BY_NAME, **shortcuts},
+        "pre-tokenizer": pre_tokenizers.BY_NAME,
+        "model": learners.BY_NAME,
+    }
 
 
-def _build(
-    word: str,
-    make: Callable[..., T],
-    options: Mapping[str, Any],
-    others: Mapping[str, Callable[..., Any]],
-    *arguments: int,
-) -> T:
-    given = {key: value for key, value in options.items() if value is not None}
-    for key in given:
+def _build(kind: str, word: str | None, options: Mapping[str, Any] | None, *arguments: int) -> Any:
+    """Make the stage that `word` names. Only a model may have no word."""
+    stages = _known_stages()[kind]
+    make = stages[word] if word else learners.WholeUnitLearner
+    title = word or "a whole-unit vocabulary"
+    options = {key: value for key, value in (options or {}).items() if value is not None}
+    for key in options:
         if key not in inspect.signature(make).parameters:
-            takers = [name for name in others if key in inspect.signature(others[name]).parameters]
-            raise KotokError(f"{word} takes no {key}; leave it out, or use: {', '.join(takers)}")
+            others = [name for name in stages if key in inspect.signature(stages[name]).parameters]
+            raise KotokError(f"{title} takes no {key}; leave it out, or use: {', '.join(others)}")
     try:
-        inspect.signature(make).bind(*arguments, **given)
+        inspect.signature(make).bind(*arguments, **options)
     except TypeError as error:
         raise KotokError(
-            f"{word} cannot be made from its name alone ({error}); pass it to kotok.Pipeline"
+            f"{title} cannot be made from its name alone ({error}); pass it to kotok.Pipeline"
         ) from None
-    return make(*arguments, **given)
+    return make(*arguments, **options)
 
 
-def _explain(name: str, words: list[str], tables: tuple[Mapping[str, Any], ...]) -> NoReturn:
-    """Raise the error for words that make no strategy."""
-    kinds = [next((n for n, table in enumerate(tables) if word in table), None) for word in words]
-    for place, (word, kind) in enumerate(zip(words, kinds, strict=True)):
-        if kind is None:
-            if 1 in kinds:
-                kind = 0 if place < kinds.index(1) else 2
-            else:
-                close = nearest(word, [*tables[0], *tables[1]])
-                kind = 0 if close and close[0] in tables[0] and place < len(words) - 1 else 1
-            raise KotokError(
-                f"strategy {name!r} has an {unknown_choice(_PARTS[kind], word, tables[kind])}"
-            )
-    for kind in (1, 2):
-        found = [word for word, its_kind in zip(words, kinds, strict=True) if its_kind == kind]
-        if len(found) > 1 or (kind == 1 and not found):
-            problem = f"more than one {_PARTS[kind]} ({', '.join(found)})"
-            raise KotokError(
-                f"strategy {name!r} has {problem if found else 'no pre-tokenizer'}; "
-                f"choose one of: {', '.join(tables[kind])}"
-            )
-    order = "+".join(word for kind in range(3) for word in words if word in tables[kind])
-    raise KotokError(
-        f"strategy {name!r} has its parts out of order; normalizers come first and the model "
-        f"last, as in {order}"
-    )
+def _describe_mistake(words: list[str]) -> str:
+    """Say why `words` make no strategy, to complete the sentence `the strategy has ...`."""
+    known = _known_stages()
+    by_kind = {kind: [word for word in words if word in known[kind]] for kind in known}
+    for position, word in enumerate(words):
+        if not any(word in stages for stages in known.values()):
+            kind = _guess_kind(words, position)
+            return f"an {unknown_choice(kind, word, known[kind])}"
+    if not by_kind["pre-tokenizer"]:
+        return f"no pre-tokenizer; choose one of: {', '.join(known['pre-tokenizer'])}"
+    for kind in ("pre-tokenizer", "model"):
+        if len(by_kind[kind]) > 1:
+            named, choices = ", ".join(by_kind[kind]), ", ".join(known[kind])
+            return f"more than one {kind} ({named}); choose one of: {choices}"
+    order = "+".join(word for kind in known for word in by_kind[kind])
+    return f"its parts out of order; normalizers come first and the model last, as in {order}"
+
+
+def _guess_kind(words: list[str], position: int) -> str:
+    """Guess which kind of stage the unknown word at `position` was meant to name."""
+    known = _known_stages()
+    for other_position, word in enumerate(words):
+        if word in known["pre-tokenizer"]:
+            return "normalizer" if position < other_position else "model"
+    similar = nearest(words[position], [*known["normalizer"], *known["pre-tokenizer"]])
+    if similar and similar[0] in known["normalizer"] and position < len(words) - 1:
+        return "normalizer"
+    return "pre-tokenizer"

@@ -1,4 +1,4 @@
-"""Stages by name: the built-in ones, and those that users add."""
+"""Registers users' stages, and checks that a tokenizer file can hold them."""
 
 import inspect
 import json
@@ -24,18 +24,38 @@ _BUILT_IN = {stage for table in _TABLES.values() for stage in table.values()}
 _BUILT_IN |= {learners.WholeUnitLearner, Standalone}
 _BUILT_IN_NAMES = {stage.name for stage in _BUILT_IN} | {"jamo-content"}
 
-# A learner goes by the name of the model that it makes.
-_SHARE_NAMES = {learners.Learner, models.Model}
-
-# It must not hold the + of a strategy name, nor end like its size.
+# A name must not hold the + that separates stages in a strategy, and must not end like a size.
 _NAME = re.compile(r"[a-z][a-z0-9_.-]*")
 _ENDS_IN_SIZE = re.compile(r".*-[0-9]+k?")
 
 
 def register(stage: T) -> T:
-    """Add a subclass of `Normalizer`, `PreTokenizer`, `Learner` or `Model`, under its `name`.
+    """Register a stage of your own under its `name`. Use it as a class decorator.
 
-    Strategy names can then use it, and tokenizers that have it can be saved and loaded.
+    Strategies can then name the stage, and tokenizers that use it can be saved and loaded. A
+    tokenizer file holds only the stage's name and settings, so register the class before you call
+    `kotok.load`. Registering a name again replaces the earlier class.
+
+    Args:
+        stage: A subclass of `Normalizer`, `PreTokenizer`, `Learner` or `Model`. Its `name` must be
+            in lower case, and must have `_` or `.` in it, which no built-in name ever will. Stages
+            of two kinds cannot share a name, except a learner and its model.
+
+    Returns:
+        The same class.
+
+    Raises:
+        KotokError: `stage` is not such a subclass, its name is not allowed, or it does not define
+            a method that it must.
+
+    Example:
+        >>> @kotok.register
+        ... class NoTildes(kotok.normalizers.Normalizer):
+        ...     name = "no_tildes"
+        ...     def normalize(self, text):
+        ...         return text.replace("~", "")
+        >>> kotok.train(["좋아요~"], "no_tildes+eojeol-286").tokenize("좋아요~~")
+        ['▁좋아요']
     """
     kind = next((kind for kind in _TABLES if isinstance(stage, type) and kind in stage.mro()), None)
     if kind is None:
@@ -55,13 +75,14 @@ def register(stage: T) -> T:
             f"with _ or . in it, such as 'my_{name}'"
         )
     for other, table in _TABLES.items():
-        if other is not kind and name in table and {kind, other} != _SHARE_NAMES:
+        may_share = other is kind or {kind, other} == {learners.Learner, models.Model}
+        if name in table and not may_share:
             raise KotokError(
                 f"{name!r} already names the {other.__name__} {table[name].__name__}; "
                 f"give {stage.__name__} a name of its own"
             )
-    if lacking := getattr(stage, "__abstractmethods__", ()):
-        raise KotokError(f"{stage.__name__} lacks the method {min(lacking)}; define it")
+    if missing := getattr(stage, "__abstractmethods__", ()):
+        raise KotokError(f"{stage.__name__} lacks the method {min(missing)}; define it")
     _TABLES[kind][name] = stage
     return stage
 
@@ -71,7 +92,7 @@ def is_built_in(stage: type) -> bool:
 
 
 def check_stage(stage: object, kind: type) -> None:
-    """Raise unless `stage` is a `kind` that a file could give back."""
+    """Raise unless `stage` is an instance of `kind` that can be saved and loaded unchanged."""
     if not isinstance(stage, kind):
         example = next(iter(_TABLES[kind].values()))
         raise KotokError(
@@ -93,10 +114,10 @@ def check_stage(stage: object, kind: type) -> None:
         )
     try:
         rebuilt = type(stage).from_settings(json.loads(json.dumps(stage.settings())))
-        same = _has_same_attributes(stage, rebuilt)
+        survives = _has_same_attributes(stage, rebuilt)
     except (TypeError, ValueError):
-        same = False
-    if not same or "type" in stage.settings():
+        survives = False
+    if not survives or "type" in stage.settings():
         raise KotokError(
             f"{title} would not survive saving; make its settings() return the arguments of its "
             "__init__ as JSON values, none of them called type"
@@ -104,12 +125,12 @@ def check_stage(stage: object, kind: type) -> None:
 
 
 def importable(stages: Iterable[Stage]) -> list[type]:
-    """Return the users' classes among `stages` that a pickle can name."""
+    """Return the classes of the user's own stages that a pickle can import by name."""
+    classes = [type(stage) for stage in stages if not is_built_in(type(stage))]
     return [
         kind
-        for kind in map(type, stages)
-        if not is_built_in(kind)
-        and getattr(sys.modules.get(kind.__module__), kind.__qualname__, None) is kind
+        for kind in classes
+        if getattr(sys.modules.get(kind.__module__), kind.__qualname__, None) is kind
     ]
 
 
@@ -118,13 +139,11 @@ def _unsaved_parameters(stage: Stage) -> list[str]:
     kind = type(stage)
     if not _is_users_code(kind.__init__) or _is_users_code(kind.from_settings):
         return []
+    parameters = inspect.signature(stage.__init__).parameters.values()  # type: ignore[misc]
+    variadic = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+    names = [parameter.name for parameter in parameters if parameter.kind not in variadic]
     saved = stage.settings()
-    return [
-        name
-        for name, parameter in inspect.signature(stage.__init__).parameters.items()  # type: ignore[misc]
-        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-        and name not in saved
-    ]
+    return [name for name in names if name not in saved]
 
 
 def _is_users_code(method: object) -> bool:
@@ -132,7 +151,7 @@ def _is_users_code(method: object) -> bool:
 
 
 def _has_same_attributes(stage: Stage, rebuilt: Stage) -> bool:
-    # A private container, or a value that starts empty, may be a cache that use has filled.
+    # Private containers, and private values that start empty, are skipped: they may be caches.
     return _plain_attributes(stage) == _plain_attributes(rebuilt) and all(
         vars(stage).get(key) == value
         for key, value in vars(rebuilt).items()
@@ -141,11 +160,11 @@ def _has_same_attributes(stage: Stage, rebuilt: Stage) -> bool:
 
 
 def _plain_attributes(stage: Stage) -> dict[str, Any]:
-    plain = (str, int, float, list, tuple, dict, set, frozenset, re.Pattern)
+    plain_types = (str, int, float, list, tuple, dict, set, frozenset, re.Pattern)
     return {
         key: list(value) if isinstance(value, tuple) else value
         for key, value in vars(stage).items()
-        if isinstance(value, plain) and not key.startswith("_")
+        if isinstance(value, plain_types) and not key.startswith("_")
     }
 
 

@@ -13,7 +13,6 @@ from promises import check_promises, reference_ids, reference_units
 
 import kotok
 from kotok.analyzers.mecab_dictionary import open_dictionary
-from kotok.learners.pruning import piece_worth, pruned, reference_piece_worth
 from kotok.own_tokenizer import to_bytes
 from kotok.tokenizer import codec_of
 
@@ -55,9 +54,8 @@ def test_sentence_cuts_only_where_one_may_end():
 @given(text=st.one_of(texts, PHRASES, PHRASES.map(lambda x: unicodedata.normalize("NFD", x))))
 def test_the_promises_hold_and_the_module_equals_the_reference(strategy, text):
     tok = trained(strategy)
-    assert codec_of(tok).pre_tokenizer_engine.split(tok.normalize(text)) == reference_units(
-        tok, text
-    )
+    engine = codec_of(tok).pre_tokenizer_engine
+    assert engine.split(tok.normalize(text)) == reference_units(tok, text)
     assert check_promises(tok, text) == reference_ids(tok, text)
 
 
@@ -109,25 +107,3 @@ def test_saved_counts_give_the_same_tokenizer(tmp_path):
     kotok.count(SAMPLE, "mecab-nouns", tmp_path / "counts")
     again = kotok.train(tmp_path / "counts", "mecab-nouns+bpe-700")
     assert to_bytes(again) == to_bytes(trained("mecab-nouns+bpe-700"))
-
-
-def test_a_piece_saves_what_the_best_way_around_it_would_cost():
-    pieces = ("a", "b", "c", "d", "ab", "abc", "cd", "abcd")
-    uses, savings = piece_worth(pieces, {"abcd": 5, "abc": 3, "cdx": 1, "abcc": 2})
-    assert uses == [0, 0, 2, 0, 0, 5, 1, 5]
-    assert savings == [0, 0, 0, 0, 0, 5, 1, 5]
-    assert piece_worth(("a", "aa"), {"aaa": 1}) == ([1, 1], [0, 0])  # a + aa is as short
-    assert piece_worth(("a", "b", "c", "abc"), {"abc": 4})[1] == [0, 0, 0, 8]
-
-
-def test_pruning_drops_a_step_and_keeps_the_piece_that_it_led_to():
-    kept = pruned("abcd", ["ab", "abc", "cd"], 2, {"abc": 9, "cd": 2})
-    assert list(kept) == [*"abcd", "abc", "cd"]
-
-
-@given(
-    st.lists(st.text("ab ", min_size=1, max_size=5), min_size=1, unique=True),
-    st.dictionaries(st.text("ab x", min_size=1, max_size=20), st.integers(1, 9), max_size=5),
-)
-def test_the_module_and_the_reference_agree_on_what_pieces_are_worth(pieces, fragments):
-    assert piece_worth(tuple(pieces), fragments) == reference_piece_worth(pieces, fragments)

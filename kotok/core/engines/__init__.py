@@ -1,12 +1,10 @@
-"""Runs the pre-tokenizer and the model: in the native module, or else in plain Python."""
+"""Chooses the engine for a pre-tokenizer or a model: its native twin, or else plain Python."""
 
-import functools
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from kotok._util import native_module
 from kotok.core.engines import reference
-from kotok.core.engines.base import ModelEngine, PreTokenizerEngine
+from kotok.core.engines.base import Encode, ModelEngine, PreTokenizerEngine
 from kotok.core.engines.user_words import UserWordEngine
 from kotok.core.units import UnitRules
 from kotok.core.user_words.entries import UserWords
@@ -17,10 +15,6 @@ from kotok.stages.layout import Layout
 
 if TYPE_CHECKING:
     from kotok._native import Encoder
-
-
-Encode = Callable[[tuple[str, ...], int], list[list[int]]]
-"""From normalized texts and a number of threads to the ids of each text."""
 
 
 def for_pre_tokenizer(rules: UnitRules, words: UserWords | None = None) -> PreTokenizerEngine:
@@ -47,7 +41,7 @@ def for_model(model: Model, layout: Layout) -> ModelEngine:
     return reference.PythonModelEngine(model, layout)
 
 
-def encoder(
+def native_encoder(
     normalizer: Chain, pre_tokenizer: PreTokenizerEngine, model: ModelEngine
 ) -> "Encoder | None":
     """Return all stages as one native object, if each has a twin."""
@@ -58,28 +52,11 @@ def encoder(
     return native.encoder(normalizer, pre_tokenizer, model)
 
 
-def joined(pre_tokenizer: PreTokenizerEngine, model: ModelEngine) -> Encode:
-    """Run one after the other; if both are native, without Python in between."""
+def connect(pre_tokenizer: PreTokenizerEngine, model: ModelEngine) -> Encode:
+    """Return a function that runs both engines. If both are native, no Python runs in between."""
     if isinstance(pre_tokenizer, UserWordEngine):
-        plain = joined(pre_tokenizer.plain, model)
-        return functools.partial(_encode_with_words, pre_tokenizer, model, plain)
-    if both := encoder(Chain([Identity()]), pre_tokenizer, model):
-        return lambda texts, threads: both.lists(texts, threads, None, None)
+        encode_plain = connect(pre_tokenizer.plain, model)
+        return lambda texts, threads: pre_tokenizer.encode(texts, threads, model, encode_plain)
+    if encoder := native_encoder(Chain([Identity()]), pre_tokenizer, model):
+        return lambda texts, threads: encoder.lists(texts, threads, None, None)
     return lambda texts, _: [model.encode(tuple(pre_tokenizer.split(text))) for text in texts]
-
-
-def _encode_with_words(
-    pre_tokenizer: UserWordEngine,
-    model: ModelEngine,
-    plain: Encode,
-    texts: tuple[str, ...],
-    threads: int,
-) -> list[list[int]]:
-    """Texts with no user word keep the fast path."""
-    matched = [
-        model.encode(tuple(units)) if (units := pre_tokenizer.split_if_matched(text)) else None
-        for text in texts
-    ]
-    others = tuple(text for text, ids in zip(texts, matched, strict=True) if ids is None)
-    rows = iter(plain(others, threads))
-    return [next(rows) if ids is None else ids for ids in matched]

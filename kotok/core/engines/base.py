@@ -1,11 +1,14 @@
-"""What an engine offers. An engine runs one stage, in the native module or in plain Python."""
+"""The interfaces of engines. An engine runs one stage, in the native module or in Python."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
+
+Encode = Callable[[tuple[str, ...], int], list[list[int]]]
+"""A function that takes normalized texts and a thread count, and returns the ids of each text."""
 
 
 class PreTokenizerEngine(Protocol):
-    """Both methods raise UnicodeError on a lone surrogate."""
+    """Cuts texts into units. Both methods raise UnicodeError on a lone surrogate."""
 
     def split(self, text: str, /) -> list[str]:
         """Return the units of a normalized text."""
@@ -15,6 +18,8 @@ class PreTokenizerEngine(Protocol):
 
 
 class ModelEngine(Protocol):
+    """Turns units into ids."""
+
     def encode(self, units: tuple[str, ...], /) -> list[int]:
         """Return the ids of all units."""
 

@@ -1,4 +1,4 @@
-"""Builds the native twin of a stage, where it has one. A subclass of a stage has none."""
+"""Builds the native twin of a stage. A subclass has no twin, since it may override anything."""
 
 import functools
 
@@ -56,7 +56,7 @@ def for_model(model: Model, layout: Layout) -> ModelEngine | None:
     if isinstance(model, Unigram) and type(model) in (Unigram, FewestTokens):
         return unigram(model.pieces, model.scores, model.unknown_score, scheme)
     if type(model) is ByteBpe:
-        # The byte ids are its first pieces, so the unknown id is never given.
+        # The 256 bytes are the first pieces of `over_bytes`, so the unknown id is never used.
         scheme = IdScheme(len(layout.special_tokens), 0)
         return byte_bpe(model.over_bytes.pieces, scheme)
     build = _FROM_PIECES.get(type(model))
@@ -71,9 +71,9 @@ def encoder(normalizer: Chain, pre_tokenizer: object, model: object) -> Encoder 
         and isinstance(model, ModelEngine)
     ):
         return None
-    return Encoder(composer() if kinds & {NFC, NFD} else None, pre_tokenizer, model)
+    return Encoder(_shared_composer() if kinds & {NFC, NFD} else None, pre_tokenizer, model)
 
 
 @functools.cache
-def composer() -> Composer:
+def _shared_composer() -> Composer:
     return Composer(STABLE_RANGES, functools.partial(compose, "NFC"))

@@ -1,11 +1,11 @@
-"""The plain Python engine.
+"""The engines in plain Python.
 
-It runs the stages that have no native twin, judges the twins in tests, and serves where the native
-module is missing.
+They run the stages that have no native twin, and all stages if the native module is missing. The
+tests compare the twins with them.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from kotok.core.units import UnitRules, is_gap
 from kotok.errors import KotokError
@@ -16,33 +16,33 @@ from kotok.stages.layout import Layout
 
 
 class PythonPreTokenizerEngine:
-    """It runs on one thread: the libraries hold the GIL, or like Kiwi a lock of their own."""
+    """Runs a pre-tokenizer on one thread, since the libraries hold the GIL or their own lock."""
 
     def __init__(self, rules: UnitRules) -> None:
         self.split = rules.split
-        self.split("가")  # a missing analyzer shows now, not in the middle of a job
+        self.split("가")  # if the analyzer is missing, fail here and not in the middle of a job
 
     def count(self, texts: tuple[str, ...], threads: int) -> Counter[str]:
         return Counter(unit for text in texts for unit in self.split(text))
 
 
 class PythonModelEngine:
+    """Runs a model's own `segment` or `sample`, and turns the parts into ids."""
+
     def __init__(self, model: Model, layout: Layout) -> None:
-        self._over_bytes = isinstance(model, ByteBpe)
+        self._is_byte_level = isinstance(model, ByteBpe)
         self._model = model.over_bytes if isinstance(model, ByteBpe) else model
         self._first_byte_id = len(layout.special_tokens)
-        self._first_piece_id = self._first_byte_id if self._over_bytes else layout.fixed_ids
+        self._first_piece_id = self._first_byte_id if self._is_byte_level else layout.fixed_ids
         self._unknown_id = layout.unknown_id
 
     def encode(self, units: tuple[str, ...]) -> list[int]:
-        return self.ids_of(part for unit in self._as_seen(units) for part in self._segment(unit))
+        return self._encode_with(self._segment, units)
 
     def sample(self, units: tuple[str, ...], setting: float, seed: int) -> list[int]:
-        model, chance = self._model, uniform_numbers(seed)
+        model, random_numbers = self._model, uniform_numbers(seed)
         assert isinstance(model, Bpe | Unigram)
-        return self.ids_of(
-            part for unit in self._as_seen(units) for part in model.sample(unit, setting, chance)
-        )
+        return self._encode_with(lambda unit: model.sample(unit, setting, random_numbers), units)
 
     def ids_of(self, parts: Iterable[str]) -> list[int]:
         ids = []
@@ -55,8 +55,10 @@ class PythonModelEngine:
                 ids += [self._first_byte_id + byte for byte in part.encode()]
         return ids
 
-    def _as_seen(self, units: tuple[str, ...]) -> Iterable[str]:
-        return map(as_characters, units) if self._over_bytes else units
+    def _encode_with(self, segment: Callable[[str], list[str]], units: Iterable[str]) -> list[int]:
+        if self._is_byte_level:
+            units = map(as_characters, units)
+        return self.ids_of(part for unit in units for part in segment(unit))
 
     def _segment(self, unit: str) -> list[str]:
         model = self._model
@@ -65,12 +67,15 @@ class PythonModelEngine:
         parts = model.segment(unit)
         try:
             # A generator would be used up by the join.
-            joins = isinstance(parts, Collection) and "".join(parts) == unit
+            is_valid = isinstance(parts, Collection) and "".join(parts) == unit
         except TypeError:
-            joins = False
-        if not joins:
+            is_valid = False
+        if not is_valid:
             raise KotokError(
                 f"{model!r} cut {unit!r} into {parts!r}; "
                 "make segment return a list of strings that join to it"
             )
-        return [small for part in parts for small in ([part] if part in model.index else part)]
+        result: list[str] = []
+        for part in parts:  # a user's model may return a longer part that is not a piece
+            result += [part] if part in model.index else list(part)
+        return result

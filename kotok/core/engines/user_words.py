@@ -1,84 +1,91 @@
 """Makes each user word one unit.
 
-The pre-tokenizer sees a plain word in its place, so it finds the particles as it does elsewhere.
+The pre-tokenizer sees a common word, the stand-in, in place of each user word. So it finds the
+particles after a user word just as it does elsewhere.
 """
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Mapping
 from itertools import accumulate
 
-from kotok.core.alignment import spelling_owners
-from kotok.core.engines.base import PreTokenizerEngine
+from kotok.core.alignment import source_positions
+from kotok.core.engines.base import Encode, ModelEngine, PreTokenizerEngine
 from kotok.core.units import UnitRules
 from kotok.core.user_words.entries import UserWords
 from kotok.core.user_words.matching import Match, Matcher
+from kotok.normalizers.base import Span
 
 
 class UserWordEngine:
+    """Wraps the engine `plain`. A text with no user word goes straight to that faster engine."""
+
     def __init__(self, plain: PreTokenizerEngine, rules: UnitRules, words: UserWords) -> None:
         self.plain = plain
-        self._folds = rules.folds_spaces
-        self._spellings: Mapping[int, str] = (
-            rules.decomposer.spellings() if rules.decomposer else {}
-        )
+        self._padding = " " if rules.folds_spaces else ""
+        self._spellings = rules.decomposer.spellings() if rules.decomposer else {}
         self._matcher = Matcher(words)
 
     def split(self, text: str) -> list[str]:
-        return self.split_if_matched(text) or self.plain.split(text)
+        return self._split_if_matched(text) or self.plain.split(text)
 
     def count(self, texts: tuple[str, ...], threads: int) -> Counter[str]:
         counts: Counter[str] = Counter()
-        others = []
+        plain_texts = []
         for text in texts:
-            if units := self.split_if_matched(text):
+            if units := self._split_if_matched(text):
                 counts.update(units)
             else:
-                others.append(text)
-        counts.update(self.plain.count(tuple(others), threads))
+                plain_texts.append(text)
+        counts.update(self.plain.count(tuple(plain_texts), threads))
         return counts
 
-    def split_if_matched(self, text: str) -> list[str]:
-        """Return no units for a text with no user word."""
+    def encode(
+        self, texts: tuple[str, ...], threads: int, model: ModelEngine, encode_plain: Encode
+    ) -> list[list[int]]:
+        """Return the ids of each text. `encode_plain` gets the texts that have no user word."""
+        splits = map(self._split_if_matched, texts)
+        rows = [model.encode(tuple(units)) if units else None for units in splits]
+        plain_texts = tuple(text for text, ids in zip(texts, rows, strict=True) if ids is None)
+        plain_rows = iter(encode_plain(plain_texts, threads))
+        return [next(plain_rows) if ids is None else ids for ids in rows]
+
+    def _split_if_matched(self, text: str) -> list[str]:
+        """Return the units of `text`, or an empty list if it has no user word."""
         text.encode()  # raises on a lone surrogate
         if not (matches := self._matcher.matches(text)):
             return []
-        masked, spans = _masked(text, matches)
+        masked, spans = _insert_stand_ins(text, matches, len(self._padding))
         units = self.plain.split(masked)
-        spelled, ends = "".join(units), list(accumulate(map(len, units)))
-        padding = " " * self._folds
-        spans = [(start + len(padding), end + len(padding)) for start, end in spans]
+        joined, ends = "".join(units), list(accumulate(map(len, units)))
         if self._spellings:
-            owners = spelling_owners(padding + masked, spelled, self._spellings)
-            spans = [(bisect_left(owners, start), bisect_left(owners, end)) for start, end in spans]
+            origin = source_positions(self._padding + masked, joined, self._spellings)
+            spans = [(bisect_left(origin, start), bisect_left(origin, end)) for start, end in spans]
 
-        def between(start: int, end: int) -> list[str]:
+        def units_between(start: int, end: int) -> list[str]:
             first, last = bisect_right(ends, start), bisect_left(ends, end)
             if first >= last:
-                return [spelled[start:end]] if start < end else []
-            return [
-                spelled[start : ends[first]],
-                *units[first + 1 : last],
-                spelled[ends[last - 1] : end],
-            ]
+                return [joined[start:end]] if start < end else []
+            head, tail = joined[start : ends[first]], joined[ends[last - 1] : end]
+            return [head, *units[first + 1 : last], tail]
 
         result: list[str] = []
-        done = 0
+        last_end = 0
         for match, (start, end) in zip(matches, spans, strict=True):
-            space = padding if spelled[start - 1] == " " else ""
-            result += between(done, start - len(space))
+            space = self._padding if joined[start - 1] == " " else ""
+            result += units_between(last_end, start - len(space))
             result.append(space + text[match.start : match.end].translate(self._spellings))
-            done = end
-        return result + between(done, len(spelled))
+            last_end = end
+        return result + units_between(last_end, len(joined))
 
 
-def _masked(text: str, matches: list[Match]) -> tuple[str, list[tuple[int, int]]]:
+def _insert_stand_ins(text: str, matches: list[Match], shift: int) -> tuple[str, list[Span]]:
+    """Return `text` with a stand-in for each match, and the stand-ins' spans moved by `shift`."""
     parts: list[str] = []
     spans = []
-    done = size = 0
+    last_end = 0
     for start, end, stand_in in matches:
-        parts += (text[done:start], stand_in)
-        size += start - done + len(stand_in)
-        spans.append((size - len(stand_in), size))
-        done = end
-    return "".join([*parts, text[done:]]), spans
+        parts += (text[last_end:start], stand_in)
+        spans.append((start + shift, start + shift + len(stand_in)))
+        shift += len(stand_in) - (end - start)
+        last_end = end
+    return "".join([*parts, text[last_end:]]), spans

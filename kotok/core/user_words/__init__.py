@@ -1,1 +1,1 @@
-"""Words that users name: each is one unit with any pre-tokenizer."""
+"""User words: words from the user's list, each of which is one unit with any pre-tokenizer."""

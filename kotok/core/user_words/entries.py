@@ -13,7 +13,7 @@ MAX_WORD_CHARS = 60
 
 NOUN_TAGS = ("NNG", "NNP", "NNB", "NNBC", "NR", "NP", "XR", "SL", "SH", "SN", "SW", "SY")
 TAGS = (*NOUN_TAGS, "VV", "VA", "MAG", "MAJ", "MM", "IC")
-_OTHER_NAMES = {
+_TAG_ALIASES = {
     **dict.fromkeys(("명사", "일반명사", "USER0", "USER1", "USER2", "USER3", "USER4"), "NNG"),
     "고유명사": "NNP",
     "동사": "VV",
@@ -24,10 +24,12 @@ _OTHER_NAMES = {
 }
 
 UserWords = Mapping[str, str]
-"""Each word, normalized, with its tag; in the order of the words."""
+"""Maps each normalized word to its tag. The words are sorted."""
 
 
 class WordEntry(NamedTuple):
+    """One unchecked entry of a user's list. `where` names its line or index, for messages."""
+
     where: str
     word: Any
     tag: Any = ""
@@ -38,10 +40,12 @@ def too_many_words(where: str) -> KotokError:
 
 
 def as_saved(words: UserWords) -> list[str]:
+    """Return the words as a tokenizer file holds them."""
     return [f"{word}\t{tag}" for word, tag in words.items()]
 
 
 def checked_entry(entry: WordEntry, normalize: Callable[[str], str]) -> tuple[str, str]:
+    """Return the normalized word and its tag, which is NNG if the entry has none."""
     where, word, tag = entry
     check_text(word, f"{where}: the word")
     word = " ".join(normalize(unicodedata.normalize("NFC", word)).split())
@@ -60,5 +64,6 @@ def checked_entry(entry: WordEntry, normalize: Callable[[str], str]) -> tuple[st
 
 
 def tag_name(tag: str) -> str:
+    """Return the standard name of a tag, such as NNG for 명사. This does not check it."""
     name = "".join(tag.split()).upper().partition("-")[0]  # Kiwi marks irregular verbs as VV-I
-    return _OTHER_NAMES.get(name, name)
+    return _TAG_ALIASES.get(name, name)

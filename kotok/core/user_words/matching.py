@@ -1,6 +1,7 @@
-"""Finds where user words stand as words, and not as parts of others.
+"""Finds where user words stand alone in a text, and are not just a part of another word.
 
-MeCab-ko judges for every pre-tokenizer. These rules decide ids: docs/file-format.md states them.
+MeCab-ko decides this for every pre-tokenizer. These rules affect the ids, so they are part of the
+file format, and docs/file-format.md states them.
 """
 
 import functools
@@ -15,22 +16,23 @@ from kotok.analyzers.morpheme import Morpheme
 from kotok.core.user_words.entries import NOUN_TAGS, UserWords
 from kotok.text.jamo import FINAL_RIEUL, final_consonant, is_syllable
 
-_CONTEXT = 12
-_HANGUL_AFTER = re.compile(f"[가-힣]{{0,{_CONTEXT}}}")
+_CONTEXT_CHARS = 12
+_NOT_SYLLABLE = re.compile("[^가-힣]")
 _DECIMAL = re.compile("[0-9][.,][0-9]")
-# A match this long is no accident.
-_LONG = 4
+# A match of this length is unlikely to be an accident.
+_LONG_CHARS = 4
 
 _VERB_SUFFIXES = ("XSV", "XSA")
-# With particles, endings and the copula.
+# Particles, endings, the copula and verb suffixes.
 _GRAMMATICAL = ("J", "E", "VCP", *_VERB_SUFFIXES)
 _MAY_FOLLOW = (*_GRAMMATICAL, "XSN", "NNB", "VX")
-# After a word that it does not know, MeCab misreads even these.
+# MeCab misreads even these plain particles, when they follow a word that it does not know.
 _PARTICLES = re.compile(
     "들?(에서|에게|에|으?로|와|과|까지|부터|보다|처럼|만)?(이?나|[이가을를은는의도만])?"
 )
 
-# Plain words that take the same particles or endings: with no final consonant, ㄹ, or another.
+# Common words that take the same particles or endings as a user word with that tag. The three end
+# with no final consonant, with ㄹ, and with another consonant.
 _STAND_INS = {
     **dict.fromkeys(NOUN_TAGS, ("의자", "연필", "책상")),
     "VV": ("보", "살", "먹"),
@@ -43,117 +45,117 @@ _STAND_INS = {
 
 
 class Match(NamedTuple):
+    """The span of a user word in a text, and the word that the pre-tokenizer sees in its place."""
+
     start: int
     end: int
     stand_in: str
-    """What the pre-tokenizer sees in its place."""
 
 
 class Matcher:
+    """Finds the user words in a text. It looks them up by their first two characters."""
+
     def __init__(self, words: UserWords) -> None:
         self._words = words
-        lengths: dict[str, set[int]] = {}
+        self._lengths: dict[str, set[int]] = {}
         for word in words:
-            lengths.setdefault(word[:2], set()).add(len(word))
-        self._lengths = {start: sorted(found, reverse=True) for start, found in lengths.items()}
-        self._has_single_characters = any(len(start) == 1 for start in lengths)
+            self._lengths.setdefault(word[:2], set()).add(len(word))
+        self._has_single_characters = any(len(prefix) == 1 for prefix in self._lengths)
 
     def matches(self, text: str) -> list[Match]:
-        """From the left, take the longest word that stands alone."""
-        found: list[Match] = []
-        done = 0
-        for start, negative_length in sorted(self._candidates(text)):
-            end = start - negative_length
-            if start >= done and (match := self._judged(text, done, start, end)):
-                found.append(match)
-                done = end
-        return found
+        """Going from left to right, take the longest word that stands alone."""
+        matches: list[Match] = []
+        last_end = 0
+        for start, end in sorted(self._find_spans(text), key=lambda span: (span[0], -span[1])):
+            if start >= last_end and (match := self._match_if_alone(text, last_end, start, end)):
+                matches.append(match)
+                last_end = end
+        return matches
 
-    def _candidates(self, text: str) -> Iterator[tuple[int, int]]:
-        starts = self._lengths.keys() & map(add, text, text[1:])
+    def _find_spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Yield each span of `text` that equals a user word."""
+        prefixes = self._lengths.keys() & map(add, text, text[1:])
         if self._has_single_characters:
-            starts |= self._lengths.keys() & text
-        if len(starts) < 100:
-            places: Iterator[tuple[int, str]] = (
-                (at, start) for start in starts for at in _places(text, start)
-            )
-        else:  # a search for each would be quadratic
-            pairs = ((at, text[at : at + size]) for at in range(len(text)) for size in (1, 2))
-            places = (pair for pair in pairs if pair[1] in starts)
-        for at, start in places:
-            for length in self._lengths[start]:
-                if at + length <= len(text) and text[at : at + length] in self._words:
-                    yield at, -length
+            prefixes |= self._lengths.keys() & text
+        for start, prefix in _find_all(text, prefixes):
+            for length in self._lengths[prefix]:
+                if start + length <= len(text) and text[start : start + length] in self._words:
+                    yield start, start + length
 
-    def _judged(self, text: str, done: int, start: int, end: int) -> Match | None:
+    def _match_if_alone(self, text: str, last_end: int, start: int, end: int) -> Match | None:
         word = text[start:end]
-        before, after = text[max(done, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+        before = text[max(last_end, start - _CONTEXT_CHARS) : start]
+        after = text[end : end + _CONTEXT_CHARS]
         if (before and _joins(before[-1], word[0])) or (after and _joins(word[-1], after[0])):
             return None
         if _DECIMAL.search(before[-2:] + word[0]) or _DECIMAL.search(word[-1] + after[:2]):
             return None
-        stand_in = _stand_in(word, self._words[word], after)
-        left = _hangul_at_start(before[::-1])[::-1] if is_syllable(word[0]) else ""
-        right = _hangul_at_start(after) if is_syllable(word[-1]) else ""
+        stand_in = _choose_stand_in(word, self._words[word], after)
+        # The syllables that touch a syllable of the word, on each side.
+        left = _NOT_SYLLABLE.split(before)[-1] if is_syllable(word[0]) else ""
+        right = _NOT_SYLLABLE.split(after)[0] if is_syllable(word[-1]) else ""
         if (left or right) and not _stands_alone(left, word, right, stand_in):
             return None
         return Match(start, end, stand_in)
 
 
-def _places(text: str, part: str) -> Iterator[int]:
-    at = text.find(part)
-    while at >= 0:
-        yield at
-        at = text.find(part, at + 1)
-
-
-def _hangul_at_start(text: str) -> str:
-    found = _HANGUL_AFTER.match(text)
-    return found[0] if found else ""
+def _find_all(text: str, prefixes: set[str]) -> Iterator[tuple[int, str]]:
+    """Yield each position of each prefix. A prefix has one or two characters."""
+    if len(prefixes) < 100:
+        for prefix in prefixes:
+            start = -1
+            while (start := text.find(prefix, start + 1)) >= 0:
+                yield start, prefix
+    else:  # a search for each prefix would take quadratic time
+        for start in range(len(text)):
+            for prefix in (text[start], text[start : start + 2]):
+                if prefix in prefixes:
+                    yield start, prefix
 
 
 def _joins(left: str, right: str) -> bool:
-    """Whether two characters are plainly of one word or number. Syllables need a closer look."""
+    """Whether two characters clearly belong to one word or number. MeCab decides for syllables."""
     if unicodedata.category(right)[0] == "M" or "\u1160" <= right <= "\u11ff":
         return True
     if is_syllable(left) or is_syllable(right):
         return False
-    kinds = {unicodedata.category(char) for char in (left, right)}
-    return kinds <= {"Lu", "Ll", "Nd"} or kinds == {"Lo"}
+    categories = {unicodedata.category(char) for char in (left, right)}
+    return categories <= {"Lu", "Ll", "Nd"} or categories == {"Lo"}
 
 
-def _stand_in(word: str, tag: str, after: str) -> str:
-    open_ended, with_rieul, closed = _STAND_INS[tag]
-    if not is_syllable(word[-1]):  # the particle tells how it is read
-        return closed if after.startswith(tuple("은이을과으")) else open_ended
+def _choose_stand_in(word: str, tag: str, after: str) -> str:
+    without_final, with_rieul, with_final = _STAND_INS[tag]
+    if not is_syllable(word[-1]):  # the particle shows how the word is pronounced
+        return with_final if after.startswith(tuple("은이을과으")) else without_final
     final = final_consonant(word[-1])
-    return with_rieul if final == FINAL_RIEUL else closed if final else open_ended
+    if final == FINAL_RIEUL:
+        return with_rieul
+    return with_final if final else without_final
 
 
 @functools.lru_cache(maxsize=1 << 15)
 def _stands_alone(left: str, word: str, right: str, stand_in: str) -> bool:
-    found = _morphemes(left + word + right)
+    morphemes = _analyze(left + word + right)
     start, end = len(left), len(left) + len(word)
-    is_long = len(word) >= _LONG
-    return (not left or _starts_a_word(found, start, is_long)) and (
-        not right or _ends_a_word(found, start, end, right, stand_in)
-    )
+    if left and not _starts_word(morphemes, start, is_long=len(word) >= _LONG_CHARS):
+        return False
+    return not right or _ends_word(morphemes, start, end, right, stand_in)
 
 
-def _starts_a_word(found: list[Morpheme], start: int, is_long: bool) -> bool:
-    at = next(at for at, one in enumerate(found) if one.end > start)
-    if found[at].start < start:
-        return is_long and found[at].tag == "UNKNOWN"
-    before = found[at - 1]
+def _starts_word(morphemes: list[Morpheme], start: int, is_long: bool) -> bool:
+    index = next(index for index, morpheme in enumerate(morphemes) if morpheme.end > start)
+    before, first = morphemes[index - 1], morphemes[index]
+    if first.start < start:
+        return is_long and first.tag == "UNKNOWN"
     in_compound = before.tag in ("XPN", "MM") or (before.tag[0] == "N" and len(before.form) > 1)
-    return is_long or (in_compound and not found[at].tag.startswith(_MAY_FOLLOW))
+    return is_long or (in_compound and not first.tag.startswith(_MAY_FOLLOW))
 
 
-def _ends_a_word(found: list[Morpheme], start: int, end: int, right: str, stand_in: str) -> bool:
-    is_long, is_particles = end - start >= _LONG, bool(_PARTICLES.fullmatch(right))
-    rest = _following(stand_in, right)
-    only_grammar = is_particles or (bool(rest) and all(x.tag.startswith(_MAY_FOLLOW) for x in rest))
-    following = next(one for one in found if one.end > end)
+def _ends_word(morphemes: list[Morpheme], start: int, end: int, right: str, stand_in: str) -> bool:
+    is_long, is_particles = end - start >= _LONG_CHARS, bool(_PARTICLES.fullmatch(right))
+    tags = _tags_after(stand_in, right)
+    only_grammar = is_particles or (bool(tags) and all(tag.startswith(_MAY_FOLLOW) for tag in tags))
+    following = next(morpheme for morpheme in morphemes if morpheme.end > end)
     if following.start == end:
         is_word = following.tag != "UNKNOWN" and len(following.form) > 1
         return is_long or only_grammar or is_word or following.tag.startswith(_VERB_SUFFIXES)
@@ -161,16 +163,17 @@ def _ends_a_word(found: list[Morpheme], start: int, end: int, right: str, stand_
         return is_long or only_grammar
     if following.start <= start:  # 고양 in 고양이
         return False
-    # MeCab ends 메트포르민도 with the noun 민도; but 한국은행원 really ends with 은행원.
-    return is_particles or (is_long and bool(rest) and rest[0].tag.startswith(_GRAMMATICAL))
+    # MeCab wrongly ends 메트포르민도 with the noun 민도, but 한국은행원 really ends with 은행원.
+    return is_particles or (is_long and bool(tags) and tags[0].startswith(_GRAMMATICAL))
 
 
-def _following(stand_in: str, right: str) -> list[Morpheme]:
-    """Return what `right` is after a word that MeCab knows, unless it joins that word."""
-    rest = [one for one in _morphemes(stand_in + right) if one.end > len(stand_in)]
-    return rest if rest[0].start == len(stand_in) else []
+def _tags_after(stand_in: str, right: str) -> list[str]:
+    """Return the tags of `right` after the stand-in, or none if a morpheme covers both."""
+    rest = [morpheme for morpheme in _analyze(stand_in + right) if morpheme.end > len(stand_in)]
+    return [morpheme.tag for morpheme in rest] if rest[0].start == len(stand_in) else []
 
 
-def _morphemes(eojeol: str) -> list[Morpheme]:
-    # At the end of a text, MeCab would take a last 의 for part of a noun.
-    return [one for one in MecabAnalyzer().morphemes(f"{eojeol} 것") if one.start < len(eojeol)]
+def _analyze(eojeol: str) -> list[Morpheme]:
+    # Add a word, because at the end of a text MeCab would read a last 의 as part of a noun.
+    morphemes = MecabAnalyzer().morphemes(f"{eojeol} 것")
+    return [morpheme for morpheme in morphemes if morpheme.start < len(eojeol)]
