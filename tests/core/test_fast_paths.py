@@ -1,4 +1,4 @@
-"""The module's short cuts give what the plain way gives."""
+"""The native module's fast paths give the same results as plain Python."""
 
 import functools
 import gc
@@ -64,21 +64,21 @@ def test_nfc_never_touches_a_stable_character():
 
 @given(st.lists(texts | st.just("가나다라" * 5), max_size=5).map("".join))
 def test_composing_by_stretches_equals_nfc(text):
-    assert codec_of(tokenizer(NAMES[0])).native.normalize(text) == unicodedata.normalize(
-        "NFC", text
-    )
+    encoder = codec_of(tokenizer(NAMES[0])).native
+    assert encoder.normalize(text) == unicodedata.normalize("NFC", text)
     assert NFC().source_spans(text) == _source_spans("NFC", text, 0)
 
 
 @pytest.mark.parametrize("name", NAMES)
 @given(text=texts)
-def test_places_equal_the_reference(name, text):
-    assert codec_of(tokenizer(name)).align(text) == codec_of(tokenizer(name)).align_in_python(text)
+def test_offsets_equal_the_reference(name, text):
+    codec = codec_of(tokenizer(name))
+    assert codec.align(text) == codec.align_in_python(text)
 
 
 @pytest.mark.parametrize("name", NAMES[2:6])
 @given(ids=st.lists(st.integers(0, 399)), keep_special=st.booleans())
-def test_any_ids_are_spelled_as_by_the_reference(name, ids, keep_special):
+def test_any_ids_decode_as_in_the_reference(name, ids, keep_special):
     token_bytes = codec_of(tokenizer(name)).token_bytes
     expected = token_bytes.spell_in_python(ids, keep_special)
     assert token_bytes.spell_natively(ids, keep_special) == expected
@@ -93,12 +93,8 @@ def test_a_text_that_is_spread_over_jobs_keeps_its_ids(name, sample_lines):
         "".join(rng.choice(odd if rng.random() < 0.01 else words) + " " for _ in range(count))
         for count in (0, 9000, 3, 0, 700, 2000)
     ]
-    expected = [
-        codec_of(tok).model_engine.encode(
-            tuple(codec_of(tok).pre_tokenizer_engine.split(tok.normalize(x)))
-        )
-        for x in batch
-    ]
+    codec = codec_of(tok)
+    expected = [codec.model_engine.encode(codec.units(tok.normalize(text))) for text in batch]
     assert list(map(tok.encode, batch)) == expected
     framed = [[2, *ids, 3] for ids in expected]
     bos, eos = tok.special_tokens[2:4]
@@ -150,8 +146,9 @@ def test_the_command_writes_the_same_without_the_module(options, sample_lines):
         text = "\n".join(["", *sample_lines, "", "a\t🍜" + " " * 40, "대한민국임시정부" * 9])
         return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
 
-    assert output("pass").count(b"\n") == len(sample_lines) + 4
-    assert output("pass") == output("sys.modules['kotok._native'] = None")
+    with_module = output("pass")
+    assert with_module.count(b"\n") == len(sample_lines) + 4
+    assert with_module == output("sys.modules['kotok._native'] = None")
 
 
 def test_the_collector_is_left_as_it_was(shipped):

@@ -25,7 +25,7 @@ from kotok.tokenizer import codec_of
 MECAB, REFERENCE_MECAB = UnitRules(Mecab()), UnitRules(ReferenceMecab())
 
 
-def test_the_native_module_was_built_and_serves():
+def test_the_native_module_was_built_and_is_used():
     assert native_module.is_built()
     assert not isinstance(engines.for_pre_tokenizer(MECAB), reference.PythonPreTokenizerEngine)
 
@@ -46,7 +46,7 @@ def test_every_model_encodes_natively(model):
     ids=repr,
 )
 def test_units_equal_the_reference(stage, twin, decomposer):
-    splitter = functools.cache(
+    engine_for = functools.cache(
         lambda *rest: native.for_pre_tokenizer(UnitRules(stage, decomposer, *rest))
     )
 
@@ -55,21 +55,21 @@ def test_units_equal_the_reference(stage, twin, decomposer):
         # NFD's table is only ever applied to NFC text.
         text = decomposer.normalize(text) if decomposer else text
         expected = UnitRules(twin, decomposer, folds, chunk_chars).split(text)
-        assert splitter(folds, chunk_chars).split(text) == expected
+        assert engine_for(folds, chunk_chars).split(text) == expected
 
     check()
 
 
 @needs_reference
 def test_units_equal_the_reference_on_shuffled_korean(sample_lines):
-    """Nonsense has many paths of equal cost, so it tries the tie rule."""
+    """Nonsense has many paths of equal cost, so it tests how ties are broken."""
     rng = random.Random(0)
     characters = "".join(sample_lines)
-    splitter = native.for_pre_tokenizer(MECAB)
+    engine = native.for_pre_tokenizer(MECAB)
     for _ in range(1500):
         pool = rng.choices(characters, k=rng.choice([1, 2, 3, 40]))
         text = "".join(rng.choices(pool, k=rng.randint(1, 60)))
-        assert splitter.split(text) == REFERENCE_MECAB.split(text)
+        assert engine.split(text) == REFERENCE_MECAB.split(text)
 
 
 @needs_reference
@@ -130,7 +130,7 @@ unit_lists = st.lists(st.text("aab가 🍜", max_size=30), min_size=5).map(
 )
 
 
-def both_segmenters(data, kind):
+def both_engines(data, kind):
     model = data.draw(MODELS[kind])
     unknown = None if kind == "bbpe" else data.draw(st.sampled_from([None, "<unk>"]))
     layout = Layout(("<s>", "<unk>", "</s>"), unknown_token=unknown)
@@ -140,7 +140,7 @@ def both_segmenters(data, kind):
 @pytest.mark.parametrize("kind", MODELS)
 @given(data=st.data(), units=unit_lists)
 def test_any_model_equals_the_reference(kind, data, units):
-    fast, slow = both_segmenters(data, kind)
+    fast, slow = both_engines(data, kind)
     assert fast.encode(units) == slow.encode(units)
 
 
@@ -152,5 +152,5 @@ def test_any_model_equals_the_reference(kind, data, units):
     seed=st.integers(0, 2**64 - 1),
 )
 def test_any_sample_equals_the_reference(kind, data, units, setting, seed):
-    fast, slow = both_segmenters(data, kind)
+    fast, slow = both_engines(data, kind)
     assert fast.sample(units, setting, seed) == slow.sample(units, setting, seed)

@@ -1,4 +1,4 @@
-"""Subword regularization."""
+"""BPE dropout, Unigram sampling and `nbest`."""
 
 import math
 import random
@@ -47,7 +47,7 @@ def test_unigram_draws_each_way_by_its_probability(alpha):
     assert shares(model, "aba", alpha) == pytest.approx(expected, abs=0.015)
 
 
-def test_bpe_passes_over_each_merge_by_the_dropout():
+def test_bpe_skips_each_merge_by_the_dropout():
     expected = {"a b c": 0.2, "ab c": 0.8 * 0.2, "abc": 0.8 * 0.8}
     model = Bpe(["a", "b", "c", "ab", "abc"])
     assert shares(model, "abc", 0.2) == pytest.approx(expected, abs=0.015)

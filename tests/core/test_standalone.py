@@ -1,4 +1,4 @@
-"""The same vocabulary and ids, with no analyzer."""
+"""The standalone form: the same vocabulary and ids, with no analyzer."""
 
 import json
 import pickle
@@ -76,10 +76,10 @@ def test_agreement_counts_the_tokens_that_are_at_the_same_place():
     tok = train_small(["사과", "사과", "사과", "검사과 판사", "사", "과"], "mecab+bpe-1k")
     longest_first = parts_of(tok)._replace(model=WordPiece(parts_of(tok).model.pieces))
     letters = parts_of(tok)._replace(pre_tokenizer=Syllable())
-    found = OwnTokenizer(letters).agreement(["사", "사과 사"], OwnTokenizer(longest_first))
+    result = OwnTokenizer(letters).agreement(["사", "사과 사"], OwnTokenizer(longest_first))
     # ▁사 | ▁사과 ▁사 against ▁사 | ▁사 과 ▁사
-    assert (found.tokens, found.texts, found.length) == (2 / 3, 1 / 2, 4 / 3)
-    assert str(found).startswith("66.7% of tokens and 50.0% of texts are the same, with 1.333")
+    assert (result.tokens, result.texts, result.length) == (2 / 3, 1 / 2, 4 / 3)
+    assert str(result).startswith("66.7% of tokens and 50.0% of texts are the same, with 1.333")
 
 
 def test_agreement_needs_the_same_ids_and_some_text(form, small):

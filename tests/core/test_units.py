@@ -1,4 +1,4 @@
-"""Each stage, on values worked out by hand."""
+"""The rules that cut a text into units, on small examples."""
 
 import unicodedata
 

@@ -60,9 +60,8 @@ def test_a_word_is_one_token_with_any_pre_tokenizer(name):
 )
 def test_a_word_is_one_token_with_any_model_and_the_size_counts_it(strategy, options):
     tok = with_words(strategy, **options)
-    assert tok.vocab_size == with_words(
-        strategy, (), **options
-    ).vocab_size or tok.vocab_size == int(strategy.rpartition("-")[2])
+    if tok.vocab_size != int(strategy.rpartition("-")[2]):
+        assert tok.vocab_size == with_words(strategy, (), **options).vocab_size
     for word in WORDS:
         encoding = tok.align(f"책과 {word}을")
         spans = {

@@ -1,4 +1,4 @@
-"""Each stage, on values worked out by hand."""
+"""Each model, on small examples."""
 
 import pytest
 

@@ -1,5 +1,6 @@
 """The pre-tokenizers that run a library, against that library."""
 
+import functools
 import json
 import multiprocessing
 import shutil
@@ -23,9 +24,14 @@ LIBRARY_STAGES = ["mecab-stock", "kiwi", *JAVA_TAGGERS, "regex", "moses", "nltk"
 MIXED = "Kim's 3.5달러(약 4,700원), isn't it? 학교에서 만났다."
 
 
+@functools.cache
+def rules_for(name):
+    return UnitRules(pre_tokenizers.BY_NAME[name]())
+
+
 def cut(stage, text):
-    stage = pre_tokenizers.BY_NAME[stage]() if isinstance(stage, str) else stage
-    return "|".join(UnitRules(stage).split(text)).replace("| ", " ").strip()
+    rules = rules_for(stage) if isinstance(stage, str) else UnitRules(stage)
+    return "|".join(rules.split(text)).replace("| ", " ").strip()
 
 
 @pytest.mark.parametrize(
@@ -34,7 +40,11 @@ def cut(stage, text):
         ("regex", "Kim|'s 3|.|5|달러|(|약 4|,|700|원|), isn|'t it|? 학교에서 만났다|."),
         ("moses", "Kim|'s 3.5달러|(|약 4,700원|)|, isn|'t it|? 학교에서 만났다|."),
         ("nltk", "Kim|'s 3.5달러|(|약 4,700원|)|, is|n't it|? 학교에서 만났다|."),
-        ("spacy", "Kim|'s 3.5달러(약 4,700원|)|, is|n't it|? 학교에서 만났다|."),
+        pytest.param(
+            "spacy",
+            "Kim|'s 3.5달러(약 4,700원|)|, is|n't it|? 학교에서 만났다|.",
+            marks=pytest.mark.optional,
+        ),
     ],
 )
 def test_words(name, expected):
@@ -53,9 +63,8 @@ def test_moses_cuts_korean_as_moses_itself_does(sample_lines):
 
 @pytest.mark.parametrize("name", with_needs(["kiwi", "komoran", "kkma", "hannanum"]))
 def test_morphemes_that_share_a_syllable_stay_together(name):
-    assert cut(name, "학교에 갔다. 집에 간다.") == "학교|에 갔|다|. 집|에 간다|.".replace(
-        "갔|다", "갔다" if name == "hannanum" else "갔|다"
-    )
+    verb = "갔다" if name == "hannanum" else "갔|다"
+    assert cut(name, "학교에 갔다. 집에 간다.") == f"학교|에 {verb}|. 집|에 간다|."
 
 
 def test_kiwi_keeps_a_particle_out_of_a_hashtag():
@@ -88,14 +97,14 @@ def test_a_pattern_that_backtracks_without_end_is_stopped(monkeypatch):
 @pytest.mark.parametrize("name", with_needs(LIBRARY_STAGES))
 @given(text=texts)
 @settings(max_examples=60)
-def test_units_spell_any_text(name, text):
-    assert "".join(UnitRules(pre_tokenizers.BY_NAME[name]()).split(text)) == " " * bool(text) + text
+def test_units_join_to_any_text(name, text):
+    assert "".join(rules_for(name).split(text)) == (f" {text}" if text else "")
 
 
 @pytest.mark.parametrize("name", with_needs(LIBRARY_STAGES))
 def test_long_runs_are_kept(name):
     text = "사과" * 150 + "a" * 5000 + " " * 70_000 + "(" * 2100 + " 끝"
-    assert "".join(UnitRules(pre_tokenizers.BY_NAME[name]()).split(text)) == " " + text
+    assert "".join(rules_for(name).split(text)) == " " + text
 
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
@@ -112,26 +121,40 @@ def test_threads_and_workers_give_the_same_ids(name, sample_lines):
     assert tok.encode(sample_lines[0]) == expected[0]
 
 
-@pytest.mark.parametrize(
-    ("name", "module", "requirement"),
-    [
-        ("kiwi", "kiwipiepy", "kiwipiepy==0.24.1"),
-        ("mecab-stock", "MeCab", "mecab-python3"),
-        ("okt", "konlpy", "konlpy"),
-        ("moses", "sacremoses", "sacremoses"),
-        ("nltk", "nltk", "nltk"),
-        ("spacy", "spacy", "spacy"),
-    ],
-)
-def test_a_missing_extra_gives_the_command(name, module, requirement):
+EXTRAS = [
+    ("kiwi", "kiwipiepy", "kiwipiepy==0.24.1"),
+    ("mecab-stock", "MeCab", "mecab-python3"),
+    ("okt", "konlpy", "konlpy"),
+    ("moses", "sacremoses", "sacremoses"),
+    ("nltk", "nltk", "nltk"),
+    ("spacy", "spacy", "spacy"),
+]
+
+
+@pytest.fixture(scope="module")
+def errors_without_extras():
+    """Train with each pre-tokenizer in one new process, in which its library cannot be imported."""
     program = f"""
-        import sys, kotok
-        sys.modules[{module!r}] = None
-        kotok.train(["가"], "{name}+bpe-1k")
+        import json, sys, kotok
+        errors = {{}}
+        for name, module, _ in {EXTRAS!r}:
+            sys.modules[module] = None
+            try:
+                kotok.train(["가"], name + "+bpe-1k")
+            except kotok.KotokError as error:
+                errors[name] = str(error)
+            del sys.modules[module]
+        print(json.dumps(errors))
     """
-    last_line = python(program).stderr.splitlines()[-1]
-    assert last_line.startswith(f"kotok.KotokError: {name} needs")
-    assert last_line.endswith(f"Run: pip install {requirement}")
+    result = python(program)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+@pytest.mark.parametrize(("name", "module", "requirement"), EXTRAS)
+def test_a_missing_extra_gives_the_command(name, module, requirement, errors_without_extras):
+    assert errors_without_extras[name].startswith(f"{name} needs")
+    assert errors_without_extras[name].endswith(f"Run: pip install {requirement}")
 
 
 def test_another_release_of_a_library_gets_a_warning():
@@ -142,7 +165,7 @@ def test_another_release_of_a_library_gets_a_warning():
     assert json.loads(to_bytes(tok)) == document
 
 
-@pytest.mark.parametrize("name", [*JAVA_TAGGERS, "moses", "nltk", "spacy"])
+@pytest.mark.parametrize("name", [*JAVA_TAGGERS, *with_needs(["moses", "nltk", "spacy"])])
 def test_other_rules_are_refused(name):
     stage = pre_tokenizers.BY_NAME[name]
     saved = stage().settings()
@@ -159,7 +182,7 @@ def test_analyzers_that_get_whole_chunks_save_no_rules(name):
     assert "rules" not in pre_tokenizers.BY_NAME[name]().settings()
 
 
-@pytest.mark.parametrize("name", ["moses", "nltk", "spacy"])
+@pytest.mark.parametrize("name", with_needs(["moses", "nltk", "spacy"]))
 def test_a_word_is_cut_where_the_saved_rules_say(name):
     assert cut(name, "a" * 101) == "a" * 100 + "|a"
 

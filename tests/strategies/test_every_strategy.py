@@ -27,8 +27,8 @@ TEXTS = [
 MODELS = [*(f"+{name}" for name in learners.BY_NAME), ""]
 NORMALIZERS = [*normalizers.BY_NAME, "jamo-content", "none+jamo", "nfkc+lower+repeats+jamo"]
 STRATEGIES = [
-    pytest.param(f"{cutter}{model}", marks=marks_for(cutter))
-    for cutter in pre_tokenizers.BY_NAME
+    pytest.param(f"{name}{model}", marks=marks_for(name))
+    for name in pre_tokenizers.BY_NAME
     for model in MODELS
 ] + [f"{normalizer}+mecab+bpe" for normalizer in NORMALIZERS]
 

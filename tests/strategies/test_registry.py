@@ -7,7 +7,7 @@ from awkward_text import texts
 from conftest import ROOT, SAMPLE, python, train_small
 from hypothesis import given
 from promises import check_offsets_cover_the_text, check_promises
-from user_stages import EveryN, NoBrackets, SuffixModel
+from user_stages import STAGES, EveryN, NoBrackets, SuffixModel
 
 import kotok
 from kotok import KotokError, learners, normalizers, pre_tokenizers
@@ -22,9 +22,7 @@ IMPORT_PATH = (
 def registered():
     """Other tests list the built-in stages, so these must not stay."""
     before = [dict(table) for table in registry._TABLES.values()]
-    import user_stages
-
-    for stage in user_stages.STAGES:
+    for stage in STAGES:
         kotok.register(stage)
     yield
     for table, content in zip(registry._TABLES.values(), before, strict=True):
