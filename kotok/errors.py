@@ -1,29 +1,45 @@
-"""What kotok raises and warns with."""
+"""The error and the warning of kotok, and helpers that build their messages."""
 
 import contextlib
 import difflib
-import sys
+import inspect
 import warnings
 from collections.abc import Iterable, Iterator
-from types import FrameType
 
 
 class KotokError(Exception):
-    """Base of every error that a user can cause. The message gives the cause and the cure."""
+    """The base of every error that a user can cause. The message gives the cause and the fix.
+
+    Example:
+        >>> try:
+        ...     kotok.load("mecab+bpe-8k").encode(b"text")
+        ... except kotok.KotokError as error:
+        ...     print(error)
+        the text is b'text' (bytes), not a str; decode it first
+    """
 
     __module__ = "kotok"
 
 
 class KotokWarning(UserWarning):
-    """The work goes on, but not quite as asked."""
+    """A warning that kotok continues, but cannot do exactly what was asked.
+
+    Example:
+        >>> import warnings
+        >>> with warnings.catch_warnings(record=True) as caught:
+        ...     warnings.simplefilter("always", kotok.KotokWarning)
+        ...     tok = kotok.train(["학교에 간다"], "eojeol+bpe-1k")
+        >>> print(caught[0].message)
+        the corpus is too small...
+    """
 
     __module__ = "kotok"
 
 
 def warn(message: str) -> None:
-    """Warn from the line of the user's code that called into kotok."""
+    """Give a KotokWarning that points to the line where the user's code called kotok."""
     level = 1
-    frame: FrameType | None = sys._getframe()  # noqa: SLF001
+    frame = inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "kotok":
         level += 1
         frame = frame.f_back
@@ -36,15 +52,15 @@ def nearest(name: str, choices: Iterable[str]) -> list[str]:
 
 
 def unknown_choice(part: str, word: object, choices: Iterable[str]) -> str:
-    """Return the end of a message about a `word` that names no `part`."""
+    """Return a message that `word` is not a known `part`, with a suggestion and the choices."""
     choices = list(choices)
-    close = nearest(str(word), choices)
-    hint = f" (did you mean {close[0]!r}?)" if close else ""
+    similar = nearest(str(word), choices)
+    hint = f" (did you mean {similar[0]!r}?)" if similar else ""
     return f"unknown {part} {word!r}{hint}; choose from: {', '.join(choices)}"
 
 
 def one_line(error: BaseException) -> str:
-    """Return the start of another library's message, to quote in one of ours."""
+    """Return the start of another library's message, to quote in a message of kotok."""
     return " ".join(str(error).split())[:300]
 
 

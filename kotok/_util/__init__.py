@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing about tokenizers: argument checks, files, progress, workers."""
+"""Helpers that know nothing about tokenizers: argument checks, files, progress, workers."""

@@ -1,4 +1,4 @@
-"""Checks on callers' flags, numbers and choices."""
+"""Checks the flags, numbers, choices and paths that callers pass."""
 
 import os
 import reprlib
@@ -21,7 +21,7 @@ def check_flag(name: str, value: object) -> None:
 def check_whole_number(name: str, value: object, lowest: int, highest: int) -> None:
     if not isinstance(value, int) or isinstance(value, bool) or not lowest <= value <= highest:
         raise KotokError(
-            f"{name} is {reprlib.repr(value)}; give a whole number from {lowest} up to {highest:,}"
+            f"{name} is {reprlib.repr(value)}; give a whole number from {lowest} to {highest:,}"
         )
 
 
@@ -40,7 +40,7 @@ def checked_path(name: str, value: object) -> Path:
 
 
 def thread_count(threads: int | None) -> int:
-    """Return how many threads to use; None means every core that this process may run on."""
+    """Return how many threads to use. None means every core that this process may run on."""
     if threads is None:
         if hasattr(os, "sched_getaffinity"):
             return len(os.sched_getaffinity(0))

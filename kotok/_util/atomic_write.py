@@ -1,4 +1,4 @@
-"""Writes a file so that readers see all of the old content or all of the new."""
+"""Writes a file so that readers see either all of the old content or all of the new content."""
 
 import contextlib
 import os
@@ -6,11 +6,11 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from kotok.errors import KotokError, describe
+from kotok.errors import KotokError, describe, explain_os_errors
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
-    """Raise if writing to `path` is bound to fail, so that long work need not find out last."""
+    """Raise if writing to `path` is sure to fail. Call this before long work, to fail early."""
     if not isinstance(path, str | os.PathLike):
         raise KotokError(f"cannot write to {path!r}: it is not a path; give a file name")
     target = Path(os.path.realpath(path))
@@ -18,24 +18,17 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         raise KotokError(f"cannot write {path}: it is a folder; give a file name, such as tok.json")
     if _is_stream(Path(path)):
         return
-    if not os.path.isdir(target.parent):
-        raise KotokError(
-            f"cannot write {path}: there is no folder {target.parent}; create it first"
-        )
-    if not os.access(target.parent, os.W_OK):
-        raise KotokError(
-            f"cannot write {path}: {target.parent} is read-only; choose another folder"
-        )
+    folder = target.parent
+    if not os.path.isdir(folder):
+        raise KotokError(f"cannot write {path}: there is no folder {folder}; create it first")
+    if not os.access(folder, os.W_OK):
+        raise KotokError(f"cannot write {path}: {folder} is read-only; choose another folder")
 
 
 def make_folder(path: Path) -> None:
-    """Make sure that `path` is a folder that can be written to."""
-    try:
+    """Create the folder if it is missing, and check that it is writable."""
+    with explain_os_errors(f"cannot make the folder {path}", "choose another place"):
         path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise KotokError(
-            f"cannot make the folder {path}: {describe(error)}; choose another place"
-        ) from None
     if not os.access(path, os.W_OK):
         raise KotokError(f"cannot write in {path}: it is read-only; choose another folder")
 
@@ -49,7 +42,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes | Iterable[bytes]
                 stream.writelines(blocks)
         else:
             _replace(Path(os.path.realpath(path)), blocks)
-    except BrokenPipeError:  # the reader has what it wants
+    except BrokenPipeError:  # a reader such as `head` has stopped early, which is not a fault
         raise
     except OSError as error:
         raise KotokError(
@@ -59,20 +52,18 @@ def write_atomically(path: str | os.PathLike[str], data: bytes | Iterable[bytes]
 
 @contextlib.contextmanager
 def temporary_folder() -> Iterator[Path]:
-    """For work that a library can only do through files."""
+    """Yield a folder that is deleted afterwards, for a library that works only with files."""
     import tempfile
 
-    try:
-        with tempfile.TemporaryDirectory(prefix="kotok-") as folder:
-            yield Path(folder)
-    except OSError as error:
-        raise KotokError(
-            f"cannot write a temporary file: {describe(error)}; set TMPDIR to a larger disk"
-        ) from None
+    with (
+        explain_os_errors("cannot write a temporary file", "set TMPDIR to a larger disk"),
+        tempfile.TemporaryDirectory(prefix="kotok-") as folder,
+    ):
+        yield Path(folder)
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe or a device, such as /dev/stdout, must be written to and never replaced."""
+    """Return whether `path` is a pipe or a device, such as /dev/stdout. Never replace those."""
     return os.path.exists(path) and not os.path.isfile(path)
 
 

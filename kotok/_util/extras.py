@@ -1,11 +1,11 @@
-"""Libraries that only some stages need. Each is imported when first used."""
+"""Imports optional libraries when they are first used, and says how to install them."""
 
 import importlib
 from typing import Any
 
 from kotok.errors import KotokError, warn
 
-# By module: what to install. kotok[extra] is never advised, since PyPI's kotok is another project.
+# What to install for each module. Never advise kotok[extra]: the kotok on PyPI is another project.
 REQUIREMENTS = {
     "huggingface_hub": "transformers",
     "kiwipiepy": "kiwipiepy==0.24.1",
@@ -27,14 +27,14 @@ REQUIREMENTS = {
 
 
 def require(module: str, purpose: str) -> Any:
-    """Import `module`, or say how to install it."""
+    """Import `module`, or raise an error that says how to install it."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise missing(module, purpose, str(error)) from None
+        raise missing_library_error(module, purpose, str(error)) from None
 
 
-def missing(module: str, purpose: str, problem: str) -> KotokError:
+def missing_library_error(module: str, purpose: str, problem: str) -> KotokError:
     requirement = REQUIREMENTS[module.partition(".")[0]]
     return KotokError(
         f"{purpose} needs {_distribution(module)} ({problem}). Run: pip install {requirement}"
@@ -49,15 +49,15 @@ def installed_release(module: str, purpose: str) -> str:
     try:
         return f"{name}=={metadata.version(name)}"
     except metadata.PackageNotFoundError:
-        raise missing(module, purpose, "it is not installed") from None
+        raise missing_library_error(module, purpose, "it is not installed") from None
 
 
 def warn_of_other_release(trained_with: str, installed: str) -> None:
-    version = trained_with.partition("==")[2]
     if trained_with != installed:
+        version = trained_with.partition("==")[2]
         warn(
-            f"this tokenizer was trained with {trained_with!r} and {installed} is installed, so "
-            f"some ids may differ; install version {version!r} to be sure"
+            f"this tokenizer was trained with {trained_with!r} but {installed} is installed, so "
+            f"some ids may differ; install version {version!r} to get the same ids"
         )
 
 

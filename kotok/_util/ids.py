@@ -1,4 +1,4 @@
-"""Checks on the ids that callers hand in, and ids in bulk."""
+"""Checks the ids that callers pass, and stores the ids of many texts in flat arrays."""
 
 import operator
 import reprlib
@@ -10,7 +10,7 @@ from typing import Any
 from kotok.errors import KotokError
 
 FlatIds = tuple[bytearray, bytearray]
-"""The ids of some texts end to end, in 32 bits each, and how many each text has, in 64."""
+"""The ids of all texts in a row (32 bits each), and the number of ids per text (64 bits each)."""
 
 
 def flattened(rows: list[list[int]]) -> FlatIds:
@@ -27,7 +27,7 @@ def checked_id(value: Any, vocab_size: int, where: str = "") -> int:
     if not 0 <= token_id < vocab_size:
         raise KotokError(
             f"id {token_id}{where} is out of range: this tokenizer has ids 0 to "
-            f"{vocab_size - 1}; use the tokenizer that made the ids, and drop labels like -100"
+            f"{vocab_size - 1}; use the tokenizer that made the ids, and remove labels like -100"
         ) from None
     return token_id
 
@@ -36,8 +36,10 @@ def checked_ids(ids: Any, vocab_size: int) -> list[int]:
     if hasattr(ids, "tolist"):  # arrays and tensors
         ids = ids.tolist()
     if isinstance(ids, str | bytes) or not isinstance(ids, Iterable):
-        raise KotokError(f"decode takes a list of ids, not {reprlib.repr(ids)}; see encode")
-    listed = ids if isinstance(ids, list) else list(ids)
-    if set(map(type, listed)) == {int} and min(listed) >= 0 and max(listed) < vocab_size:
-        return listed
-    return [checked_id(value, vocab_size, f" at position {at}") for at, value in enumerate(listed)]
+        raise KotokError(
+            f"decode takes a list of ids, not {reprlib.repr(ids)}; pass the result of encode"
+        )
+    values = ids if isinstance(ids, list) else list(ids)
+    if set(map(type, values)) == {int} and min(values) >= 0 and max(values) < vocab_size:
+        return values
+    return [checked_id(value, vocab_size, f" at position {i}") for i, value in enumerate(values)]

@@ -1,4 +1,4 @@
-"""Progress on standard error. It shows only on a terminal, and only once work has run a second."""
+"""Shows progress on standard error, but only on a terminal, and only after a second of work."""
 
 import contextlib
 import sys
@@ -13,7 +13,7 @@ _listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", def
 
 
 def no_advance(amount: int) -> None:
-    pass
+    """Do nothing. This is the `Advance` for work that shows no progress."""
 
 
 @contextlib.contextmanager
@@ -32,7 +32,7 @@ def progress_bar(label: str, total: int | None, unit: str, enabled: bool) -> Ite
 
 @contextlib.contextmanager
 def stopwatch(label: str, enabled: bool) -> Iterator[None]:
-    """Show the time taken, for work that cannot tell how far it is."""
+    """Show the elapsed time, for work whose progress cannot be measured."""
     if not (enabled and _on_terminal()):
         yield
         return
@@ -55,7 +55,7 @@ def stopwatch(label: str, enabled: bool) -> Iterator[None]:
 
 
 def tell(message: str, enabled: bool) -> None:
-    """Show one line on a terminal, or give it to whoever asked through `telling`."""
+    """Pass `message` to the listener of `telling`. With no listener, print it on a terminal."""
     if enabled and (listener := _listener.get()):
         listener(message)
     elif enabled and _on_terminal():
@@ -64,6 +64,7 @@ def tell(message: str, enabled: bool) -> None:
 
 @contextlib.contextmanager
 def telling(listener: Callable[[str], None]) -> Iterator[None]:
+    """Send the messages of `tell` to `listener` inside the `with` block."""
     token = _listener.set(listener)
     try:
         yield

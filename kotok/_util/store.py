@@ -1,4 +1,4 @@
-"""Keeps finished work on disk, so that a stopped run goes on where it was."""
+"""Keeps finished work on disk, so that a stopped run can resume."""
 
 import contextlib
 import hashlib
@@ -13,7 +13,10 @@ from kotok._util.version import __version__
 
 
 class Store:
-    """A key holds all that its result depends on. With no folder, nothing is kept."""
+    """A cache of results in a folder. With no folder, nothing is kept.
+
+    A key is a JSON value, and must include everything that its result depends on.
+    """
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
@@ -22,25 +25,27 @@ class Store:
 
     def get(self, key: object) -> bytes | None:
         if self._folder:
-            # zlib's checksum tells a damaged entry, which is then made again.
+            # zlib's checksum detects a damaged file. Its result is then computed again.
             with contextlib.suppress(OSError, zlib.error):
-                return zlib.decompress((self._folder / _name(key)).read_bytes())
+                return zlib.decompress((self._folder / _file_name(key)).read_bytes())
         return None
 
     def data(self, key: object, make: Callable[[], bytes]) -> bytes:
+        """Return the stored bytes. If there are none, call `make` and store its result."""
         if (data := self.get(key)) is None:
             data = make()
             if self._folder:
-                write_atomically(self._folder / _name(key), zlib.compress(data, 1))
+                write_atomically(self._folder / _file_name(key), zlib.compress(data, 1))
         return data
 
     def json(self, key: object, make: Callable[[], object]) -> Any:
+        """Do the same as `data`, for a result that is a JSON value."""
         if self._folder is None:
             return make()
         return json.loads(self.data(key, lambda: json.dumps(make(), ensure_ascii=False).encode()))
 
 
-def _name(key: object) -> str:
+def _file_name(key: object) -> str:
     return digest([__version__, key])
 
 

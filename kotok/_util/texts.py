@@ -1,4 +1,4 @@
-"""Checks and batching for the texts that callers hand in."""
+"""Checks the texts that callers pass, and groups them into batches."""
 
 import re
 import reprlib
@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from kotok.errors import KotokError
 
-# Enough to keep many threads busy, and little enough that Ctrl-C is seen within a second.
+# Large enough to keep many threads busy, and small enough that Ctrl-C works within a second.
 BATCH_CHARS = 2_000_000
 
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -18,23 +18,23 @@ T = TypeVar("T")
 def check_str(text: object, label: str = "the text") -> str:
     if not isinstance(text, str):
         if isinstance(text, bytes | bytearray):
-            cure = "decode it first"
+            fix = "decode it first"
         elif isinstance(text, list | tuple):
-            cure = "encode_batch takes a list of texts"
+            fix = "encode_batch takes a list of texts"
         else:
-            cure = "drop missing values and convert the others with str()"
+            fix = "remove missing values and convert the others with str()"
         raise KotokError(
-            f"{label} is {reprlib.repr(text)} ({type(text).__name__}), not a str; {cure}"
+            f"{label} is {reprlib.repr(text)} ({type(text).__name__}), not a str; {fix}"
         ) from None
     return text
 
 
 def check_text(text: object, label: str = "the text") -> None:
-    """Raise if `text` cannot be encoded. Slow, so hot paths call it only to explain a failure."""
-    if found := SURROGATE.search(check_str(text, label)):
+    """Raise if `text` cannot be encoded. This is slow, so hot paths call it only after an error."""
+    if surrogate := SURROGATE.search(check_str(text, label)):
         raise KotokError(
-            f"{label} has a lone surrogate (U+{ord(found.group()):04X}) at position "
-            f"{found.start()}; decode its source with the right encoding, or replace it with "
+            f"{label} has a lone surrogate (U+{ord(surrogate[0]):04X}) at position "
+            f"{surrogate.start()}; decode its source with the right encoding, or replace it with "
             "text.encode('utf-8', 'replace').decode()"
         ) from None
 
@@ -45,7 +45,7 @@ def _check_batch(texts: Iterable[str], first_index: int) -> None:
 
 
 def refuse_columns(texts: object) -> None:
-    """Iterating over a dict or a data frame gives its keys, which would pass for texts."""
+    """Raise for a dict or a data frame. Iterating over those gives keys, which look like texts."""
     if isinstance(texts, Mapping) or hasattr(texts, "columns"):
         raise KotokError(
             f"a {type(texts).__name__} is not a list of texts; pass the column that holds the text"
@@ -68,12 +68,13 @@ def map_batches(
     threads: int,
     is_native: bool = False,
 ) -> Iterator[T]:
-    """Yield what `work` gives for each batch of texts. A bad text is named.
+    """Yield the result of `work` for each batch of texts. An error gives the index of a bad text.
 
-    Native work checks types and hears Ctrl-C itself, so a list is one batch for it.
+    The native module checks types and handles Ctrl-C itself, so it gets a list as one batch.
     """
-    is_whole = is_native and isinstance(texts, list | tuple)
-    for first_index, batch in [(0, texts)] if is_whole else _batches(texts):
+    is_one_batch = is_native and isinstance(texts, list | tuple)
+    batches = [(0, texts)] if is_one_batch else _batches(texts)
+    for first_index, batch in batches:
         try:
             yield work(tuple(batch), threads)
         except (UnicodeError, TypeError):

@@ -1,4 +1,4 @@
-"""Korean morphological analyzers behind one interface. The pre-tokenizers take their cuts here."""
+"""Korean morphological analyzers behind one interface. The morpheme pre-tokenizers use them."""
 
 import os
 
@@ -28,13 +28,31 @@ BY_NAME: dict[str, type[Analyzer]] = {
 def analyzer(name: str = "mecab", *, dictionary: str | os.PathLike[str] | None = None) -> Analyzer:
     """Return a morphological analyzer, with `morphs`, `pos`, `nouns`, `lemmas` and `sentences`.
 
-    `dictionary` is a dictionary folder for `mecab-stock`.
+    Analyzers are safe to use from several threads, and keep working after pickling and `fork`.
+
+    Args:
+        name: "mecab", "mecab-stock", "kiwi", "okt", "komoran", "kkma" or "hannanum". All but
+            "mecab" need an extra library, and the last four also need Java.
+        dictionary: For "mecab-stock" only: the folder of a compiled UTF-8 dictionary. The default
+            is mecab-ko-dic.
+
+    Returns:
+        The analyzer, already started.
+
+    Raises:
+        KotokError: If the name is unknown, if the analyzer takes no dictionary, or if its library,
+            its dictionary or Java cannot be used.
+
+    Example:
+        >>> mecab = kotok.analyzer("mecab")
+        >>> mecab.pos("학교에 갔다")
+        [('학교', 'NNG'), ('에', 'JKB'), ('갔', 'VV+EP'), ('다', 'EC')]
     """
     kind = BY_NAME.get(name.lower()) if isinstance(name, str) else None
     if kind is None:
         raise KotokError(unknown_choice("analyzer", name, BY_NAME))
     if dictionary is not None and kind is not MecabStockAnalyzer:
         raise KotokError(f"{name} takes no dictionary; use mecab-stock")
-    made = kind() if dictionary is None else MecabStockAnalyzer(dictionary)
-    made.morphs("가")  # a missing library shows now, not in the middle of a job
-    return made
+    instance = kind() if dictionary is None else MecabStockAnalyzer(dictionary)
+    instance.morphs("가")  # report a missing library here, and not in the middle of a job
+    return instance

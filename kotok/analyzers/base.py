@@ -1,3 +1,5 @@
+"""The interface that all analyzers share."""
+
 import bisect
 from abc import ABC, abstractmethod
 from itertools import groupby
@@ -10,72 +12,191 @@ from kotok.text.chunks import STAND_IN, WORD, chunks
 
 
 class Analyzer(ABC):
-    """Made by `kotok.analyzer`. Results have KoNLPy's shapes, and each analyzer's own tags."""
+    """Finds the morphemes of Korean text. `kotok.analyzer` creates one.
+
+    The results have the same shapes as those of KoNLPy. Each analyzer has its own tags.
+
+    Attributes:
+        name: The name that `kotok.analyzer` takes.
+        noun_tags: The prefixes of the tags of nouns.
+        grammatical_tags: The prefixes of the tags of particles and endings.
+        final_ending_tags: The prefixes of the tags of endings that close a sentence.
+    """
 
     name: ClassVar[str]
-
-    # How the tags of each kind start.
     noun_tags: ClassVar[tuple[str, ...]] = ("N",)
     grammatical_tags: ClassVar[tuple[str, ...]] = ("J", "E")
     final_ending_tags: ClassVar[tuple[str, ...]] = ("EF",)
 
     @abstractmethod
     def analyze_chunk(self, chunk: str) -> list[Morpheme]:
-        """Return the morphemes of a `Chunk.seen`, in order."""
+        """Analyze one chunk, without checking it. For any other text, use `morphemes`.
+
+        Args:
+            chunk: A part of one line, with composed Hangul, no NUL, and U+0020 as its only white
+                space.
+
+        Returns:
+            The morphemes in order, with their spans in `chunk`.
+
+        Example:
+            >>> kotok.analyzer().analyze_chunk("학교에")[1]
+            Morpheme(form='에', tag='JKB', start=2, end=3, lemma='에')
+        """
 
     def morphs(self, text: str) -> list[str]:
-        """Return the morphemes."""
+        """Split a text into morphemes.
+
+        Args:
+            text: The text to analyze.
+
+        Returns:
+            The form of each morpheme, in order.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer().morphs("학교에 갔다")
+            ['학교', '에', '갔', '다']
+        """
         return [morpheme.form for morpheme in self.morphemes(text)]
 
     def pos(self, text: str, *, flatten: bool = True, join: bool = False) -> list[Any]:
-        """Return `(morpheme, tag)` pairs, or with `join` strings like `학교/NNG`.
+        """Tag each morpheme with its part of speech.
 
-        With `flatten=False` they come in one list for each eojeol.
+        Args:
+            text: The text to analyze.
+            flatten: If False, group the results in one list for each eojeol.
+            join: If True, give strings such as `학교/NNG` instead of pairs.
+
+        Returns:
+            A `(form, tag)` pair for each morpheme, unless `flatten` or `join` changes the shape.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> mecab = kotok.analyzer()
+            >>> mecab.pos("학교에")
+            [('학교', 'NNG'), ('에', 'JKB')]
+            >>> mecab.pos("학교에 갔다", flatten=False, join=True)
+            [['학교/NNG', '에/JKB'], ['갔/VV+EP', '다/EC']]
         """
         morphemes = self.morphemes(text)
 
-        def shown(morpheme: Morpheme) -> str | tuple[str, str]:
+        def with_tag(morpheme: Morpheme) -> str | tuple[str, str]:
             return f"{morpheme.form}/{morpheme.tag}" if join else (morpheme.form, morpheme.tag)
 
         if flatten:
-            return list(map(shown, morphemes))
-        starts = [word.start() for word in WORD.finditer(text)]
-        words = groupby(morphemes, lambda morpheme: bisect.bisect(starts, morpheme.start))
-        return [list(map(shown, word)) for _, word in words]
+            return list(map(with_tag, morphemes))
+        eojeol_starts = [word.start() for word in WORD.finditer(text)]
+        eojeols = groupby(morphemes, lambda morpheme: bisect.bisect(eojeol_starts, morpheme.start))
+        return [list(map(with_tag, eojeol)) for _, eojeol in eojeols]
 
     def nouns(self, text: str) -> list[str]:
-        """Return the morphemes that are nouns."""
-        return [
-            found.form for found in self.morphemes(text) if found.tag.startswith(self.noun_tags)
-        ]
+        """Find the nouns of a text.
+
+        Args:
+            text: The text to analyze.
+
+        Returns:
+            The form of each morpheme whose tag starts with one of `noun_tags`, in order.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer().nouns("날씨가 추워서 학교에 갔다")
+            ['날씨', '학교']
+        """
+        morphemes = self.morphemes(text)
+        return [morpheme.form for morpheme in morphemes if morpheme.tag.startswith(self.noun_tags)]
 
     def lemmas(self, text: str) -> list[str]:
-        """Return the morphemes in their dictionary forms: 춥다 for 추워."""
+        """Split a text into morphemes in their dictionary forms, such as 춥다 for 추워.
+
+        Args:
+            text: The text to analyze.
+
+        Returns:
+            The dictionary form of each morpheme, in order.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer().lemmas("추워서 학교에 갔다")
+            ['춥다', '학교', '에', '가다', '다']
+        """
         return [morpheme.lemma for morpheme in self.morphemes(text)]
 
     def sentences(self, text: str) -> list[str]:
-        """Return the sentences, as slices of `text` with no white space around them."""
-        finals = [
-            found.end
-            for found in self.morphemes(text)
-            if found.tag.rpartition("+")[2].startswith(self.final_ending_tags)
-        ]
-        return split_sentences(text, finals)
+        """Split a text into sentences.
+
+        A sentence ends at a line break, at closing punctuation, or after a final ending. Only a
+        line break can end a sentence inside quotes or parentheses.
+
+        Args:
+            text: The text to analyze.
+
+        Returns:
+            The sentences, as slices of `text` with no white space around them.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer().sentences("비가 온다. 정말 감사합니다 또 올게요")
+            ['비가 온다.', '정말 감사합니다', '또 올게요']
+        """
+        after_final_endings = {
+            morpheme.end
+            for morpheme in self.morphemes(text)
+            if morpheme.tag.rpartition("+")[2].startswith(self.final_ending_tags)
+        }
+        return split_sentences(text, after_final_endings)
 
     def morphemes(self, text: str) -> list[Morpheme]:
-        """Return the morphemes with their spans in `text`."""
+        """Find the morphemes of a text, with their tags, spans and dictionary forms.
+
+        Args:
+            text: The text to analyze.
+
+        Returns:
+            The morphemes in order, with their spans in `text`.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer().morphemes("학교에 갔다")[2]
+            Morpheme(form='갔', tag='VV+EP', start=4, end=5, lemma='가다')
+        """
         check_text(text)
-        found = []
-        for seen, positions in chunks(text):
-            for form, tag, start, end, lemma in self.analyze_chunk(seen):
+        morphemes = []
+        for chunk, positions in chunks(text):
+            for form, tag, start, end, lemma in self.analyze_chunk(chunk):
                 start, end = positions[start], positions[end]
                 if STAND_IN in form:
                     form = lemma = text[start:end]
-                found.append(Morpheme(form, tag, start, end, lemma))
-        return found
+                morphemes.append(Morpheme(form, tag, start, end, lemma))
+        return morphemes
 
     def is_grammatical(self, tag: str) -> bool:
-        """Whether `tag` is that of a particle or an ending."""
+        """Check whether a tag marks a particle or an ending.
+
+        Args:
+            tag: One of this analyzer's tags.
+
+        Returns:
+            Whether `tag` starts with one of `grammatical_tags`.
+
+        Example:
+            >>> mecab = kotok.analyzer()
+            >>> mecab.is_grammatical("JKB"), mecab.is_grammatical("NNG")
+            (True, False)
+        """
         return tag.startswith(self.grammatical_tags)
 
     def __repr__(self) -> str:

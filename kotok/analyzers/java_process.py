@@ -1,6 +1,6 @@
-"""Calls KoNLPy's Java taggers in a process of their own.
+"""Calls KoNLPy's Java taggers in a child process.
 
-There they cannot hang this one, end it, print into it, or be broken by a fork.
+There a tagger cannot hang or end the user's process, print into its output, or be broken by a fork.
 """
 
 import contextlib
@@ -12,11 +12,11 @@ import sys
 import threading
 from typing import IO, Any
 
-from kotok._util.extras import missing
+from kotok._util.extras import missing_library_error
 from kotok._util.per_process import PerProcess
 from kotok.errors import KotokError
 
-# A passage takes a second or two at worst, and starting a tagger 15 on a busy machine.
+# A passage takes two seconds at worst. Starting a tagger takes 15 seconds on a busy machine.
 TIMEOUT_SECONDS = 180.0
 
 _PROGRAM = (
@@ -26,44 +26,27 @@ _PROGRAM = (
 
 
 class JavaProcess:
+    """The child process. It starts at the first call, and again at a call after it has ended."""
+
     def __init__(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
-    def call(self, tagger: str, method: str, text: str, options: dict[str, Any]) -> Any:
-        name = tagger.lower()
+    def call(self, name: str, method: str, text: str, options: dict[str, Any]) -> list[Any]:
+        """Return the result of a method of the KoNLPy tagger `name`, such as "okt"."""
         if self.process is None or self.process.poll() is not None:
             self._start(name)
         try:
-            line = self._exchange(json.dumps([tagger, method, text, options]))
-        except queue.Empty:
-            self.stop()
-            raise KotokError(
-                f"{name} gave no answer for {text[:40]!r} in {TIMEOUT_SECONDS:.0f} seconds; "
-                "try again on a less busy machine, or use another analyzer"
-            ) from None
+            reply = self._request(name, method, text, options)
         except BaseException:
-            self.stop()  # its reply would be taken for the next request's
+            self.stop()  # otherwise a late reply would be read as the reply to the next request
             raise
-        if not line:
-            self.stop()
-            raise KotokError(
-                f"{name}'s Java process ended while it analyzed {text[:40]!r}; "
-                "check that it has 1 GB of memory, or use another analyzer"
-            )
-        reply = json.loads(line)
-        if "cannot_start" in reply:
-            self.stop()
-            raise KotokError(
-                f"{name} could not start Java ({' '.join(reply['cannot_start'].split())}); install "
-                "a JDK, as with `apt install default-jdk-headless`, or point JAVA_HOME to one"
-            )
         if "no_data" in reply:
             raise KotokError(
                 f"{name} cannot read its dictionary; install konlpy again, in an environment "
                 "whose path has no space in it"
             )
-        return reply["result"]
+        return list(reply["result"])
 
     def stop(self) -> None:
         if self.process and self.process.stdin:
@@ -75,7 +58,7 @@ class JavaProcess:
     def _start(self, name: str) -> None:
         self.stop()
         if importlib.util.find_spec("konlpy") is None:
-            raise missing("konlpy", name, "it is not installed")
+            raise missing_library_error("konlpy", name, "it is not installed")
         self.process = subprocess.Popen(
             [sys.executable, "-c", _PROGRAM, json.dumps(list(map(str, sys.path)))],
             bufsize=0,  # a buffer's lock would stay locked in a forked child
@@ -87,14 +70,33 @@ class JavaProcess:
         arguments = (self.process.stdout, self._replies)
         threading.Thread(target=_forward_lines, args=arguments, daemon=True).start()
 
-    def _exchange(self, request: str) -> bytes:
+    def _request(self, name: str, method: str, text: str, options: dict[str, Any]) -> Any:
         assert self.process and self.process.stdin
-        with contextlib.suppress(OSError):  # if it has ended, the reply says so
-            self.process.stdin.write(request.encode() + b"\n")
-        return self._replies.get(timeout=TIMEOUT_SECONDS)
+        with contextlib.suppress(OSError):  # if the process has ended, the reply is empty
+            self.process.stdin.write(json.dumps([name, method, text, options]).encode() + b"\n")
+        try:
+            line = self._replies.get(timeout=TIMEOUT_SECONDS)
+        except queue.Empty:
+            raise KotokError(
+                f"{name} gave no answer for {text[:40]!r} in {TIMEOUT_SECONDS:.0f} seconds; "
+                "try again on a less busy machine, or use another analyzer"
+            ) from None
+        if not line:
+            raise KotokError(
+                f"{name}'s Java process ended while it analyzed {text[:40]!r}; "
+                "check that 1 GB of memory is free, or use another analyzer"
+            )
+        reply = json.loads(line)
+        if "cannot_start" in reply:
+            raise KotokError(
+                f"{name} could not start Java ({' '.join(reply['cannot_start'].split())}); install "
+                "a JDK, such as with `apt install default-jdk-headless`, or point JAVA_HOME to one"
+            )
+        return reply
 
 
 def _forward_lines(stream: IO[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
+    """Put each line of `stream` on the queue, and an empty value when the stream ends."""
     line = b""
     with stream:
         while block := stream.read(1 << 16):

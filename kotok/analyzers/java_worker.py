@@ -1,4 +1,4 @@
-"""The process that runs KoNLPy's Java taggers: a JSON request on each line, and a JSON reply."""
+"""The child process that runs KoNLPy's Java taggers. Each request or reply is a line of JSON."""
 
 import functools
 import json
@@ -11,8 +11,8 @@ from typing import Any
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the caller's to handle
-    # Java prints to standard output, so replies take a copy of it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
+    # Java prints to standard output. So keep that pipe for replies, and send the rest to stderr.
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()
@@ -24,23 +24,23 @@ def serve() -> None:
 def _read_until_closed(requests: "queue.SimpleQueue[str]") -> None:
     for line in sys.stdin:
         requests.put(line)
-    os._exit(0)  # the caller is gone, and a tagger may be stuck
+    os._exit(0)  # the parent is gone, so exit at once, even if a tagger is stuck
 
 
-def _answer(tagger: str, method: str, text: str, options: dict[str, Any]) -> dict[str, Any]:
+def _answer(name: str, method: str, text: str, options: dict[str, Any]) -> dict[str, Any]:
     try:
-        call = getattr(_tagger(tagger), method)
+        call = getattr(_tagger(name), method)
     except Exception as error:
         return {"cannot_start": f"{type(error).__name__}: {error}"}
-    if not _has_its_data(tagger):
+    if not _can_read_dictionary(name):
         return {"no_data": True}
     return _result(call, text, options)
 
 
 @functools.cache
-def _has_its_data(tagger: str) -> bool:
-    """Installed under a path with a space, Hannanum starts, and finds nothing in any text."""
-    return bool(_result(_tagger(tagger).pos, "학교에", {})["result"])
+def _can_read_dictionary(name: str) -> bool:
+    """If its path has a space, Hannanum starts without an error, but finds nothing in any text."""
+    return bool(_result(_tagger(name).pos, "학교에", {})["result"])
 
 
 def _result(call: Any, text: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -48,7 +48,7 @@ def _result(call: Any, text: str, options: dict[str, Any]) -> dict[str, Any]:
 
     try:
         return {"result": call(text, **options)}
-    # These follow from the text alone. A java.lang.Error, such as a full heap, ends the process.
+    # These depend only on the text. A java.lang.Error, such as a full heap, ends the process.
     except (jpype.JClass("java.lang.Exception"), UnicodeError):
         return {"result": []}
 
@@ -58,6 +58,6 @@ def _tagger(name: str) -> Any:
     import jpype
     import konlpy.tag
 
-    # Or the JVM would take Ctrl-C for itself and shut down.
+    # By default, the JVM handles Ctrl-C itself and shuts down.
     jpype.startJVM = functools.partial(jpype.startJVM, interrupt=False)
-    return getattr(konlpy.tag, name)()
+    return getattr(konlpy.tag, name.title())()

@@ -1,3 +1,5 @@
+"""The Kiwi analyzer, through kiwipiepy."""
+
 import warnings
 from typing import Any
 
@@ -6,7 +8,7 @@ from kotok._util.per_process import PerProcess
 from kotok.analyzers.base import Analyzer
 from kotok.analyzers.morpheme import Morpheme
 
-# All that decides Kiwi's results is spelled out, so that a change of its defaults changes no ids.
+# Every option that affects Kiwi's results is listed, so that new defaults cannot change any ids.
 BUILD_OPTIONS: dict[str, Any] = {
     "model_type": "cong",
     "integrate_allomorph": True,
@@ -15,7 +17,7 @@ BUILD_OPTIONS: dict[str, Any] = {
     "load_multi_dict": True,
 }
 TOKENIZE_OPTIONS: dict[str, Any] = {
-    "match_options": 0,  # its matchers would swallow the particle of #맛집은
+    "match_options": 0,  # Kiwi's hashtag matcher would include the particle of #맛집은
     "normalize_coda": False,
     "z_coda": True,
     "split_complex": False,
@@ -23,10 +25,17 @@ TOKENIZE_OPTIONS: dict[str, Any] = {
 
 
 class KiwiAnalyzer(Analyzer):
+    """Kiwi, without its matchers for hashtags, URLs and the like. It needs kiwipiepy.
+
+    Example:
+        >>> kotok.analyzer("kiwi").morphs("학교에 갔다")
+        ['학교', '에', '가', '었', '다']
+    """
+
     name = "kiwi"
 
     def analyze_chunk(self, chunk: str) -> list[Morpheme]:
-        # Only building it needs the lock.
+        # The lock is needed only to build Kiwi. After that, threads can share it.
         with _KIWI.use() as kiwi:
             tokenize = kiwi.tokenize
         return [

@@ -1,6 +1,6 @@
-"""KoNLPy's four Java taggers. Each gets only short passages of characters that it can handle.
+"""KoNLPy's four Java taggers. Each gets only short passages, of characters that it can handle.
 
-Where passages end decides ids, so any change to that must raise `RULES`.
+The ids depend on where passages end. If you change that, increase `RULES`.
 """
 
 import re
@@ -13,35 +13,45 @@ from kotok._util.arguments import check_flag
 from kotok._util.texts import check_text
 from kotok.analyzers.base import Analyzer
 from kotok.analyzers.java_process import JAVA
-from kotok.analyzers.morpheme import Morpheme, citation_form
-from kotok.analyzers.placing import place
+from kotok.analyzers.morpheme import SEJONG_STEM_TAGS, Morpheme, dictionary_form
+from kotok.analyzers.placing import find_spans
 from kotok.errors import KotokError
 from kotok.text.chunks import WORD, chunks, spans_of_words
+from kotok.text.jamo import is_syllable
 
 RULES = 1
 
 _PASSAGE_CHARS = 200
 _CONTROLS = "\0-\x1f\x7f-\x9f"
 _ASTRAL = "\U00010000-\U0010ffff"
-
-_LOOSE_JAMO = "".join(map(chr, range(ord("ㄱ"), ord("ㅣ") + 1)))
-# A run such as ㅋㅋㅋ or ㅠㅠ costs a tagger no more than one character.
-_FACE_OR_CHARACTER = re.compile("[ㅋㅎㅜㅠㅡ]+|.")
+_COMPATIBILITY_JAMO = "".join(map(chr, range(ord("ㄱ"), ord("ㅣ") + 1)))
+# An emoticon such as ㅋㅋㅋ or ㅠㅠ takes a tagger no more time than one character.
+_EMOTICON_OR_CHARACTER = re.compile("[ㅋㅎㅜㅠㅡ]+|.")
 
 
 class JavaAnalyzer(Analyzer):
-    # Some take time that grows faster than the square of a word's length.
+    """The base class of KoNLPy's taggers.
+
+    A tagger's time can grow faster than the square of a word's length, and exponentially with the
+    repeats of syllables or marks in one word. So a passage ends before it would exceed a limit.
+
+    Attributes:
+        word_chars: The limit on the length of a word.
+        safe_run: Matches a run of characters that the tagger can handle.
+        syllable_repeats: The limit on the uses of any one syllable in a word, or None.
+        mark_limits: For each set of marks, the limit on their total number in a word.
+        skipped_tag: The tag for text that the tagger did not get, or did not return.
+    """
+
     word_chars: ClassVar[int] = 20
     safe_run: ClassVar[re.Pattern[str]] = re.compile(f"[^{_CONTROLS}{_ASTRAL}]+")
-    # Time can be exponential in these counts within one word, so a passage ends before one more.
     syllable_repeats: ClassVar[int | None] = None
     mark_limits: ClassVar[Mapping[str, int]] = {}
-    """For each set of marks, how many of them in all."""
     skipped_tag: ClassVar[str] = "SW"
-    """For text that the tagger did not get, or did not give back."""
+    _stem_tags: ClassVar[tuple[str, ...]] = SEJONG_STEM_TAGS
 
     def __init__(self, **options: Any) -> None:
-        """`options` go to the tagger's `pos`."""
+        """`options` are passed to the `pos` method of the KoNLPy tagger."""
         self._options = options
 
     def analyze_chunk(self, chunk: str) -> list[Morpheme]:
@@ -49,25 +59,24 @@ class JavaAnalyzer(Analyzer):
         covered = 0
         for offset, passage, tagged in self._tagged_passages(chunk):
             if self._options.get("norm"):
-                # What it leaves out of a passage is then meant to go: ㅋㅋㅋㅋㅋ gives ㅋㅋㅋ.
+                # `norm` removes text on purpose (ㅋㅋㅋㅋㅋ gives ㅋㅋㅋ), so do not put it back.
                 morphemes += self._skipped(chunk, covered, offset)
                 covered = offset + len(passage)
-            spans = place(passage, [form for form, _ in tagged])
+            spans = find_spans(passage, [form for form, _ in tagged])
             for (form, tag), (start, end) in zip(tagged, spans, strict=True):
                 start, end = offset + start, offset + end
                 morphemes += self._skipped(chunk, covered, start)
-                morphemes.append(Morpheme(form, tag, start, end, self._lemma(form, tag)))
+                lemma = dictionary_form(form, tag, self._stem_tags)
+                morphemes.append(Morpheme(form, tag, start, end, lemma))
                 covered = max(covered, end)
         return morphemes + self._skipped(chunk, covered, len(chunk))
 
-    def _lemma(self, form: str, tag: str) -> str:
-        return citation_form(form, tag)
-
     def _tagged_passages(self, chunk: str) -> Iterator[tuple[int, str, list[list[str]]]]:
+        """Yield the offset, the text and the `[form, tag]` pairs of each passage."""
         for offset, passage in self._passages(chunk):
             if tagged := self._tag(passage):
                 yield offset, passage, tagged
-            elif " " in passage:  # one word that it fails on must not cost the others
+            elif " " in passage:  # the tagger may have failed on only one of the words
                 for word in WORD.finditer(passage):
                     if tagged := self._tag(word[0]):
                         yield offset + word.start(), word[0], tagged
@@ -78,24 +87,26 @@ class JavaAnalyzer(Analyzer):
     def _passages(self, chunk: str) -> Iterator[tuple[int, str]]:
         for run in self.safe_run.finditer(chunk):
             words = WORD.finditer(chunk, *run.span())
-            breaks = [word.start() + at for word in words for at in self._breaks(word[0])]
-            for first, last in pairwise([run.start(), *breaks, run.end()]):
+            cuts = [word.start() + cut for word in words for cut in self._cuts_at_limits(word[0])]
+            for first, last in pairwise([run.start(), *cuts, run.end()]):
                 part = chunk[first:last]
                 for start, end in spans_of_words(part, _PASSAGE_CHARS, self.word_chars):
                     yield first + start, part[start:end]
 
-    def _breaks(self, word: str) -> Iterator[int]:
+    def _cuts_at_limits(self, word: str) -> Iterator[int]:
+        """Yield the positions where `word` would exceed `syllable_repeats` or `mark_limits`."""
         counts: Counter[str] = Counter()
-        for found in _FACE_OR_CHARACTER.finditer(word):
-            char = found[0][0]
+        for match in _EMOTICON_OR_CHARACTER.finditer(word):
+            char = match[0][0]
             kind = next((marks for marks in self.mark_limits if char in marks), char)
-            limit = self.syllable_repeats if "가" <= char <= "힣" else self.mark_limits.get(kind)
+            limit = self.syllable_repeats if is_syllable(char) else self.mark_limits.get(kind)
             if counts[kind] == limit:
-                yield found.start()
+                yield match.start()
                 counts.clear()
             counts[kind] += 1
 
     def _skipped(self, chunk: str, start: int, end: int) -> list[Morpheme]:
+        """Return one morpheme for each word in a span that the tagger gave no result for."""
         return [
             Morpheme(word[0], self.skipped_tag, *word.span(), word[0])
             for word in WORD.finditer(chunk, start, end)
@@ -103,25 +114,49 @@ class JavaAnalyzer(Analyzer):
 
     def _call(self, method: str, passage: str, options: dict[str, Any]) -> list[Any]:
         with JAVA.use() as java:
-            return list(java.call(self.name.title(), method, passage, options))
+            return java.call(self.name, method, passage, options)
 
-    def _collect(self, method: str, text: str) -> list[str]:
-        """Return what one of KoNLPy's own extractors gives for each passage."""
+    def _extract(self, method: str, text: str) -> list[str]:
+        """Call a KoNLPy method such as `phrases` on each passage, and join the results."""
         check_text(text)
-        passages = (passage for seen, _ in chunks(text) for _, passage in self._passages(seen))
+        passages = (passage for chunk, _ in chunks(text) for _, passage in self._passages(chunk))
         return [item for passage in passages for item in self._call(method, passage, {})]
 
 
 class OktAnalyzer(JavaAnalyzer):
+    """Open Korean Text, which leaves endings on their verbs. It needs KoNLPy and Java.
+
+    Example:
+        >>> kotok.analyzer("okt").pos("학교에 갔다")
+        [('학교', 'Noun'), ('에', 'Josa'), ('갔다', 'Verb')]
+    """
+
     name = "okt"
     noun_tags = ("Noun",)
     grammatical_tags = ("Josa", "Eomi", "PreEomi")
     final_ending_tags = ()
     word_chars = 100
     skipped_tag = "Foreign"
+    _stem_tags = ()  # Okt leaves endings on their verbs
 
     def morphs(self, text: str, *, norm: bool = False, stem: bool = False) -> list[str]:
-        """`norm` mends informal spellings, and `stem` gives dictionary forms."""
+        """Split a text into morphemes.
+
+        Args:
+            text: The text to analyze.
+            norm: If True, correct informal spellings first.
+            stem: If True, give verbs and adjectives in their dictionary forms.
+
+        Returns:
+            The form of each morpheme, in order.
+
+        Raises:
+            KotokError: If `text` is not a valid str, or if `norm` or `stem` is not a bool.
+
+        Example:
+            >>> kotok.analyzer("okt").morphs("학교에 갔다", stem=True)
+            ['학교', '에', '가다']
+        """
         return [form for form, _ in self.pos(text, norm=norm, stem=stem)]
 
     def pos(
@@ -133,6 +168,25 @@ class OktAnalyzer(JavaAnalyzer):
         norm: bool = False,
         stem: bool = False,
     ) -> list[Any]:
+        """Tag each morpheme with its part of speech.
+
+        Args:
+            text: The text to analyze.
+            flatten: If False, group the results in one list for each eojeol.
+            join: If True, give strings such as `학교/Noun` instead of pairs.
+            norm: If True, correct informal spellings first.
+            stem: If True, give verbs and adjectives in their dictionary forms.
+
+        Returns:
+            A `(form, tag)` pair for each morpheme, unless `flatten` or `join` changes the shape.
+
+        Raises:
+            KotokError: If `text` is not a valid str, or if `norm` or `stem` is not a bool.
+
+        Example:
+            >>> kotok.analyzer("okt").pos("대박ㅋㅋㅋㅋㅋ", norm=True)
+            [('대박', 'Noun'), ('ㅋㅋㅋ', 'KoreanParticle')]
+        """
         check_flag("norm", norm)
         check_flag("stem", stem)
         return Analyzer.pos(type(self)(norm=norm, stem=stem), text, flatten=flatten, join=join)
@@ -141,46 +195,107 @@ class OktAnalyzer(JavaAnalyzer):
         return self.morphs(text, stem=True)
 
     def phrases(self, text: str) -> list[str]:
-        """Return the noun phrases."""
-        return self._collect("phrases", text)
+        """Find the noun phrases of a text.
 
-    def _lemma(self, form: str, tag: str) -> str:
-        return form
+        Args:
+            text: The text to analyze.
+
+        Returns:
+            The phrases, as KoNLPy gives them. They may overlap.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer("okt").phrases("동네 책방에 갔다")
+            ['동네', '동네 책방', '책방']
+        """
+        return self._extract("phrases", text)
 
 
 class KomoranAnalyzer(JavaAnalyzer):
+    """KOMORAN. It needs KoNLPy and Java.
+
+    Example:
+        >>> kotok.analyzer("komoran").morphs("학교에 갔다")
+        ['학교', '에', '가', '았', '다']
+    """
+
     name = "komoran"
     noun_tags = ("NN",)
     word_chars = 100
 
 
 class KkmaAnalyzer(JavaAnalyzer):
+    """Kkma, which is by far the slowest analyzer. It needs KoNLPy and Java.
+
+    Example:
+        >>> kotok.analyzer("kkma").morphs("학교에 갔다")
+        ['학교', '에', '가', '었', '다']
+    """
+
     name = "kkma"
-    grammatical_tags = ("J", "EP", "EF", "EC", "ET")  # EMO is ㅋㅋ
+    grammatical_tags = ("J", "EP", "EF", "EC", "ET")  # not just E, because EMO tags ㅋㅋ
     syllable_repeats = 4
-    mark_limits: ClassVar[Mapping[str, int]] = {_LOOSE_JAMO: 4}
+    mark_limits: ClassVar[Mapping[str, int]] = {_COMPATIBILITY_JAMO: 4}
 
     def nouns(self, text: str) -> list[str]:
-        """Return the nouns, and as Kkma does, also the compounds that they form."""
-        return self._collect("nouns", text)
+        """Find the nouns of a text, and also the compound nouns that they form.
+
+        Args:
+            text: The text to analyze.
+
+        Returns:
+            The nouns and compounds, as KoNLPy gives them.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer("kkma").nouns("동네책방에 갔다")
+            ['동네', '동네책방', '책방']
+        """
+        return self._extract("nouns", text)
 
 
 class HannanumAnalyzer(JavaAnalyzer):
+    """Hannanum. It needs KoNLPy and Java.
+
+    Example:
+        >>> kotok.analyzer("hannanum").pos("학교에")
+        [('학교', 'N'), ('에', 'J')]
+    """
+
     name = "hannanum"
     final_ending_tags = ()
-    # Its output is parsed at / and +, and it rewrites conjoining jamo.
+    # KoNLPy splits Hannanum's output at / and +, and Hannanum rewrites conjoining jamo.
     safe_run = re.compile(f"[^{_CONTROLS}{_ASTRAL}/+^\u1100-\u11ff]+")
     syllable_repeats = 4
     mark_limits: ClassVar[Mapping[str, int]] = {"\"'": 2, ")]}>,:;": 3}
     skipped_tag = "S"
+    _stem_tags = ("P",)
 
     def pos(
         self, text: str, *, flatten: bool = True, join: bool = False, ntags: int = 9
     ) -> list[Any]:
-        """`ntags` picks the set of 9 tags or of 22."""
+        """Tag each morpheme with its part of speech.
+
+        Args:
+            text: The text to analyze.
+            flatten: If False, group the results in one list for each eojeol.
+            join: If True, give strings such as `학교/N` instead of pairs.
+            ntags: The size of the tag set: 9 or 22.
+
+        Returns:
+            A `(form, tag)` pair for each morpheme, unless `flatten` or `join` changes the shape.
+
+        Raises:
+            KotokError: If `text` is not a valid str, or if `ntags` is neither 9 nor 22.
+
+        Example:
+            >>> kotok.analyzer("hannanum").pos("학교에", ntags=22)
+            [('학교', 'NC'), ('에', 'JC')]
+        """
         if ntags not in (9, 22):
             raise KotokError(f"ntags is {ntags!r}; choose from: 9, 22")
         return Analyzer.pos(type(self)(ntags=ntags), text, flatten=flatten, join=join)
-
-    def _lemma(self, form: str, tag: str) -> str:
-        return form + "다" if tag.startswith("P") else form

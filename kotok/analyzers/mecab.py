@@ -1,4 +1,4 @@
-"""MeCab-ko, on kotok's own lattice."""
+"""The MeCab-ko analyzer, on the lattice in kotok's native module."""
 
 import functools
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from kotok._util import native_module
 from kotok.analyzers.base import Analyzer
 from kotok.analyzers.mecab_dictionary import open_dictionary
-from kotok.analyzers.morpheme import Morpheme, citation_form
+from kotok.analyzers.morpheme import Morpheme, dictionary_form
 from kotok.errors import KotokError
 
 if TYPE_CHECKING:
@@ -16,36 +16,43 @@ _TYPE_FIELD, _EXPRESSION_FIELD = 4, 7
 
 
 class MecabAnalyzer(Analyzer):
+    """MeCab-ko with mecab-ko-dic. It is part of kotok, and needs no extra library.
+
+    Example:
+        >>> kotok.analyzer("mecab").morphs("학교에 갔다")
+        ['학교', '에', '갔', '다']
+    """
+
     name = "mecab"
 
     def analyze_chunk(self, chunk: str) -> list[Morpheme]:
         if not native_module.is_built():
             return ReferenceMecabAnalyzer().analyze_chunk(chunk)
-        return [from_features(chunk, *found) for found in native_dictionary().tag(chunk)]
+        return [from_features(chunk, *entry) for entry in native_dictionary().tag(chunk)]
 
 
 class ReferenceMecabAnalyzer(MecabAnalyzer):
-    """The same through python-mecab-ko."""
+    """Gives the same results as `MecabAnalyzer`, but through python-mecab-ko."""
 
     def analyze_chunk(self, chunk: str) -> list[Morpheme]:
         return [
-            from_features(chunk, start, end, ",".join(map(_spell_field, fields)))
+            from_features(chunk, start, end, ",".join(map(_field_as_text, fields)))
             for (start, end), _, fields in _python_mecab_ko().parse(chunk)
         ]
 
 
 def from_features(chunk: str, start: int, end: int, features: str) -> Morpheme:
-    """Read the fields of mecab-ko-dic. Of another dictionary's, only the first counts: the tag."""
+    """Build a morpheme from mecab-ko-dic's fields. With other dictionaries, use only the tag."""
     fields = features.split(",")
     form = stem = chunk[start:end]
     if len(fields) == _EXPRESSION_FIELD + 1 and fields[_TYPE_FIELD] == "Inflect":
         stem = fields[_EXPRESSION_FIELD].partition("/")[0]  # 춥/VA/*+어서/EC/*
-    return Morpheme(form, fields[0], start, end, citation_form(stem, fields[0]))
+    return Morpheme(form, fields[0], start, end, dictionary_form(stem, fields[0]))
 
 
 @functools.cache
 def native_dictionary() -> "Dictionary":
-    """One for the process, since it builds its tables as it is used."""
+    """Return the dictionary that the whole process shares. It builds its tables as it is used."""
     from kotok._native import Dictionary
 
     files = open_dictionary()
@@ -54,7 +61,8 @@ def native_dictionary() -> "Dictionary":
     )
 
 
-def _spell_field(value: str | bool | None) -> str:
+def _field_as_text(value: str | bool | None) -> str:
+    """Return a field that python-mecab-ko has parsed, as the dictionary writes it."""
     return value if isinstance(value, str) else {None: "*", True: "T", False: "F"}[value]
 
 

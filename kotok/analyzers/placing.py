@@ -1,49 +1,45 @@
-"""Finds where morphemes lie in a text, for analyzers that give neither offsets nor slices."""
+"""Finds the spans of morphemes in a text, for analyzers that give only their forms."""
 
 import difflib
-import re
 from collections.abc import Sequence
+from itertools import islice, pairwise
 
 from kotok.hangul import compatibility_jamo
+from kotok.text.jamo import is_syllable
 
-_SYLLABLES = re.compile("[가-힣]*")
 
-
-def place(text: str, forms: Sequence[str]) -> list[tuple[int, int]]:
-    """Return the span of each form. They are compared as jamo, so 간 holds both 가 and ㄴ."""
-    spelled = [_letters(char) for char in text]
-    owners = [position for position, letters in enumerate(spelled) for _ in letters]
+def find_spans(text: str, forms: Sequence[str]) -> list[tuple[int, int]]:
+    """Return the span of each form. The comparison uses jamo, so 간 holds both 가 and ㄴ."""
+    # For each letter of the text, the position of the character that it is part of.
+    positions = [position for position, char in enumerate(text) for _ in _letters(char)]
     form_letters = [_letters(form) for form in forms]
 
-    # For each letter of the forms, the letters of the text that it stands for.
+    # For each letter of the forms, the span of the text's letters that it stands for.
     sources: list[tuple[int, int]] = []
-    matcher = difflib.SequenceMatcher(None, "".join(spelled), "".join(form_letters), autojunk=False)
+    matcher = difflib.SequenceMatcher(None, _letters(text), "".join(form_letters), autojunk=False)
     for _, start, end, form_start, form_end in matcher.get_opcodes():
         if end - start == form_end - form_start:
-            sources += zip(range(start, end), range(start + 1, end + 1), strict=True)
+            sources += pairwise(range(start, end + 1))
         else:
             sources += [(start, end)] * (form_end - form_start)
 
     spans = []
-    done = last_end = 0
+    remaining_sources = iter(sources)
+    end = 0
     for letters in form_letters:
-        written = [span for span in sources[done : done + len(letters)] if span[0] < span[1]]
-        done += len(letters)
-        start = owners[written[0][0]] if written else last_end
-        last_end = owners[written[-1][1] - 1] + 1 if written else last_end
-        spans.append((start, last_end))
+        written = [span for span in islice(remaining_sources, len(letters)) if span[0] < span[1]]
+        start = end  # a form that is not written in the text gets an empty span
+        if written:
+            start, end = positions[written[0][0]], positions[written[-1][1] - 1] + 1
+        spans.append((start, end))
 
-    # Hangul that no form spells was contracted into the form before it: 달아서 gives 달 and 아.
-    next_starts = [start for start, _ in spans[1:]] + [len(text)]
-    return [
-        (start, _end_of_syllables(text, end, limit) if start < end < limit else end)
-        for (start, end), limit in zip(spans, next_starts, strict=False)
-    ]
-
-
-def _end_of_syllables(text: str, start: int, limit: int) -> int:
-    found = _SYLLABLES.match(text, start, limit)
-    return found.end() if found else start
+    # Syllables that are in no form belong to the form before them: 달아서 gives 달 and 아.
+    extended = []
+    for (start, end), (next_start, _) in pairwise([*spans, (len(text), len(text))]):
+        while start < end < next_start and is_syllable(text[end]):
+            end += 1
+        extended.append((start, end))
+    return extended
 
 
 def _letters(text: str) -> str:

@@ -1,7 +1,7 @@
-"""Where sentences end: at line breaks, at closing punctuation, and after final endings."""
+"""Finds where sentences end: at line breaks, at closing punctuation, and after final endings."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from kotok.text.jamo import join_syllables
@@ -13,53 +13,54 @@ _STOP = re.compile(f"(?<![.!?。…])[.!?。！？…]+{_TRAILING}")
 _AFTER_ENDING = re.compile(f"{_TRAILING}(?=\\s)")
 _QUOTATION = re.compile(r'"[^"\n]{1,400}"|“[^“”\n]{1,400}”|‘[^‘’\n]{1,400}’|\([^()\n]{1,400}\)')
 
-# Words that take a quotation, a question or an unpunctuated clause into a longer sentence.
-_CARRIES_ON = re.compile(r"\s*(?:(?:이?라|하|했)?(?:고|며|면서|는|던|더니)\b|싶|[a-z]+(?!\w)|,)")
-# The same after a full stop: particles that start no sentence.
+# Words that continue a sentence after a quotation, a question or a clause with no punctuation.
+_CONTINUATION = re.compile(r"\s*(?:(?:이?라|하|했)?(?:고|며|면서|는|던|더니)\b|싶|[a-z]+(?!\w)|,)")
+# After a full stop, only these particles continue the sentence, since they never start one.
 _QUOTING_PARTICLE = re.compile(r"\s*이?라(?:고|며|면서|는)\b")
 _FULL_STOP = re.compile(f"[.。]{_TRAILING}(?<![{_CLOSERS}])")  # with no closing quote
 
-# Dates, list numbers, initials and titles.
-_DOT_ENDS_NOTHING = re.compile(r"(?:\d|(?<![A-Za-z])(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Jr|No|vs))$")
-_LOOK_BACK = 6
-_ABBREVIATION_DOT = re.compile(r"(?<=[A-Za-z])\.\s+[a-z]+(?!\w)")  # etc. and
-_LIST_LETTERS = frozenset(f"{letter}." for letter in "가나다라마바사아자차카타파하")
+# A dot after these is part of a date, a list number, an initial or a title.
+_BEFORE_INNER_DOT = re.compile(r"(?:\d|(?<![A-Za-z])(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Jr|No|vs))$")
+_ABBREVIATION_DOT = re.compile(r"(?<=[A-Za-z])\.\s+[a-z]+(?!\w)")  # as in "etc. and"
+_LIST_MARKERS = frozenset(f"{letter}." for letter in "가나다라마바사아자차카타파하")
 
 
-def split_sentences(text: str, after_final_endings: Iterable[int]) -> list[str]:
-    seen, moved = join_syllables(text)
-    positions = moved or range(len(text) + 1)
-    wanted = set(after_final_endings)
-    finals = {at for at, position in enumerate(positions) if position in wanted}
+def split_sentences(text: str, after_final_endings: set[int]) -> list[str]:
+    """Return the sentences. `after_final_endings` holds positions in `text`."""
+    composed, changed_positions = join_syllables(text)
+    positions = changed_positions or range(len(text) + 1)
+    finals = {i for i, position in enumerate(positions) if position in after_final_endings}
 
-    quoted = {at for run in _QUOTATION.finditer(seen) for at in range(run.start() + 1, run.end())}
-    ends = set(_possible_ends(seen, finals)) - quoted
-    line_ends = {found.start() for found in _LINE_BREAK.finditer(seen)}
+    ends = set(_possible_ends(composed, finals))
+    for quotation in _QUOTATION.finditer(composed):
+        ends -= set(range(quotation.start() + 1, quotation.end()))
+    line_ends = {line_break.start() for line_break in _LINE_BREAK.finditer(composed)}
     edges = [0]
     for end in sorted(ends | line_ends):
-        if end in line_ends or seen[edges[-1] : end].lstrip() not in _LIST_LETTERS:
+        if end in line_ends or composed[edges[-1] : end].lstrip() not in _LIST_MARKERS:
             edges.append(end)
-    spans = pairwise(positions[at] for at in (*edges, len(seen)))
-    return [sentence for start, end in spans if (sentence := text[start:end].strip())]
+    spans = pairwise(positions[edge] for edge in (*edges, len(composed)))
+    sentences = (text[start:end].strip() for start, end in spans)
+    return [sentence for sentence in sentences if sentence]
 
 
-def _possible_ends(text: str, finals: set[int]) -> Iterator[int]:
+def _possible_ends(text: str, after_final_endings: set[int]) -> Iterator[int]:
     for stop in _STOP.finditer(text):
         start, end = stop.span()
-        carries_on = _QUOTING_PARTICLE if _FULL_STOP.fullmatch(stop[0]) else _CARRIES_ON
-        if carries_on.match(text, end):
+        continuation = _QUOTING_PARTICLE if _FULL_STOP.fullmatch(stop[0]) else _CONTINUATION
+        if continuation.match(text, end):
             continue
         following = text[end : end + 1]
-        if start in finals and stop[0][-1] not in _CLOSERS and following.isalpha():
-            yield end  # 간다.그리고
-        elif following.isspace() and not (stop[0] == "." and _dot_ends_nothing(text, start)):
+        if start in after_final_endings and stop[0][-1] not in _CLOSERS and following.isalpha():
+            yield end  # the space is missing, as in 간다.그리고
+        elif following.isspace() and not (stop[0] == "." and _is_inner_dot(text, start)):
             yield end
-    for position in finals:
-        found = _AFTER_ENDING.match(text, position)
-        if found and not _CARRIES_ON.match(text, found.end()):
-            yield found.end()
+    for position in after_final_endings:
+        trailing = _AFTER_ENDING.match(text, position)
+        if trailing and not _CONTINUATION.match(text, trailing.end()):
+            yield trailing.end()
 
 
-def _dot_ends_nothing(text: str, dot: int) -> bool:
-    before = text[max(0, dot - _LOOK_BACK) : dot]
-    return bool(_DOT_ENDS_NOTHING.search(before) or _ABBREVIATION_DOT.match(text, dot))
+def _is_inner_dot(text: str, position: int) -> bool:
+    before = text[max(0, position - 6) : position]  # enough for the longest title
+    return bool(_BEFORE_INNER_DOT.search(before) or _ABBREVIATION_DOT.match(text, position))

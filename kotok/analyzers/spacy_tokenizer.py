@@ -1,13 +1,15 @@
-"""A spaCy tokenizer on a kotok analyzer. spaCy finds it through an entry point in setup.cfg."""
+"""A spaCy tokenizer that uses a kotok analyzer. spaCy finds it by an entry point in setup.cfg."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from kotok import analyzers
-from kotok.analyzers.morpheme import Morpheme, slices
-from kotok.text.chunks import WORD
+from kotok.analyzers.morpheme import Slice, slices
 
-# Universal tags for the tag sets that spaCy's Korean table lacks: Okt's, then Hannanum's.
+_WORD_OR_SPACES = re.compile(r"\S+|\s+")
+
+# The Universal POS tags for Okt's tags and Hannanum's, which spaCy's Korean table does not have.
 _OTHER_TAGS = {
     "Noun": "NOUN",
     "Verb": "VERB",
@@ -31,7 +33,7 @@ def create(analyzer: str = "mecab") -> Callable[[Any], "KoreanTokenizer"]:
 
 
 class KoreanTokenizer:
-    """Tokens are slices of the text, with `tag_`, `pos_` and `lemma_` of their first morpheme."""
+    """Each token is a slice of the text. Its first morpheme gives `tag_`, `pos_` and `lemma_`."""
 
     def __init__(self, vocab: Any, analyzer: analyzers.Analyzer) -> None:
         self.vocab = vocab
@@ -40,46 +42,32 @@ class KoreanTokenizer:
     def __call__(self, text: str) -> Any:
         from spacy.tokens import Doc
 
-        words: list[str] = []
-        spaces: list[bool] = []
-        morphemes: list[list[Morpheme]] = []
+        parts: list[Slice] = []
         done = 0
-        for start, end, inside in self._tokens(text):
-            if words and text[done : done + 1] == " " and done < start:
-                spaces[-1] = True
-                done += 1
-            for word, found in ((text[done:start], []), (text[start:end], inside)):
-                if word:
-                    words.append(word)
-                    spaces.append(False)
-                    morphemes.append(found)
-            done = end
+        for part in slices(self.analyzer.morphemes(text)):
+            parts += [*_unanalyzed_tokens(text, done, part.start), part]
+            done = part.end
+        parts += _unanalyzed_tokens(text, done, len(text))
 
-        doc = Doc(self.vocab, words=words, spaces=spaces)
-        for token, found in zip(doc, morphemes, strict=True):
-            token.tag_ = found[0].tag.partition("+")[0] if found else "_SP" * token.is_space
+        # The only text between two tokens is a single space.
+        starts = {part.start for part in parts} | {len(text)}
+        spaces = [part.end not in starts for part in parts]
+        doc = Doc(self.vocab, words=[text[start:end] for start, end, _ in parts], spaces=spaces)
+        doc.user_data["full_tags"] = []
+        for token, (_, _, morphemes) in zip(doc, parts, strict=True):
+            full_tag = "+".join(morpheme.tag for morpheme in morphemes)
+            doc.user_data["full_tags"].append(full_tag)
+            token.tag_ = "_SP" if token.is_space and not morphemes else full_tag.partition("+")[0]
             token.pos_ = _universal_tag(token.tag_)
-            token.lemma_ = found[0].lemma if found else token.text
-        doc.user_data["full_tags"] = ["+".join(each.tag for each in found) for found in morphemes]
+            token.lemma_ = morphemes[0].lemma if morphemes else token.text
         return doc
-
-    def _tokens(self, text: str) -> Iterator[tuple[int, int, list[Morpheme]]]:
-        """Yield all but white space, and last an empty token at the end."""
-        done = 0
-        for start, end, inside in [
-            *slices(self.analyzer.morphemes(text)),
-            (len(text),) * 2 + ([],),
-        ]:
-            yield from ((*word.span(), []) for word in WORD.finditer(text, done, start))
-            yield start, end, inside
-            done = end
 
     def score(self, examples: Any) -> Any:
         from spacy.scorer import Scorer
 
         return Scorer.score_tokenization(examples)
 
-    # The analyzer's name is in the pipeline's config, so there is nothing else to store.
+    # spaCy's config holds the analyzer's name, so these methods have nothing to store.
     def to_bytes(self, **_: Any) -> bytes:
         return b""
 
@@ -93,6 +81,16 @@ class KoreanTokenizer:
         return self
 
 
+def _unanalyzed_tokens(text: str, gap_start: int, gap_end: int) -> Iterator[Slice]:
+    """Yield the words and the runs of white space in a part of `text` that has no morpheme."""
+    for run in _WORD_OR_SPACES.finditer(text, gap_start, gap_end):
+        start, end = run.span()
+        if start > 0 and text[start] == " ":
+            start += 1  # spaCy stores one space as a flag of the token before it
+        if start < end:
+            yield Slice(start, end, [])
+
+
 def _universal_tag(tag: str) -> str:
     from spacy.lang.ko.tag_map import TAG_MAP
     from spacy.parts_of_speech import NAMES
@@ -100,8 +98,8 @@ def _universal_tag(tag: str) -> str:
 
     if tag == "_SP":
         return "SPACE"
-    # Kiwi and Kkma refine the Sejong tags with a suffix: VV-I, EFN.
-    for known in (tag, tag[:3], tag[:2]):
-        if known in TAG_MAP:
-            return str(NAMES[TAG_MAP[known][POS]])
+    # Kiwi and Kkma refine the Sejong tags with a suffix, as in VV-I and EFN.
+    for prefix in (tag, tag[:3], tag[:2]):
+        if prefix in TAG_MAP:
+            return str(NAMES[TAG_MAP[prefix][POS]])
     return _OTHER_TAGS.get(tag, "X")

@@ -1,4 +1,9 @@
-"""Stage 1: rewrite the text, and remember where each character came from."""
+"""Normalizers, the first stage. They rewrite a text, and know where each character came from.
+
+Example:
+    >>> kotok.normalizers.NFKC().normalize("㈜ＡＢ")
+    '(주)AB'
+"""
 
 from kotok.normalizers.base import Normalizer
 from kotok.normalizers.decomposers import NFD, Jamo
@@ -8,6 +13,6 @@ from kotok.normalizers.repeats import ShortenRepeats
 from kotok.normalizers.unicode_forms import NFC, NFKC
 from kotok.stages.base import exported_stages
 
-# Listing a stage here registers it under its `name`. Messages offer stages in this order.
+# Listing a stage here registers it under its `name`. Messages list stages in this order.
 __all__ = ["Normalizer", "NFC", "Identity", "NFD", "Jamo", "NFKC", "Lower", "ShortenRepeats"]
 BY_NAME: dict[str, type[Normalizer]] = exported_stages(globals(), Normalizer)

@@ -1,4 +1,4 @@
-"""Several normalizers as one."""
+"""Runs several normalizers as one."""
 
 import reprlib
 from collections.abc import Callable, Sequence
@@ -11,10 +11,13 @@ from kotok.normalizers.unicode_forms import NFC, NFKC
 
 
 class Chain:
-    """Runs `stages` in order, with a decomposer last. NFC comes first unless they name a form."""
+    """Runs `stages` in order, except that a decomposer runs last.
+
+    NFC is added at the start, unless one of the stages is `Identity`, `NFC` or `NFKC`.
+    """
 
     def __init__(self, stages: Sequence[Normalizer]) -> None:
-        _check(stages)
+        _check_conflicts(stages)
         if not any(type(stage) in (Identity, NFC, NFKC) for stage in stages):
             stages = [NFC(), *stages]
         self.stages = tuple(sorted(stages, key=lambda stage: isinstance(stage, Decomposer)))
@@ -27,7 +30,7 @@ class Chain:
 
     @property
     def words(self) -> list[str]:
-        """Its part of a strategy name."""
+        """The words for these stages in a strategy name, without an `nfc` that is implied."""
         words = [stage.word for stage in self.stages]
         return words[1:] if words[0] == NFC.name and NFKC.name not in words else words
 
@@ -40,9 +43,9 @@ class Chain:
                 if len(step) != len(normalized):
                     raise KotokError(
                         f"{stage!r} gave {len(step)} spans for {len(normalized)} characters; "
-                        "make source_spans give one for each"
+                        "make source_spans return one span for each character"
                     )
-                spans = step if spans is None else [_through(spans, span) for span in step]
+                spans = step if spans is None else [_trace_back(span, spans) for span in step]
             text = normalized
         return spans or []
 
@@ -59,7 +62,8 @@ def _normalize(stage: Normalizer, text: str) -> str:
     return normalized
 
 
-def _through(spans: list[Span], span: Span) -> Span:
+def _trace_back(span: Span, spans: list[Span]) -> Span:
+    """Return the source of a span of a normalized text, whose characters came from `spans`."""
     start, end = span
     if start < end:
         return spans[start][0], spans[end - 1][1]
@@ -67,17 +71,16 @@ def _through(spans: list[Span], span: Span) -> Span:
     return edge, edge
 
 
-def _check(stages: Sequence[Normalizer]) -> None:
-    kinds = [type(stage) for stage in stages]
+def _check_conflicts(stages: Sequence[Normalizer]) -> None:
     decomposers = [stage.word for stage in stages if isinstance(stage, Decomposer)]
     if len(decomposers) > 1:
         raise KotokError(
             f"the normalizers {' and '.join(decomposers)} both decompose Hangul; "
             "choose one of: nfd, jamo, jamo-content"
         )
-    for stage in stages:
-        if Identity in kinds and type(stage) in (NFC, NFKC, NFD):
-            raise KotokError(
-                f"the normalizer none keeps the text as it is, and {stage.word} does not; drop "
-                "one, or chain none with: jamo, jamo-content, lower, repeats"
-            )
+    forms = [stage.word for stage in stages if type(stage) in (NFC, NFKC, NFD)]
+    if forms and Identity in map(type, stages):
+        raise KotokError(
+            f"the normalizer none keeps the text as it is, and {forms[0]} does not; remove one of "
+            "them, or combine none only with: jamo, jamo-content, lower, repeats"
+        )

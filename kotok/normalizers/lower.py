@@ -1,8 +1,15 @@
+"""The normalizer for lower case."""
+
 from kotok.normalizers.base import Normalizer, Span, own_spans
 
 
 class Lower(Normalizer):
-    """`lower`: lower case, and nothing else. Hangul and accents stay as they are."""
+    """`lower`: converts the text to lower case. Hangul and accents do not change.
+
+    Example:
+        >>> kotok.normalizers.Lower().normalize("CAFÉ 라떼")
+        'café 라떼'
+    """
 
     name = "lower"
 
@@ -13,4 +20,4 @@ class Lower(Normalizer):
         if len(text.lower()) == len(text):
             return own_spans(0, len(text))
         # İ becomes two characters.
-        return [(at, at + 1) for at, char in enumerate(text) for _ in char.lower()]
+        return [(start, start + 1) for start, char in enumerate(text) for _ in char.lower()]

@@ -1,3 +1,5 @@
+"""The normalizer for long runs of one character, such as ㅋㅋㅋㅋㅋ."""
+
 import re
 from typing import Any
 
@@ -6,7 +8,18 @@ from kotok.normalizers.base import Normalizer, Span, close_gaps, own_spans
 
 
 class ShortenRepeats(Normalizer):
-    """`repeats`: cuts a run of one character down to `keep`. Digits and white space stay."""
+    """`repeats`: shortens each long run of one character. Digits and white space do not change.
+
+    Args:
+        keep: How many characters of a run to keep, from 1 to 1,000.
+
+    Raises:
+        KotokError: If `keep` is not a whole number in that range.
+
+    Example:
+        >>> kotok.normalizers.ShortenRepeats(keep=2).normalize("대박ㅋㅋㅋㅋㅋ 10000원")
+        '대박ㅋㅋ 10000원'
+    """
 
     name = "repeats"
 

@@ -1,4 +1,4 @@
-"""Unicode's composed forms, with offsets."""
+"""The normalizers for Unicode's composed forms, NFC and NFKC."""
 
 import functools
 import io
@@ -16,25 +16,31 @@ Form = Literal["NFC", "NFKC"]
 
 _DECOMPOSED: dict[Form, Literal["NFD", "NFKD"]] = {"NFC": "NFD", "NFKC": "NFKD"}
 
-# unicodedata sorts combining marks by insertion, which is quadratic on a long run of them.
+# unicodedata sorts combining marks by insertion, which takes quadratic time on a long run of them.
 _SHORT_RUN = 128
-_SLICE_CHARS = 4096
-# Not compiled here: such wide classes take milliseconds, and ordinary text never needs them.
+# This is compiled on first use. Wide classes take milliseconds, and ordinary text never needs it.
 _POSSIBLE_LONG_RUN = f"[^\\x00-\u02ff\u1100-\u11ff\uac00-\ud7a3]{{{_SHORT_RUN},}}"
 
-STABLE_RANGES = (
-    *((0x0000, 0x02FF), (0x0388, 0x0482), (0x1100, 0x1160), (0x1176, 0x11A7), (0x1E00, 0x1EFF)),
-    *((0x2002, 0x20BF), (0x2100, 0x2125), (0x212C, 0x2328), (0x232B, 0x2ADB), (0x2ADD, 0x2BFF)),
-    *((0x3000, 0x3029), (0x3030, 0x3096), (0x309B, 0x9FFF), (0xAC00, 0xD7A3), (0xE000, 0xF8FF)),
-    *((0xFE00, 0xFE0F), (0xFE30, 0xFFFF), (0x1F000, 0x1FAFF)),
+# Common characters that NFC never changes, moves, or joins to the character before them.
+_STABLE = (
+    "\0-\u02ff\u0388-\u0482\u1100-\u1160\u1176-\u11a7\u1e00-\u1eff\u2002-\u20bf\u2100-\u2125"
+    "\u212c-\u2328\u232b-\u2adb\u2add-\u2bff\u3000-\u3029\u3030-\u3096\u309b-\u9fff\uac00-\ud7a3"
+    "\ue000-\uf8ff\ufe00-\ufe0f\ufe30-\uffff\U0001f000-\U0001faff"
 )
-"""Common characters that NFC never changes, moves or joins to the one before them."""
+STABLE_RANGES = tuple((ord(first), ord(last)) for first, last in re.findall("(.)-(.)", _STABLE))
 
 _TYPED_JAMO = re.compile("([\u3131-\u318e]+)")
 
 
 class NFC(Normalizer):
-    """`nfc`: Unicode's composed form. Ordinary text stays as it is."""
+    """`nfc`: Unicode's composed form, and the default normalizer. Ordinary text does not change.
+
+    It composes Hangul and accents. It also replaces compatibility Hanja, such as U+F914.
+
+    Example:
+        >>> kotok.normalizers.NFC().normalize("\\u1112\\u1161\\u11ab글")
+        '한글'
+    """
 
     name = "nfc"
     lossy = False
@@ -53,10 +59,20 @@ class NFC(Normalizer):
 
 
 class NFKC(Normalizer):
-    """`nfkc`: NFC, and plain forms for full-width letters, ①, ㈜ and the like.
+    """`nfkc`: does what NFC does, and gives plain forms for full-width letters, ①, ㈜ and so on.
 
-    Unicode's NFKC also turns ㅋㅋ into look-alikes and ㄱㅏ into 가. That happens only with
-    `keep_typed_jamo=False`.
+    Args:
+        keep_typed_jamo: If True, compatibility jamo such as ㅋ do not change. If False, the result
+            is exactly Unicode's NFKC, which turns ㅋㅋ into conjoining jamo and ㄱㅏ into 가.
+
+    Raises:
+        KotokError: If `keep_typed_jamo` is not a bool.
+
+    Example:
+        >>> kotok.normalizers.NFKC().normalize("㈜Ａ① ㄱㅏ")
+        '(주)A1 ㄱㅏ'
+        >>> kotok.normalizers.NFKC(keep_typed_jamo=False).normalize("ㄱㅏ")
+        '가'
     """
 
     name = "nfkc"
@@ -76,19 +92,19 @@ class NFKC(Normalizer):
     def source_spans(self, text: str) -> list[Span]:
         spans: list[Span] = []
         start = 0
-        for number, part in enumerate(self._split(text)):
+        for index, part in enumerate(self._split(text)):
             end = start + len(part)
-            spans += own_spans(start, end) if number % 2 else _source_spans("NFKC", part, start)
+            spans += _source_spans("NFKC", part, start) if index % 2 == 0 else own_spans(start, end)
             start = end
         return spans
 
     def _split(self, text: str) -> list[str]:
-        """Return parts to normalize and parts to keep, in turn."""
+        """Return the parts of `text`. Those at even indexes are normalized, and the rest kept."""
         return _TYPED_JAMO.split(text) if self.keep_typed_jamo else [text]
 
 
 def compose(form: Form, text: str) -> str:
-    """`unicodedata.normalize`, in linear time."""
+    """Return the same as `unicodedata.normalize`, but always in linear time."""
     if len(text) > _SHORT_RUN:
         if unicodedata.is_normalized(form, text):
             return text
@@ -98,21 +114,21 @@ def compose(form: Form, text: str) -> str:
 
 @functools.cache
 def _unstable_runs() -> re.Pattern[str]:
-    ranges = "".join(f"\\U{first:08X}-\\U{last:08X}" for first, last in STABLE_RANGES)
-    return re.compile(f"[^{ranges}]+")
+    return re.compile(f"[^{_STABLE}]+")
 
 
 def _sort_marks(form: Form, run: str) -> str:
-    """A slice at a time, since a list of all the characters would take 50 times their memory."""
-    decomposed = run.translate(
-        {ord(char): unicodedata.normalize(_DECOMPOSED[form], char) for char in set(run)}
-    )
+    """Decompose `run`, and sort its combining marks into Unicode's canonical order.
+
+    It sorts a slice at a time, since a list of all the characters would take 50 times their memory.
+    """
+    table = {ord(char): unicodedata.normalize(_DECOMPOSED[form], char) for char in set(run)}
     result = io.StringIO()
-    for _, chars in groupby(decomposed, key=lambda char: unicodedata.combining(char) > 0):
+    for _, chars in groupby(run.translate(table), key=lambda char: unicodedata.combining(char) > 0):
         by_class = defaultdict(list)
-        while part := sorted(islice(chars, _SLICE_CHARS), key=unicodedata.combining):
-            for combining_class, alike in groupby(part, key=unicodedata.combining):
-                by_class[combining_class].append("".join(alike))
+        while part := sorted(islice(chars, 4096), key=unicodedata.combining):
+            for combining_class, marks in groupby(part, key=unicodedata.combining):
+                by_class[combining_class].append("".join(marks))
         for combining_class in sorted(by_class):
             result.writelines(by_class[combining_class])
     return result.getvalue()

@@ -1,1 +1,1 @@
-"""What all stages share. The stages themselves have a package each, such as `learners`."""
+"""What all stages share. Each kind of stage has its own package, such as `learners`."""

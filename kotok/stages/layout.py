@@ -1,10 +1,10 @@
-"""What a tokenizer does with spaces and with unknown text, and the ids that this takes."""
+"""A tokenizer's choices about special tokens, spaces and byte fallback."""
 
 import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from kotok._util.arguments import check_flag, check_whole_number
+from kotok._util.arguments import check_choice, check_flag, check_whole_number
 from kotok._util.texts import check_text
 from kotok.errors import KotokError
 
@@ -14,60 +14,100 @@ DEFAULT_SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[BOS]", "[EOS]", "[CLS]", "[SEP]", 
 # How a space is shown, for each value of `spaces`.
 SPACE_MARKS = {"fold": "▁", "token": "▃"}
 
-_UNKNOWN_TOKENS = ("[UNK]", "<unk>")
-_MAX_RESERVED = 1_000_000
-
 
 @dataclass(frozen=True)
 class Layout:
+    """A tokenizer's choices about special tokens, spaces and byte fallback.
+
+    Attributes:
+        special_tokens: The special tokens, in the order of their ids, which start at 0.
+        spaces: "fold" if a space is part of the piece after it, or "token" if it is its own token.
+        unknown_token: The special token for text that has no piece. None means byte fallback.
+
+    Example:
+        >>> layout = kotok.learners.Constraints().layout
+        >>> layout.spaces, layout.byte_fallback
+        ('fold', True)
+    """
+
     special_tokens: tuple[str, ...] = ()
     spaces: str = "fold"
     unknown_token: str | None = None
-    """The special token for text that has no piece. None means byte fallback."""
 
     @property
     def folds(self) -> bool:
+        """Whether a space is part of the piece after it.
+
+        Example:
+            >>> kotok.learners.Constraints().layout.folds
+            True
+        """
         return self.spaces == "fold"
 
     @property
     def space_mark(self) -> str:
+        """The character that shows a space in a piece: ▁ if spaces are folded, and ▃ if not.
+
+        Example:
+            >>> kotok.learners.Constraints().layout.space_mark
+            '▁'
+        """
         return SPACE_MARKS[self.spaces]
 
     @property
     def byte_fallback(self) -> bool:
+        """Whether a character that has no piece is encoded as its UTF-8 bytes.
+
+        Example:
+            >>> kotok.learners.Constraints().layout.byte_fallback
+            True
+        """
         return self.unknown_token is None
 
     @property
     def unknown_id(self) -> int | None:
+        """The id of `unknown_token`, or None with byte fallback.
+
+        Example:
+            >>> kotok.learners.Constraints().layout.unknown_id is None
+            True
+        """
         if self.unknown_token is None:
             return None
         return self.special_tokens.index(self.unknown_token)
 
     @property
     def fixed_ids(self) -> int:
-        """How many ids the special tokens and the bytes take."""
-        return len(self.special_tokens) + len(BYTE_PIECES) * self.byte_fallback
+        """The number of ids that the special tokens and the byte pieces take.
+
+        Example:
+            >>> layout = kotok.learners.Constraints().layout
+            >>> layout.fixed_ids - len(layout.special_tokens)
+            256
+        """
+        byte_ids = len(BYTE_PIECES) if self.byte_fallback else 0
+        return len(self.special_tokens) + byte_ids
 
 
 def make_layout(
     special_tokens: Iterable[str], reserved: int, spaces: str, byte_fallback: bool
 ) -> Layout:
-    """Check the arguments of `kotok.train`."""
-    check_whole_number("reserved", reserved, 0, _MAX_RESERVED)
-    if not isinstance(spaces, str) or spaces not in SPACE_MARKS:
-        raise KotokError(f"spaces is {spaces!r}; choose from: {', '.join(SPACE_MARKS)}")
+    """Check these arguments of `kotok.train`, and return their layout."""
+    check_whole_number("reserved", reserved, 0, 1_000_000)
+    check_choice("spaces option", spaces, SPACE_MARKS)
     check_flag("byte_fallback", byte_fallback)
     tokens = checked_special_tokens(special_tokens, spaces)
     unknown = None
     if not byte_fallback:
-        unknown = next((token for token in _UNKNOWN_TOKENS if token in tokens), "<unk>")
-        tokens += (unknown,) * (unknown not in tokens)
+        unknown = "[UNK]" if "[UNK]" in tokens else "<unk>"
+        if unknown not in tokens:
+            tokens += (unknown,)
     tokens += tuple(f"[unused{number}]" for number in range(reserved))
     return Layout(checked_special_tokens(tokens, spaces), spaces, unknown)
 
 
 def checked_special_tokens(tokens: Iterable[str], spaces: str) -> tuple[str, ...]:
-    # A set has no fixed order, so training would not repeat; a dict would give its keys.
+    # A set has no fixed order, so the ids could differ between runs. A dict would give its keys.
     if isinstance(tokens, str | set | frozenset | Mapping) or not isinstance(tokens, Iterable):
         raise KotokError(
             f"special_tokens is {reprlib.repr(tokens)}; give a list, such as ['<s>', '</s>']"
@@ -76,9 +116,9 @@ def checked_special_tokens(tokens: Iterable[str], spaces: str) -> tuple[str, ...
     for token in tokens:
         check_text(token, "a special token")
         if token.split() != [token]:
-            raise KotokError(f"special token {token!r} is empty or has white space; respell it")
+            raise KotokError(f"special token {token!r} is empty or has white space; rename it")
         if token.startswith(SPACE_MARKS[spaces]) or token in BYTE_PIECES:
-            raise KotokError(f"special token {token!r} looks like an ordinary piece; respell it")
+            raise KotokError(f"special token {token!r} looks like an ordinary piece; rename it")
         if token in checked:
             raise KotokError(f"special token {token!r} is given twice; give it once")
         checked[token] = None

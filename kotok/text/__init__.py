@@ -1,1 +1,1 @@
-"""Rules for plain text: white space, chunks, spans, and showing any text safely."""
+"""Rules for plain text: white space, chunks, jamo, and showing any text safely."""

@@ -1,34 +1,34 @@
-"""Shows any text in a terminal or on a page, so that nothing in it hides or acts."""
+"""Shows any text safely in a terminal or on a page: nothing is invisible or acts as a command."""
 
 import html
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from kotok.text.jamo import typed_spellings
+from kotok.text.jamo import compatibility_table
 
-_LOOSE_JAMO = re.compile("[\u1100-\u11ff\ua960-\ua97f\ud7b0-\ud7ff]+")
-# Pale enough for black text, on a light page or a dark one.
+_CONJOINING_JAMO = re.compile("[\u1100-\u11ff\ua960-\ua97f\ud7b0-\ud7ff]+")
+# These are pale enough for black text, on a light page and on a dark page.
 _TOKEN_COLOURS = ("#cfe3ff", "#ffe2b8", "#cdeec9", "#f9d3e3", "#e0d6fb")
 
 
 def visible(text: str) -> str:
-    """Spell what has no shape like `<U+0009>`, and conjoining jamo as they are typed."""
-    typed = _LOOSE_JAMO.sub(lambda jamo: jamo[0].translate(typed_spellings()), text)
-    return "".join(f"<U+{ord(char):04X}>" if _is_shapeless(char) else char for char in typed)
+    """Write invisible characters like `<U+0009>`, and conjoining jamo as compatibility jamo."""
+    text = _CONJOINING_JAMO.sub(lambda jamo: jamo[0].translate(compatibility_table()), text)
+    return "".join(char if _shows_alone(char) else f"<U+{ord(char):04X}>" for char in text)
 
 
 def aligned(rows: Sequence[Sequence[str]], left_columns: int = 1) -> list[str]:
-    """Return a line for each row. Columns after `left_columns` are set to the right."""
+    """Return the lines of a table. All but the first `left_columns` columns are right-aligned."""
     from wcwidth import wcswidth
 
     widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
 
-    def padded(cell: str, column: int) -> str:
+    def pad(column: int, cell: str) -> str:
         gap = " " * (widths[column] - wcswidth(cell))
         return cell + gap if column < left_columns else gap + cell
 
-    return ["  ".join(map(padded, row, range(len(row)))).rstrip() for row in rows]
+    return ["  ".join(pad(i, cell) for i, cell in enumerate(row)).rstrip() for row in rows]
 
 
 def coloured_tokens(pieces: Iterable[str], ids: Iterable[int]) -> str:
@@ -43,9 +43,7 @@ def coloured_tokens(pieces: Iterable[str], ids: Iterable[int]) -> str:
     return f'<div style="display:flex;flex-wrap:wrap;gap:2px 1px">{"".join(spans)}</div>'
 
 
-def _is_shapeless(char: str) -> bool:
-    # Marks, fillers and jamo with no typed form would join whatever stands before them.
-    joins = (
-        unicodedata.category(char) in ("Mn", "Me") or _LOOSE_JAMO.match(char) or char == "\u3164"
-    )
-    return bool(joins) or not char.isprintable()
+def _shows_alone(char: str) -> bool:
+    # Combining marks, conjoining jamo and the Hangul filler would join the character before them.
+    is_mark = unicodedata.category(char) in ("Mn", "Me")
+    return char.isprintable() and not (is_mark or _CONJOINING_JAMO.match(char) or char == "\u3164")

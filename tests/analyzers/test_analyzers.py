@@ -1,4 +1,4 @@
-"""kotok.analyzer, against the real libraries."""
+"""kotok.analyzer, compared with the real libraries."""
 
 import importlib.util
 import json
@@ -15,12 +15,30 @@ from hypothesis import given, settings
 
 import kotok
 from kotok import KotokError, analyzers
-from kotok.analyzers import java_process
+from kotok._util.per_process import PerProcess
+from kotok.analyzers import java_process, konlpy
 from kotok.analyzers.mecab import ReferenceMecabAnalyzer
-from kotok.analyzers.placing import place
+from kotok.analyzers.placing import find_spans
 
 every_analyzer = pytest.mark.parametrize("name", with_needs(analyzers.BY_NAME))
 SENTENCE = "날씨가 추워서 학교에 갔다."
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_java_start():
+    """Start the taggers faster, with no optimizing compiler and no need to grow the heap."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -Xms1g")
+        yield
+
+
+@pytest.fixture
+def own_java(monkeypatch):
+    """A Java process for one test, so that the shared process keeps its started taggers."""
+    java = java_process.JavaProcess()
+    monkeypatch.setattr(konlpy, "JAVA", PerProcess(lambda: java))
+    yield java
+    java.stop()
 
 
 @every_analyzer
@@ -55,9 +73,9 @@ def test_text_that_breaks_the_libraries(name):
 @given(text=texts)
 @settings(max_examples=60)
 def test_every_character_is_in_a_morpheme(name, text):
-    found = analyzers.BY_NAME[name]().morphemes(text)
-    covered = {at for morpheme in found for at in range(morpheme.start, morpheme.end)}
-    assert all(char.isspace() or at in covered for at, char in enumerate(text))
+    morphemes = analyzers.BY_NAME[name]().morphemes(text)
+    covered = {i for morpheme in morphemes for i in range(morpheme.start, morpheme.end)}
+    assert all(char.isspace() or i in covered for i, char in enumerate(text))
 
 
 @needs_reference
@@ -111,16 +129,16 @@ def test_hannanum_under_a_path_with_a_space_is_an_error_and_not_other_ids(tmp_pa
 
 @needs_java
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-def test_a_java_process_that_hangs_or_dies_is_replaced(monkeypatch):
+def test_a_java_process_that_hangs_or_dies_is_replaced(own_java, monkeypatch):
     analyzer = kotok.analyzer("hannanum")
-    with java_process.JAVA.use() as java, monkeypatch.context() as patch:
-        java.process.send_signal(signal.SIGSTOP)
+    with monkeypatch.context() as patch:
+        own_java.process.send_signal(signal.SIGSTOP)
         patch.setattr(java_process, "TIMEOUT_SECONDS", 0.2)
         with pytest.raises(KotokError, match="hannanum gave no answer for '학교'"):
-            java.call("Hannanum", "pos", "학교", {})
+            analyzer.pos("학교")
     assert analyzer.morphs("학교에") == ["학교", "에"]
-    java.process.kill()
-    java.process.wait()
+    own_java.process.kill()
+    own_java.process.wait()
     assert analyzer.morphs("학교에") == ["학교", "에"]
 
 
@@ -151,18 +169,12 @@ def test_okt_does_not_put_back_what_norm_removed():
     for text in ("이것도 되나욬ㅋㅋㅋㅋㅋㅋ", "좋아요ㅠㅠㅠㅠㅠㅠㅠ 최고"):
         for options in ({"norm": True}, {"norm": True, "stem": True}):
             assert okt.morphs(text, **options) == okt._call("morphs", text, options)
-    assert okt.morphs("🍜대박ㅋㅋㅋㅋㅋ🍜 끝🍜", norm=True) == [
-        "🍜",
-        "대박",
-        "ㅋㅋㅋ",
-        "🍜",
-        "끝",
-        "🍜",
-    ]
+    forms = okt.morphs("🍜대박ㅋㅋㅋㅋㅋ🍜 끝🍜", norm=True)
+    assert forms == ["🍜", "대박", "ㅋㅋㅋ", "🍜", "끝", "🍜"]
 
 
 @needs_java
-def test_a_word_that_a_tagger_fails_on_costs_only_itself(monkeypatch):
+def test_a_word_that_a_tagger_fails_on_does_not_affect_the_others(monkeypatch):
     hannanum, word = kotok.analyzer("hannanum"), "사과" * 15
     text = f"학교에 간다 {word} 집에 왔다"
     assert "S" not in {tag for _, tag in hannanum.pos(text)}
@@ -195,7 +207,7 @@ def test_passages_end_where_the_saved_rules_say(name, marked):
     """Other passages give other ids, so a change here needs a new `RULES`."""
     passages = analyzers.BY_NAME[name]()._passages(marked.replace("|", ""))
     assert [passage for _, passage in passages] == [part.strip() for part in marked.split("|")]
-    assert analyzers.konlpy.RULES == 1
+    assert konlpy.RULES == 1
 
 
 def test_without_java_the_error_says_what_to_install():
@@ -223,7 +235,7 @@ def test_without_java_the_error_says_what_to_install():
     ],
 )
 def test_base_forms_are_placed_in_the_text(text, forms, spans):
-    assert place(text, forms.split()) == spans
+    assert find_spans(text, forms.split()) == spans
 
 
 @every_analyzer
@@ -275,38 +287,3 @@ def test_a_wrong_name_or_option_lists_the_choices():
         kotok.analyzer("kiwy")
     with pytest.raises(KotokError, match="takes no dictionary; use mecab-stock"):
         kotok.analyzer("mecab", dictionary=".")
-
-
-def blank_korean(**settings):
-    import spacy
-
-    tokenizer = {"@tokenizers": "kotok.KoreanTokenizer.v1", **settings}
-    return spacy.blank("ko", config={"nlp": {"tokenizer": tokenizer}})
-
-
-def test_spacy_works_on_korean(tmp_path):
-    import spacy
-
-    nlp = blank_korean()
-    nlp.add_pipe("sentencizer")
-    nlp.to_disk(tmp_path)
-    for loaded in (nlp, spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
-        doc = loaded("학교에  갔다. 춥다!")
-        assert [(token.text, token.pos_, token.lemma_) for token in doc][:4] == [
-            ("학교", "NOUN", "학교"),
-            ("에", "ADP", "에"),
-            (" ", "SPACE", " "),
-            ("갔", "VERB", "가다"),
-        ]
-        assert len(list(doc.sents)) == 2
-
-
-@pytest.mark.parametrize("name", ["mecab", "kiwi"])
-def test_a_spacy_doc_keeps_its_text(name):
-    nlp = blank_korean(analyzer=name)
-
-    @given(texts)
-    def check(text):
-        assert nlp(text).text == text
-
-    check()

@@ -1,4 +1,4 @@
-"""The lattice against python-mecab-ko, entry by entry, and its tables among threads and forks."""
+"""Compares the lattice with python-mecab-ko, and fills its tables from threads and forks."""
 
 import functools
 import os
@@ -25,8 +25,8 @@ def check(request):
 
     def check_chunk(text):
         if chunk := text.strip(" "):
-            found = [from_features(chunk, *entry) for entry in dictionary.tag(chunk)]
-            assert found == reference(chunk)
+            morphemes = [from_features(chunk, *entry) for entry in dictionary.tag(chunk)]
+            assert morphemes == reference(chunk)
 
     return check_chunk
 

@@ -1,4 +1,4 @@
-"""Native dictionaries that no text has used yet, on either code path, and a tiny one's files."""
+"""New native dictionaries for either code path, and the files of a tiny dictionary."""
 
 import struct
 
@@ -7,7 +7,7 @@ from kotok.analyzers.mecab import native_dictionary
 from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.text.chunks import CHUNK_CHARS
 
-# The same where the processor has no AVX2.
+# The two paths are the same if the processor has no AVX2.
 CODE_PATHS = ("fastest", "portable")
 
 
@@ -26,7 +26,7 @@ def morpheme_splitter(dictionary):
 
 
 def tiny_dictionary_files():
-    """unk.dic also serves as the words, and all its entries get the ids 0."""
+    """Use unk.dic in place of sys.dic too, with the left and right ids of each entry set to 0."""
     files = open_dictionary()
     lexicon = bytearray(files.unk_dic)
     trie_bytes, entry_bytes = struct.unpack_from("<2I", lexicon, 24)

@@ -1,3 +1,5 @@
+"""kotok.hangul, compared with the jamo package and with unicodedata."""
+
 import unicodedata
 
 import jamo
@@ -41,11 +43,11 @@ def test_joining_syllables_is_nfc_with_positions(text):
     joined, positions = join_syllables(text)
     assert joined == unicodedata.normalize("NFC", text)
     positions = positions or range(len(text) + 1)
-    for at, char in enumerate(joined):
-        assert unicodedata.normalize("NFC", text[positions[at] : positions[at + 1]]) == char
+    for i, char in enumerate(joined):
+        assert unicodedata.normalize("NFC", text[positions[i] : positions[i + 1]]) == char
 
 
 @pytest.mark.parametrize("function", [hangul.compose, hangul.decompose, hangul.compatibility_jamo])
-def test_what_is_no_string_is_refused(function):
+def test_a_value_that_is_not_a_string_is_refused(function):
     with pytest.raises(KotokError, match="not a str"):
         function(None)

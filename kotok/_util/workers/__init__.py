@@ -1,4 +1,4 @@
-"""Runs a job on batch after batch: in threads, in processes or on Ray."""
+"""Runs a job on each batch of texts: in threads, in processes or on Ray."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,7 @@ Submit = Callable[[list[str]], Callable[[], T]]
 
 
 def in_order(started: Iterable[Callable[[], T]], ahead: int) -> Iterator[T]:
-    """Yield each result. Only `ahead` batches are under way at once, so memory stays bounded."""
+    """Yield the results in order. At most `ahead` batches run at once, which limits memory use."""
     waiting: deque[Callable[[], T]] = deque()
     for wait in started:
         waiting.append(wait)

@@ -1,6 +1,7 @@
-"""Workers on this machine. The main thread only waits, so it always hears Ctrl-C."""
+"""Workers on this machine. The main thread only waits, so it can always handle Ctrl-C."""
 
 import contextlib
+import pickle
 import signal
 import threading
 import time
@@ -11,23 +12,23 @@ from typing import Any
 from kotok._util.workers import Job, Submit, T
 from kotok.errors import KotokError
 
-# Fewer do not pay for starting processes.
+# With fewer batches, starting processes takes more time than it saves.
 MIN_BATCHES_FOR_PROCESSES = 8
-_GRACE_SECONDS = 1.0
-# Workers whose parent was killed leave after this.
-_IDLE_SECONDS = 120
 
-_job: Job[Any]
+_job: Job[Any]  # set only in a worker process
 
 
 @contextlib.contextmanager
 def threads(job: Job[T], count: int) -> Iterator[Submit[T]]:
-    """They are daemons, unlike a ThreadPoolExecutor's, so a long batch cannot delay the exit."""
-    turns, stopped = threading.Semaphore(count), threading.Event()
+    """Run `job` in up to `count` threads.
+
+    Unlike those of a ThreadPoolExecutor, they are daemons, so a long batch cannot delay the exit.
+    """
+    free_slots, stopped = threading.Semaphore(count), threading.Event()
     running: list[threading.Thread] = []
 
     def work(batch: list[str], result: Future[T]) -> None:
-        with turns:
+        with free_slots:
             try:
                 if not stopped.is_set():
                     result.set_result(job(batch))
@@ -36,51 +37,51 @@ def threads(job: Job[T], count: int) -> Iterator[Submit[T]]:
 
     def submit(batch: list[str]) -> Callable[[], T]:
         result: Future[T] = Future()
-        thread = threading.Thread(target=work, args=(batch, result), daemon=True)
-        thread.start()
-        running[:] = [*filter(threading.Thread.is_alive, running), thread]
+        new_thread = threading.Thread(target=work, args=(batch, result), daemon=True)
+        new_thread.start()
+        running[:] = [thread for thread in running if thread.is_alive()] + [new_thread]
         return result.result
 
     try:
         yield submit
     finally:
         stopped.set()
-        deadline = time.monotonic() + _GRACE_SECONDS
+        deadline = time.monotonic() + 1.0  # running batches get one second to finish
         for thread in running:
             thread.join(max(0, deadline - time.monotonic()))
 
 
 @contextlib.contextmanager
 def processes(job: Job[T], count: int) -> Iterator[Submit[T]]:
-    """loky, unlike multiprocessing, neither forks nor runs the user's script again."""
+    """Run `job` in `count` processes, or in one thread if `job` cannot be pickled.
+
+    This uses loky, because multiprocessing either forks or runs the user's script again.
+    """
     import cloudpickle
     import loky
 
     try:
         pickled = cloudpickle.dumps(job)
-    except Exception:  # a user's stage may hold anything
+    except Exception:  # a user's stage may hold any object
         with threads(job, 1) as submit:
             yield submit
         return
 
-    pool = loky.ProcessPoolExecutor(
-        count, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=(pickled,)
-    )
+    # The timeout, in seconds, ends idle workers whose parent was killed.
+    pool = loky.ProcessPoolExecutor(count, timeout=120, initializer=_set_up, initargs=(pickled,))
     try:
         yield lambda batch: pool.submit(_run, batch).result
     except loky.BrokenProcessPool:
         raise KotokError(
-            "a worker process was killed, perhaps for want of memory; use fewer threads"
+            "a worker process was killed, perhaps because memory ran out; use fewer threads"
         ) from None
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _start_worker(pickled: bytes) -> None:
-    import pickle
-
+def _set_up(pickled: bytes) -> None:
     global _job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent ends this process
     _job = pickle.loads(pickled)
 
 
