@@ -21,7 +21,7 @@ def check_flag(name: str, value: object) -> None:
 def check_whole_number(name: str, value: object, lowest: int, highest: int) -> None:
     if not isinstance(value, int) or isinstance(value, bool) or not lowest <= value <= highest:
         raise KotokError(
-            f"{name} is {reprlib.repr(value)}; give a whole number from {lowest} to {highest:,}"
+            f"{name} is {reprlib.repr(value)}; give a whole number from {lowest} up to {highest:,}"
         )
 
 

@@ -22,7 +22,7 @@ def check_str(text: object, label: str = "the text") -> str:
         elif isinstance(text, list | tuple):
             fix = "encode_batch takes a list of texts"
         else:
-            fix = "remove missing values and convert the others with str()"
+            fix = "drop missing values and convert the others with str()"
         raise KotokError(
             f"{label} is {reprlib.repr(text)} ({type(text).__name__}), not a str; {fix}"
         ) from None

@@ -60,16 +60,16 @@ class JavaAnalyzer(Analyzer):
         for offset, passage, tagged in self._tagged_passages(chunk):
             if self._options.get("norm"):
                 # `norm` removes text on purpose (ㅋㅋㅋㅋㅋ gives ㅋㅋㅋ), so do not put it back.
-                morphemes += self._skipped(chunk, covered, offset)
+                morphemes += self._skipped_words(chunk, covered, offset)
                 covered = offset + len(passage)
             spans = find_spans(passage, [form for form, _ in tagged])
             for (form, tag), (start, end) in zip(tagged, spans, strict=True):
                 start, end = offset + start, offset + end
-                morphemes += self._skipped(chunk, covered, start)
+                morphemes += self._skipped_words(chunk, covered, start)
                 lemma = dictionary_form(form, tag, self._stem_tags)
                 morphemes.append(Morpheme(form, tag, start, end, lemma))
                 covered = max(covered, end)
-        return morphemes + self._skipped(chunk, covered, len(chunk))
+        return morphemes + self._skipped_words(chunk, covered, len(chunk))
 
     def _tagged_passages(self, chunk: str) -> Iterator[tuple[int, str, list[list[str]]]]:
         """Yield the offset, the text and the `[form, tag]` pairs of each passage."""
@@ -105,7 +105,7 @@ class JavaAnalyzer(Analyzer):
                 counts.clear()
             counts[kind] += 1
 
-    def _skipped(self, chunk: str, start: int, end: int) -> list[Morpheme]:
+    def _skipped_words(self, chunk: str, start: int, end: int) -> list[Morpheme]:
         """Return one morpheme for each word in a span that the tagger gave no result for."""
         return [
             Morpheme(word[0], self.skipped_tag, *word.span(), word[0])
