@@ -1,37 +1,43 @@
-"""How commands meet the terminal: results on standard output, one line for a mistake."""
+"""What commands write: results to standard output, and one line for each error or warning."""
 
 import argparse
 import contextlib
 import os
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
 from kotok.errors import KotokError, KotokWarning, describe
+from kotok.text.chunks import WHITE
+from kotok.tokenizer import Tokenizer, codec_of
 
 _EXIT_INTERRUPTED = 130
 _EXIT_BROKEN_PIPE = 141
 
-_TEXT_ARGUMENTS = {"text", "column", "pattern", "special_tokens", "bos", "eos"}
-_TEXT_ARGUMENTS |= {"template", "pair_template", "show"}
+_TOKEN_ARGUMENTS = {"special_tokens", "bos", "eos", "template", "pair_template"}
+_TEXT_ARGUMENTS = {"text", "column", "pattern", "show", *_TOKEN_ARGUMENTS}
+_NEEDS_ESCAPE = re.compile(f"{WHITE}|<(?=U\\+[0-9A-F]{{4}}>)")
 
 
 class OneLineParser(argparse.ArgumentParser):
+    """Reports a wrong argument in one line, and reads Hangul arguments in any locale."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: error: {message}; see `{self.prog} --help`\n")
 
-    def parse_known_args(self, *given: Any, **options: Any) -> Any:
-        arguments, others = super().parse_known_args(*given, **options)
+    def parse_known_args(self, *args: Any, **kwargs: Any) -> Any:
+        arguments, others = super().parse_known_args(*args, **kwargs)
         for name in _TEXT_ARGUMENTS & vars(arguments).keys():
-            setattr(arguments, name, _as_text(getattr(arguments, name)))
+            setattr(arguments, name, _decode_utf8(getattr(arguments, name)))
         return arguments, others
 
 
-def _as_text(value: object) -> object:
-    """In an ASCII locale, Python leaves the bytes of Hangul undecoded. Paths must stay so."""
+def _decode_utf8(value: object) -> object:
+    """Decode the bytes that Python leaves undecoded in an ASCII locale. Not for paths."""
     if isinstance(value, list):
-        return list(map(_as_text, value))
+        return list(map(_decode_utf8, value))
     if isinstance(value, str):
         with contextlib.suppress(UnicodeError):
             return value.encode("ascii", "surrogateescape").decode()
@@ -39,7 +45,7 @@ def _as_text(value: object) -> object:
 
 
 def run_command(program: str, command: Callable[[], object]) -> int:
-    """Run `command` and return its exit status."""
+    """Run `command`, print each warning or error as one line, and return the exit status."""
     # A stream that the shell closed (2>&-) is None.
     sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
@@ -56,32 +62,43 @@ def run_command(program: str, command: Callable[[], object]) -> int:
             return _EXIT_BROKEN_PIPE
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            note(f"{program}: error: {place}{describe(error)}; check the disk, and TMPDIR's too")
+            note(f"{program}: error: {place}{describe(error)}; check the disk and TMPDIR")
             return 1
         except KeyboardInterrupt:
             return _EXIT_INTERRUPTED
     return 0
 
 
-def note(message: str) -> None:
-    # On a terminal, first wipe any progress bar from the line.
-    print("\r\x1b[K" * sys.stderr.isatty() + message, file=sys.stderr)
+def note(message: str, quiet: bool = False) -> None:
+    """Print a message on standard error, unless `quiet`."""
+    if not quiet:
+        erase_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+        print(erase_progress_bar + message, file=sys.stderr)
+
+
+def piece_fields(tokenizer: Tokenizer) -> list[str]:
+    """Return each id's piece as one field of a line. An id that is not in use gets "".
+
+    White space is written like `<U+0009>`, so that splitting the line never splits a piece.
+    """
+    pieces = codec_of(tokenizer).pieces_of(list(range(tokenizer.vocab_size)))
+    return [_NEEDS_ESCAPE.sub(lambda char: f"<U+{ord(char[0]):04X}>", piece) for piece in pieces]
 
 
 def write_lines(lines: Iterable[str]) -> None:
-    """Write UTF-8 whatever the locale."""
+    """Write to standard output in UTF-8, whatever the locale is."""
     write_bytes("".join([f"{line}\n" for line in lines]).encode(errors="replace"))
 
 
 def write_bytes(output: bytes) -> None:
-    """Write and flush, since the reader may be waiting for an answer."""
+    """Write to standard output and flush, since another program may be waiting for the answer."""
     data = memoryview(output)
     try:
         while data:  # an unbuffered stream (python -u) may take only a part
             data = data[sys.stdout.buffer.write(data) :]
         sys.stdout.buffer.flush()
     except OSError as error:
-        # Or Python would try again at exit, and print a traceback.
+        # Otherwise Python would flush again at exit, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             raise

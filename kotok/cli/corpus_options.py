@@ -2,111 +2,93 @@
 
 import argparse
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from kotok.cli.options import add_encoding_option, add_flag, add_option, add_quiet_flag, values_of
 from kotok.core.file_format import START_BYTES, starts_like_ours
 from kotok.corpus import Corpus
 from kotok.corpus.formats import FORMATS
 from kotok.corpus.paths import STANDARD_INPUT, corpus_files, corpus_folders, folder_holding
 from kotok.errors import KotokError
 
-T = TypeVar("T")
-
+READING_OPTIONS = ("column", "format", "encoding", "skip_bad")
 CORPUS_HELP = (
-    "text, CSV, TSV, JSON, Parquet or xlsx, also packed; a folder; a pattern; or - for a pipe"
+    "text, CSV, TSV, JSON, Parquet or xlsx files, which may be compressed; a folder; "
+    "a pattern such as '*.txt'; or - for standard input"
 )
 
 
-def add_format_options(parser: argparse.ArgumentParser) -> Any:
-    group = parser.add_argument_group("reading")
-    group.add_argument(
-        "--column",
-        action="append",
-        metavar="NAME",
-        help="the text column's name or number, or a JSON path such as data.text; may be repeated",
-    )
-    group.add_argument("--format", choices=FORMATS, help="of the input (default: as found)")
-    group.add_argument(
-        "--skip-bad", action="store_true", help="skip and count undecodable lines and broken rows"
-    )
+def add_reading_options(parser: argparse.ArgumentParser) -> Any:
+    """Add `READING_OPTIONS` and --quiet, and return the group that holds the reading options."""
+    add_quiet_flag(parser)
+    group = parser.add_argument_group("reading the input")
+    help = "the text column's name or number, or a JSON path such as data.text; may be repeated"
+    add_option(group, "--column", "NAME", help, action="append")
+    add_option(group, "--format", None, "the input's format (default: detect it)", choices=FORMATS)
+    add_encoding_option(group)
+    add_flag(group, "--skip-bad", "skip and count broken rows and lines that cannot be decoded")
     return group
 
 
 def add_corpus_arguments(parser: argparse.ArgumentParser, *, weighted: bool = True) -> None:
     parser.add_argument("corpus", nargs="+", type=Path, metavar="CORPUS", help=CORPUS_HELP)
-    group = add_format_options(parser)
+    group = add_reading_options(parser)
     parser.set_defaults(weight=[])
     if weighted:
-        group.add_argument(
-            "--weight", action="append", metavar="PATH=N", help="count that file or folder N times"
-        )
-    group.add_argument(
-        "--sample",
-        action="append",
-        default=[],
-        metavar="[PATH=]SHARE",
-        help="keep this share of the texts, such as 0.1",
-    )
-    group.add_argument("--dedup", action="store_true", help="drop each text that came before")
-
-
-def format_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("column", "format", "encoding", "skip_bad")}
+        add_option(group, "--weight", "PATH=N", "count a file or folder N times", action="append")
+    help = "keep only this share of the texts, such as 0.1, in the whole corpus or in PATH"
+    add_option(group, "--sample", "[PATH=]SHARE", help, action="append", default=[])
+    add_flag(group, "--dedup", "drop each text that repeats an earlier one")
 
 
 def corpus_from(arguments: argparse.Namespace, join: str | None = None) -> Corpus:
     files = corpus_files(arguments.corpus)
-    weights = _by_file(files, "--weight", arguments.weight, int)
-    samples = _by_file(files, "--sample", arguments.sample, float)
+    weights = _values_by_file(files, "--weight", arguments.weight, int)
+    samples = _values_by_file(files, "--sample", arguments.sample, float)
     parts: list[Any] = arguments.corpus
     if weights or samples:
-        parts = [Corpus(x, weight=weights.get(x, 1), sample=samples.get(x, 1.0)) for x in files]
-    corpus = Corpus(parts, join=join, dedup=arguments.dedup, **format_options(arguments))
+        parts = [
+            Corpus(file, weight=weights.get(file, 1), sample=samples.get(file, 1.0))
+            for file in files
+        ]
+    corpus = Corpus(parts, join=join, **values_of(arguments, "dedup", *READING_OPTIONS))
     corpus._folders = corpus_folders(arguments.corpus)  # noqa: SLF001
     return corpus
 
 
 def protect_inputs(inputs: list[Path], output: Path) -> None:
+    """Raise if writing `output` would replace an input, or add a file to an input folder."""
     if not os.path.isfile(output):
         if folder := folder_holding(output, corpus_folders(inputs)):
             raise KotokError(
                 f"{output} is in {folder}, so the next run would read it as part of the corpus; "
-                "give -o a file outside it"
+                "give -o a file outside that folder"
             )
         return
-    files = [file for file in corpus_files(inputs) if file != STANDARD_INPUT]
-    if any(output.samefile(file) for file in files):
-        raise KotokError(f"{output} is part of the corpus or the words; give -o another file")
-    # `-o *.txt`, with the output's name forgotten, makes the first corpus file the output.
-    if (
-        output.suffix
-        and any(path.suffix == output.suffix for path in inputs)
-        and not _is_ours(output)
-    ):
-        raise KotokError(
-            f"{output} exists and is named like the corpus; give -o another file, such as tok.json"
-        )
+    if any(output.samefile(file) for file in corpus_files(inputs) if file != STANDARD_INPUT):
+        raise KotokError(f"{output} is part of the corpus or the user words; give -o another file")
+    # If the user forgets the output's name, `-o *.txt` makes the first corpus file the output.
+    if output.suffix and any(path.suffix == output.suffix for path in inputs):
+        with output.open("rb") as file:
+            is_kotok_file = starts_like_ours(file.read(START_BYTES))
+        if not is_kotok_file:
+            raise KotokError(f"{output} exists and is named like the corpus; give -o another file")
 
 
-def _is_ours(path: Path) -> bool:
-    with path.open("rb") as file:
-        return starts_like_ours(file.read(START_BYTES))
-
-
-def _by_file(
-    files: list[Path], option: str, settings: list[str], parse: Callable[[str], T]
-) -> dict[Path, T]:
-    values: dict[Path, T] = {}
+def _values_by_file(
+    files: list[Path], option: str, settings: list[str], number_type: type
+) -> dict[Path, Any]:
+    """Parse settings such as `law/=3` or `0.1`, and return the number that applies to each file."""
+    values: dict[Path, Any] = {}
     resolved = {file: file.resolve() for file in files} if settings else {}
-    # One for a path wins over one for all.
+    # Settings with a path come last, so that they win over a setting for all files.
     for setting in sorted(settings, key=lambda setting: "=" in setting):
         path, _, number = setting.rpartition("=")
         try:
-            value = parse(number)
+            value = number_type(number)
         except ValueError:
-            example = "law/=3" if parse is int else "wiki/=0.1"
+            example = "law/=3" if number_type is int else "wiki/=0.1"
             raise KotokError(f"{option} is {setting!r}; write it like {example}") from None
         named = {file.resolve() for file in corpus_files([Path(path)])} if path else None
         chosen = [file for file in files if named is None or resolved[file] in named]

@@ -1,62 +1,46 @@
 """The arguments that `train`, `count` and `extend` share."""
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from kotok._util.atomic_write import check_writable
-from kotok._util.progress import telling
-from kotok.cli.console import note
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from, protect_inputs
-from kotok.cli.options import add_ray_option, add_reading_options, add_threads_option
-
-T = TypeVar("T")
+from kotok.cli.options import add_flag, add_option, add_ray_option, add_threads_option, values_of
 
 
 def add_training_arguments(parser: argparse.ArgumentParser, *, learns: bool = True) -> None:
     add_corpus_arguments(parser)
-    add_reading_options(parser)
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
-    parser.add_argument(
-        "--user-words",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help="a word on each line, a glossary, or a MeCab or Kiwi user dictionary; may be repeated",
+    add_option(parser, "-o --output", "FILE", "the file to write", required=True)
+    help = (
+        "your own words, to keep whole: a file with a word on each line, a glossary, or a MeCab or "
+        "Kiwi user dictionary; may be repeated"
     )
+    add_option(parser, "--user-words", "FILE", help, action="append", default=[], type=Path)
     if learns:
-        parser.add_argument(
-            "--split-user-words", action="store_true", help="keep each one unit, but not one token"
+        add_flag(
+            parser, "--split-user-words", "let the model split a user word into several tokens"
         )
     group = parser.add_argument_group("large corpora")
     add_threads_option(group)
-    group.add_argument("--memory", metavar="SIZE", help="a cap, such as 800MB or 4GB")
-    group.add_argument("--checkpoint", metavar="DIR", help="a killed run goes on from this folder")
+    add_option(group, "--memory", "SIZE", "use at most this much memory, such as 800MB or 4GB")
+    add_option(group, "--checkpoint", "DIR", "save progress here, so that a stopped run can resume")
     add_ray_option(group)
 
 
 def add_stage_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--pattern", help="for regex: instead of its GPT-style pattern")
-    parser.add_argument("--digits", type=int, metavar="N", help="for regex: 1 or 3 at a time")
-    parser.add_argument(
-        "--dictionary", metavar="DIR", help="for mecab-stock: a compiled dictionary"
-    )
+    group = parser.add_argument_group("options for one pre-tokenizer only")
+    add_option(group, "--pattern", "REGEX", "for regex: cut with this pattern, not a GPT-style one")
+    add_option(group, "--digits", "N", "for regex: cut numbers every 1 or 3 digits", type=int)
+    add_option(group, "--dictionary", "DIR", "for mecab-stock: use this compiled MeCab dictionary")
 
 
-def call_with(
-    arguments: argparse.Namespace,
-    function: Callable[..., T],
-    *names: str,
-    writes_folder: bool = False,
-    **more: Any,
-) -> T:
-    """Call `function` with the shared arguments, and those that are named."""
+def training_values(
+    arguments: argparse.Namespace, *names: str, writes_folder: bool = False
+) -> dict[str, Any]:
+    """Check the output path. Return the shared options and `names`, as keyword arguments."""
     if not writes_folder:
         check_writable(arguments.output)
     protect_inputs([*arguments.corpus, *arguments.user_words], Path(arguments.output))
-    for name in ("user_words", "threads", "memory", "checkpoint", "ray", *names):
-        more[name] = getattr(arguments, name)
-    with telling(note):
-        return function(corpus=corpus_from(arguments), progress=not arguments.quiet, **more)
+    values = values_of(arguments, "user_words", "threads", "memory", "checkpoint", "ray", *names)
+    return {"corpus": corpus_from(arguments), "progress": not arguments.quiet, **values}

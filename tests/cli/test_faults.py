@@ -52,11 +52,14 @@ def test_the_old_file_outlives_a_fault(writer, fault, small, tmp_path):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_training_goes_on_from_a_checkpoint_that_a_fault_left(fault, small, tmp_path):
+def test_training_resumes_from_a_checkpoint_that_a_fault_left(
+    fault, small, command, tmp_path, monkeypatch
+):
     arguments = [*WRITERS["train"], "--checkpoint", "work"]
     failed = run_with(FAULTS[fault], arguments, tmp_path)
     assert failed.returncode and "Traceback" not in failed.stderr
-    assert run_with("pass", arguments, tmp_path).returncode == 0
+    monkeypatch.chdir(tmp_path)
+    assert command(*arguments)[0] == 0
     assert (tmp_path / "out").read_bytes() == to_bytes(small)
 
 
@@ -88,12 +91,17 @@ def test_a_closed_pipe_ends_it_quietly(arguments):
     assert (result.returncode, result.stderr) == (141, b"")
 
 
-@pytest.mark.parametrize("environment", [None, LEGACY_LOCALE], ids=["utf-8", "ascii"])
-def test_hangul_and_spaces_in_paths_and_arguments(environment, write, tmp_path, sample_lines):
+@pytest.mark.parametrize("locale", ["utf-8", "ascii"])
+def test_hangul_and_spaces_in_paths_and_arguments(locale, command, write, tmp_path, sample_lines):
     def run(*arguments):
-        command = [sys.executable, "-m", "kotok", *map(str, arguments)]
-        options = {"env": environment and {**environment, "TMPDIR": str(corpus.parent)}}
-        result = subprocess.run(command, capture_output=True, timeout=120, **options)
+        if locale == "utf-8":
+            status, output, messages = command(*arguments)
+            assert status == 0, messages
+            return output
+        # Python reads the locale only when it starts.
+        words = [sys.executable, "-m", "kotok", *map(str, arguments)]
+        environment = {**LEGACY_LOCALE, "TMPDIR": str(corpus.parent)}
+        result = subprocess.run(words, capture_output=True, timeout=120, env=environment)
         assert result.returncode == 0, result.stderr.decode(errors="replace")
         return result.stdout.decode()
 

@@ -1,13 +1,16 @@
+"""`kotok compare`: runs a comparison, and prints and saves its report."""
+
 import argparse
 import dataclasses
+import functools
 from pathlib import Path
 from typing import Any
 
 from kotok._util.arguments import check_number, check_whole_number
 from kotok._util.texts import check_text
 from kotok.cli.console import note, write_lines
-from kotok.cli.corpus_options import add_format_options
-from kotok.cli.options import add_reading_options, add_threads_option
+from kotok.cli.corpus_options import add_reading_options
+from kotok.cli.options import add_flag, add_option, add_threads_option, values_of
 from kotok.compare.options import SIZES, STRATEGIES, CompareOptions
 from kotok.errors import KotokError
 
@@ -15,107 +18,92 @@ SUMMARY = "train and measure tokenizers on your text, and say which to use"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    def add_list(group: Any, *flags: str, metavar: str, help: str) -> None:
-        kind = Path if metavar in ("PATH", "FILE") else str
-        group.add_argument(
-            *flags, nargs="+", action="extend", type=kind, metavar=metavar, help=help
-        )
+    group = parser.add_argument_group("texts")
+    _add_list(group, "--train", "PATH", "files or folders to train on")
+    help = "files or folders to measure on; each file is a domain (default: a tenth of --train)"
+    _add_list(group, "--test", "PATH", help)
+    _add_number(group, "--test-lines", "measure on a sample of at most N lines of each domain")
+    _add_list(group, "--gold", "FILE", "gold morphemes, in KLUE-DP, CoNLL-U or three columns")
+    _add_list(group, "--entities", "FILE", "named entities, in the format of KLUE-NER")
+    help = "translations: a table with the columns ko and en, or one file for each language"
+    _add_list(group, "--parallel", "FILE", help)
 
-    def add_number(group: Any, flag: str, help: str) -> None:
-        default = getattr(CompareOptions, flag[2:].replace("-", "_"))
-        group.add_argument(
-            flag, type=type(default), metavar="N", help=f"{help} (default: {default})"
-        )
-
-    text = parser.add_argument_group("text")
-    add_list(text, "--train", metavar="PATH", help="files or folders to learn from")
-    add_list(text, "--test", metavar="PATH", help="a domain each (default: held out of --train)")
-    add_number(text, "--test-lines", "measure a longer domain on a sample of this many")
-    add_list(text, "--gold", metavar="FILE", help="morphemes: three columns, KLUE-DP or CoNLL-U")
-    add_list(text, "--entities", metavar="FILE", help="named entities, as in KLUE-NER")
-    add_list(text, "--parallel", metavar="FILE", help="a table with ko and en, or a file of each")
-
-    who = parser.add_argument_group("tokenizers")
-    add_list(
-        who,
-        "-s",
-        "--strategies",
-        metavar="NAME",
-        help=f"to train, also kiwi-bpe-trainer (default: {' '.join(STRATEGIES)})",
+    group = parser.add_argument_group("tokenizers")
+    help = f"the strategies to train, or kiwi-bpe-trainer (default: {' '.join(STRATEGIES)})"
+    _add_list(group, "-s --strategies", "NAME", help)
+    _add_list(group, "--sizes", "SIZE", f"vocabulary sizes to train (default: {' '.join(SIZES)})")
+    help = (
+        "existing tokenizers to measure: names from `kotok list`, files, or Hugging Face names "
+        "(default with --test and no --train: the shipped tokenizers)"
     )
-    add_list(who, "--sizes", metavar="SIZE", help=f"for each strategy (default: {' '.join(SIZES)})")
-    add_list(
-        who,
-        "-t",
-        "--tokenizers",
-        metavar="NAME_OR_FILE",
-        help="shipped names, files, or Hugging Face names (default with --test alone: shipped)",
-    )
-    who.add_argument("--paper", action="store_true", help="train those of Park et al. 2020")
-    who.add_argument("--baseline", metavar="NAME", help="for differences (default: eojeol+bpe)")
+    _add_list(group, "-t --tokenizers", "NAME_OR_FILE", help)
+    add_flag(group, "--paper", "train the tokenizers of Park et al. 2020")
+    help = "the tokenizer that the others are compared with (default: eojeol+bpe, nearest to 32k)"
+    add_option(group, "--baseline", "NAME", help)
 
-    model = parser.add_argument_group("your model")
-    add_number(model, "--context", "its limit, in tokens")
-    add_number(model, "--width", "of its embeddings")
-    add_number(model, "--price", "of a million tokens")
+    group = parser.add_argument_group("your model")
+    _add_number(group, "--context", "the most tokens that your model accepts")
+    _add_number(group, "--width", "the width of your model's embeddings")
+    _add_number(group, "--price", "the price of a million tokens")
 
-    probes = parser.add_argument_group("probes")
-    add_list(
-        probes, "--tasks", metavar="PATH", help="NAME-train.tsv beside NAME-test.tsv, or a folder"
-    )
-    probes.add_argument("--lm", action="store_true", help="train small language models")
-    add_number(probes, "--lm-tflops", "compute for each language model")
-    add_number(probes, "--seeds", "runs of each probe")
+    group = parser.add_argument_group("probes (small models trained with each tokenizer)")
+    help = "classification tasks: NAME-train.tsv with NAME-test.tsv beside it, or a folder of them"
+    _add_list(group, "--tasks", "PATH", help)
+    add_flag(group, "--lm", "train a small language model with each tokenizer")
+    _add_number(group, "--lm-tflops", "the compute for each language model, in TFLOPs")
+    _add_number(group, "--seeds", "run each probe with this many random seeds")
 
-    output = parser.add_argument_group("output")
-    output.add_argument(
-        "-o",
-        "--out",
-        type=Path,
-        metavar="DIR",
-        help="for the report; a stopped run goes on from it",
-    )
-    add_list(output, "--show", metavar="TEXT", help="sentences for the report to colour")
-    add_format_options(parser)
-    add_reading_options(parser)
+    group = parser.add_argument_group("output")
+    help = "write the full report to this folder; a stopped run resumes from it"
+    add_option(group, "-o --out", "DIR", help, type=Path)
+    _add_list(group, "--show", "TEXT", "sentences that the report shows token by token")
     add_threads_option(parser)
+    add_reading_options(parser)
+
+
+def _add_list(group: Any, flags: str, metavar: str, help: str) -> None:
+    item_type = Path if metavar in ("PATH", "FILE") else str
+    add_option(group, flags, metavar, help, nargs="+", action="extend", type=item_type)
+
+
+def _add_number(group: Any, flag: str, help: str) -> None:
+    default = getattr(CompareOptions, flag.removeprefix("--").replace("-", "_"))
+    add_option(group, flag, "N", f"{help} (default: {default})", type=type(default))
 
 
 def run(arguments: argparse.Namespace) -> None:
-    # NumPy would slow the start of every other command.
+    # NumPy would slow `kotok --help`.
     from kotok.compare.report.files import write_report
     from kotok.compare.report.text import terminal_lines
     from kotok.compare.run import compare
 
-    settings = _settings(arguments)
-    tell = (lambda message: None) if settings.quiet else note
+    options = _checked_options(arguments)
+    log = functools.partial(note, quiet=options.quiet)
     try:
-        results = compare(settings, tell)
+        results = compare(options, log)
     except KeyboardInterrupt:
-        if settings.out:
-            tell("Stopped. The same command goes on from here.")
+        if options.out:
+            log("Stopped. Run the same command again to resume.")
         raise
     try:
-        page = settings.out and write_report(results, settings.out)
+        page = write_report(results, options.out) if options.out else None
     finally:
         write_lines(terminal_lines(results))
-    tell(f"The full report is {page}" if page else "For all measures and plots, add --out DIR.")
-    if failed := [entry.name for entry in results.entries if entry.errors]:
+    log(f"The full report is {page}" if page else "For all measures and plots, add --out DIR.")
+    if failed := [result.name for result in results.tokenizers if result.errors]:
         raise KotokError(
-            f"{len(failed)} of {len(results.entries)} tokenizers failed ({', '.join(failed)}); "
+            f"{len(failed)} of {len(results.tokenizers)} tokenizers failed ({', '.join(failed)}); "
             "the results give the reasons"
         )
 
 
-def _settings(arguments: argparse.Namespace) -> CompareOptions:
-    given = {
-        field.name: getattr(arguments, field.name) for field in dataclasses.fields(CompareOptions)
-    }
-    settings = CompareOptions(**{name: value for name, value in given.items() if value is not None})
+def _checked_options(arguments: argparse.Namespace) -> CompareOptions:
+    values = values_of(arguments, *(field.name for field in dataclasses.fields(CompareOptions)))
+    options = CompareOptions(**{name: value for name, value in values.items() if value is not None})
     for name in ("test_lines", "context", "width", "seeds"):
-        check_whole_number(f"--{name.replace('_', '-')}", getattr(settings, name), 1, 10**9)
-    check_number("--price", settings.price, 0, 10**9)
-    check_number("--lm-tflops", settings.lm_tflops, 0.001, 10**6)
-    for sentence in settings.show:
+        check_whole_number(f"--{name.replace('_', '-')}", getattr(options, name), 1, 10**9)
+    check_number("--price", options.price, 0, 10**9)
+    check_number("--lm-tflops", options.lm_tflops, 0.001, 10**6)
+    for sentence in options.show:
         check_text(sentence, "a sentence of --show")
-    return settings
+    return options

@@ -1,3 +1,5 @@
+"""`kotok decode`: turns the output of `kotok encode` back into text."""
+
 import argparse
 import re
 import reprlib
@@ -5,9 +7,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from kotok._util.progress import progress_bar
-from kotok.cli.console import write_lines
-from kotok.cli.fields import piece_fields
-from kotok.cli.options import add_reading_options, add_tokenizer_arguments, shows_progress
+from kotok.cli.console import piece_fields, write_lines
+from kotok.cli.options import (
+    add_encoding_option,
+    add_flag,
+    add_quiet_flag,
+    add_tokenizer_options,
+    shows_progress,
+)
 from kotok.corpus.lines import read_lines
 from kotok.corpus.paths import STANDARD_INPUT, source_name, total_bytes
 from kotok.errors import KotokError
@@ -20,38 +27,34 @@ _ID = re.compile(r"-?[0-9]{1,18}")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    help = "the output of `kotok encode` (default: standard input)"
     parser.add_argument(
-        "file",
-        nargs="?",
-        type=Path,
-        default=STANDARD_INPUT,
-        metavar="FILE",
-        help="default: standard input",
+        "file", nargs="?", type=Path, default=STANDARD_INPUT, metavar="FILE", help=help
     )
-    add_tokenizer_arguments(parser)
-    add_reading_options(parser)
+    add_tokenizer_options(parser)
     kind = parser.add_mutually_exclusive_group()
-    kind.add_argument(
-        "--ids", action="store_true", help="accept only ids (default: ids or pieces, as found)"
-    )
-    kind.add_argument("--pieces", action="store_true", help="accept only pieces")
-    parser.add_argument("--keep-special", action="store_true", help="spell out special tokens")
+    add_flag(kind, "--ids", "read the input as ids (default: detect ids or pieces)")
+    add_flag(kind, "--pieces", "read the input as pieces")
+    add_flag(parser, "--keep-special", "keep special tokens such as [EOS] in the text")
+    add_encoding_option(parser)
+    add_quiet_flag(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     tokenizer = load(arguments.tokenizer, pattern=arguments.pattern)
     id_by_field = {field: token_id for token_id, field in enumerate(piece_fields(tokenizer))}
-    # If the pieces of a text always start with a mark, a line of only numbers is ids.
-    marked = tokenizer.tokenize("1")[:1] in (["▁"], ["▁1"])
-    has_ids: bool | None = None if not (arguments.ids or arguments.pieces) else arguments.ids
+    # If a line of pieces always starts with ▁, then a line of only numbers must be ids.
+    # Otherwise the first line that is not blank decides for all lines.
+    starts_with_mark = tokenizer.tokenize("1")[:1] in (["▁"], ["▁1"])
+    has_ids: bool | None = arguments.ids if arguments.ids or arguments.pieces else None
     line_number = 0
-    for lines in _input(arguments):
+    for lines in _read_input(arguments):
         texts = []
         try:
             for line in lines:
                 line_number += 1
-                if has_ids is None and not marked and line.strip():
-                    has_ids = _tell_ids_from_pieces(line, id_by_field)
+                if has_ids is None and not starts_with_mark and line.strip():
+                    has_ids = _detect_ids(line, id_by_field)
                 if has_ids or (has_ids is None and _ONLY_NUMBERS.fullmatch(line)):
                     ids = _parse_ids(line)
                 else:
@@ -64,15 +67,14 @@ def run(arguments: argparse.Namespace) -> None:
             write_lines(texts)
 
 
-def _input(arguments: argparse.Namespace) -> Iterator[list[str]]:
+def _read_input(arguments: argparse.Namespace) -> Iterator[list[str]]:
     files = [arguments.file]
-    with progress_bar(
-        "Decoding", total_bytes(files), "B", shows_progress(arguments, files)
-    ) as advance:
+    enabled = shows_progress(arguments, files)
+    with progress_bar("Decoding", total_bytes(files), "B", enabled) as advance:
         yield from read_lines(arguments.file, arguments.encoding, advance)
 
 
-def _tell_ids_from_pieces(line: str, id_by_field: Mapping[str, int]) -> bool:
+def _detect_ids(line: str, id_by_field: Mapping[str, int]) -> bool:
     could_be_ids = bool(_ONLY_NUMBERS.fullmatch(line) and _ID.search(line))
     if could_be_ids and all(field in id_by_field for field in line.split()):
         raise KotokError("these numbers could be ids or pieces; say which with --ids or --pieces")

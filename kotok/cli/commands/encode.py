@@ -1,3 +1,5 @@
+"""`kotok encode`: writes a line of pieces or ids for each text."""
+
 import argparse
 import contextlib
 import functools
@@ -8,16 +10,10 @@ from typing import TYPE_CHECKING
 
 from kotok._util.arguments import thread_count
 from kotok._util.workers import in_order
-from kotok.cli.console import note, write_bytes
-from kotok.cli.corpus_options import CORPUS_HELP, add_format_options, format_options
-from kotok.cli.fields import piece_fields
-from kotok.cli.options import (
-    add_ray_option,
-    add_reading_options,
-    add_threads_option,
-    add_tokenizer_arguments,
-    shows_progress,
-)
+from kotok.cli import options
+from kotok.cli.console import note, piece_fields, write_bytes
+from kotok.cli.corpus_options import CORPUS_HELP, READING_OPTIONS, add_reading_options
+from kotok.cli.options import add_flag, add_option
 from kotok.core.token_bytes import token_texts
 from kotok.corpus import Corpus, Reader
 from kotok.corpus.paths import STANDARD_INPUT
@@ -31,36 +27,32 @@ SUMMARY = "turn each line or row of text into a line of pieces or ids"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files", nargs="*", type=Path, metavar="FILE", help=f"{CORPUS_HELP} (default)"
-    )
-    add_tokenizer_arguments(parser)
-    parser.add_argument("--ids", action="store_true", help="write ids instead of pieces")
-    parser.add_argument("--bos", metavar="TOKEN", help="a special token to start each line with")
-    parser.add_argument("--eos", metavar="TOKEN", help="a special token to end each line with")
-    add_format_options(parser)
+    help = f"{CORPUS_HELP}, which is the default"
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help=help)
+    options.add_tokenizer_options(parser)
+    add_flag(parser, "--ids", "write ids instead of pieces")
+    add_option(parser, "--bos", "TOKEN", "start each line with this special token")
+    add_option(parser, "--eos", "TOKEN", "end each line with this special token")
+    options.add_threads_option(parser)
+    options.add_ray_option(parser)
     add_reading_options(parser)
-    add_threads_option(parser)
-    add_ray_option(parser)
 
 
 class _Encoder:
-    """From texts to output lines. On Ray, each worker gets a copy."""
+    """Turns a batch of texts into output lines. On Ray, each worker gets a copy."""
 
     def __init__(self, tokenizer: Tokenizer, arguments: argparse.Namespace) -> None:
         self._tokenizer = tokenizer
         self._threads = 1 if arguments.ray else thread_count(arguments.threads)
-        self._special_ids = tuple(
-            map(codec_of(tokenizer).vocabulary.special_id, (arguments.bos, arguments.eos))
-        )
+        special_id = codec_of(tokenizer).vocabulary.special_id
+        self._bos_id, self._eos_id = special_id(arguments.bos), special_id(arguments.eos)
         ids = map(str, range(tokenizer.vocab_size))
         fields = ids if arguments.ids else piece_fields(tokenizer)
         self._fields = [field.encode(errors="replace") for field in fields]
 
     def __call__(self, texts: list[str]) -> bytes:
-        ids, lengths = codec_of(self._tokenizer).encode_flat(
-            texts, self._threads, *self._special_ids
-        )
+        codec = codec_of(self._tokenizer)
+        ids, lengths = codec.encode_flat(texts, self._threads, self._bos_id, self._eos_id)
         if self._native_fields:
             return self._native_fields.lines(ids, lengths)
         fields = map(self._fields.__getitem__, memoryview(ids).cast("I"))
@@ -69,19 +61,20 @@ class _Encoder:
 
     @functools.cached_property
     def _native_fields(self) -> "TokenTexts | None":
-        """Made where it is used, since it cannot be pickled."""
+        """Each process makes its own on first use, since a native object cannot be pickled."""
         return token_texts(self._fields)
 
 
 def run(arguments: argparse.Namespace) -> None:
     encoder = _Encoder(load(arguments.tokenizer, pattern=arguments.pattern), arguments)
-    files, options = arguments.files or [STANDARD_INPUT], format_options(arguments)
-    # Looking for a table would keep a line in a pipe from getting its answer.
+    files = arguments.files or [STANDARD_INPUT]
+    reading = options.values_of(arguments, *READING_OPTIONS)
+    # Detecting the format reads ahead, so a line in a pipe would wait for its answer.
     is_filter = files == [STANDARD_INPUT] and not (arguments.column or arguments.format)
     if is_filter:
-        options["format"] = "text"
-    reader = Reader(Corpus(files, **options))
-    label = "Encoding" if shows_progress(arguments, files) else None
+        reading["format"] = "text"
+    reader = Reader(Corpus(files, **reading))
+    label = "Encoding" if options.shows_progress(arguments, files) else None
     batches = (batch.texts for batch in reader.batches(label, keeps_places=True))
 
     with contextlib.ExitStack() as stack:
@@ -94,5 +87,4 @@ def run(arguments: argparse.Namespace) -> None:
             results = in_order(map(submit, batches), 2 * cores)
         for lines in results:
             write_bytes(lines)
-    if not (arguments.quiet or is_filter):
-        note(str(reader.tally))
+    note(str(reader.tally), quiet=arguments.quiet or is_filter)

@@ -1,9 +1,12 @@
+"""`kotok explain`: shows each step from a text to its ids."""
+
 import argparse
 
 from kotok._util.texts import check_text
 from kotok.cli.console import write_lines
+from kotok.cli.options import add_option
 from kotok.errors import KotokError
-from kotok.loading import shipped_tokenizers
+from kotok.loading import load_or_download, shipped_tokenizers
 
 SUMMARY = "show what happens to a text, from its bytes and morphemes to its ids"
 
@@ -11,25 +14,19 @@ _DEFAULT = "mecab+bpe-32k"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("text", nargs="+", metavar="TEXT", help="a sentence or two")
-    parser.add_argument(
-        "-t",
-        "--tokenizer",
-        action="append",
-        metavar="NAME_OR_FILE",
-        help=f"or a Hugging Face name; give -t again for each further one (default: {_DEFAULT})",
-    )
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="the text to explain")
+    help = f"a shipped name, a file or a Hugging Face name; may be repeated (default: {_DEFAULT})"
+    add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, action="append")
 
 
 def run(arguments: argparse.Namespace) -> None:
     from kotok.compare.explanation import explain
-    from kotok.loading import load_or_download
 
     text = " ".join(arguments.text)
     check_text(text)
     if not text:
         raise KotokError("the text is empty; give a sentence in quotes")
-    if arguments.text[1:] and (names := set(arguments.text) & shipped_tokenizers().keys()):
-        raise KotokError(f"{min(names)} was taken for text; put -t before each tokenizer")
+    if len(arguments.text) > 1 and (names := set(arguments.text) & set(shipped_tokenizers())):
+        raise KotokError(f"{min(names)} was read as part of the text; put -t before each tokenizer")
     sources = arguments.tokenizer or [_DEFAULT]
     write_lines(explain(text, {source: load_or_download(source) for source in sources}))

@@ -1,3 +1,5 @@
+"""`kotok export`: writes a tokenizer in another library's format."""
+
 import argparse
 import os
 from dataclasses import fields
@@ -5,9 +7,9 @@ from pathlib import Path
 
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import CORPUS_HELP, protect_inputs
-from kotok.cli.options import add_reading_options
+from kotok.cli.options import add_encoding_option, add_flag, add_option, add_quiet_flag, values_of
 from kotok.corpus import Corpus
-from kotok.errors import KotokError, describe
+from kotok.errors import KotokError, explain_os_errors
 from kotok.export import export, exportable
 from kotok.export.folder_options import FolderOptions
 from kotok.export.targets import FORMATS, target_for
@@ -17,59 +19,32 @@ SUMMARY = "write a tokenizer for transformers, sentencepiece or tiktoken"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-t",
-        "--tokenizer",
-        required=True,
-        metavar="NAME_OR_FILE",
-        help="a name from `kotok list`, or a file from `kotok train`",
-    )
-    parser.add_argument(
-        "-o",
-        "--output",
-        required=True,
-        metavar="PATH",
-        help="a folder for transformers and merges, and a file for the other formats",
-    )
-    parser.add_argument(
-        "--format", choices=(*FORMATS, "kotok"), default=FORMATS[0], help="default: transformers"
-    )
-    parser.add_argument(
-        "--standalone", action="store_true", help="export the form that needs no analyzer"
-    )
-    parser.add_argument(
-        "--overwrite", action="store_true", help="replace another tokenizer in the folder"
-    )
+    help = "a name from `kotok list`, or a file from `kotok train`"
+    add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, required=True)
+    help = "the folder to write (transformers, merges) or the file to write (other formats)"
+    add_option(parser, "-o --output", "PATH", help, required=True)
+    choices = (*FORMATS, "kotok")
+    add_option(parser, "--format", None, "the format to write", choices=choices, default=FORMATS[0])
+    add_flag(parser, "--standalone", "export the standalone form, which needs no analyzer")
+    add_flag(parser, "--overwrite", "replace another tokenizer that is already in the folder")
+    add_quiet_flag(parser)
 
-    group = parser.add_argument_group("transformers")
-    group.add_argument("--template", help="special tokens around a text, as in '[CLS] $A [SEP]'")
-    group.add_argument(
-        "--pair-template", metavar="TEMPLATE", help="as in '[CLS] $A [SEP] $B:1 [SEP]:1'"
-    )
-    group.add_argument("--chat-template", type=Path, metavar="FILE", help="a Jinja file")
-    group.add_argument("--max-length", type=int, metavar="N", help="the model's limit, in tokens")
-    group.add_argument(
-        "--parse-special-tokens",
-        action="store_true",
-        help="let [CLS] and the like in a text become special tokens",
-    )
-    group.add_argument(
-        "--with-kotok", action="store_true", help="run kotok, even with no analyzer to run"
-    )
+    group = parser.add_argument_group("options of the transformers format")
+    help = "the special tokens around a text, as in '[CLS] $A [SEP]'"
+    add_option(group, "--template", "TEMPLATE", help)
+    help = "the special tokens around a pair of texts, as in '[CLS] $A [SEP] $B:1 [SEP]:1'"
+    add_option(group, "--pair-template", "TEMPLATE", help)
+    add_option(group, "--chat-template", "FILE", "a Jinja file for apply_chat_template", type=Path)
+    add_option(group, "--max-length", "N", "the most tokens that the model accepts", type=int)
+    add_flag(group, "--parse-special-tokens", "turn text such as [CLS] into the special token")
+    add_flag(group, "--with-kotok", "make the folder run kotok, even if no analyzer is needed")
 
-    group = parser.add_argument_group("checking")
-    group.add_argument(
-        "--check",
-        nargs="+",
-        type=Path,
-        metavar="CORPUS",
-        help=f"also compare the ids on this: {CORPUS_HELP}",
-    )
-    group.add_argument("--column", action="append", metavar="NAME", help="its text column")
-    group.add_argument(
-        "--skip-bad", action="store_true", help="skip its undecodable lines and broken rows"
-    )
-    add_reading_options(group)  # type: ignore[arg-type]
+    group = parser.add_argument_group("checking the export")
+    help = f"also check that the export gives the same ids on this corpus: {CORPUS_HELP}"
+    add_option(group, "--check", "CORPUS", help, nargs="+", type=Path)
+    add_option(group, "--column", "NAME", "the text column of the --check corpus", action="append")
+    add_encoding_option(group)
+    add_flag(group, "--skip-bad", "skip broken rows and lines that cannot be decoded")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -78,8 +53,8 @@ def run(arguments: argparse.Namespace) -> None:
     options = {field.name: getattr(arguments, field.name) for field in fields(FolderOptions)}
     if arguments.chat_template:
         options["chat_template"] = _read_chat_template(arguments.chat_template)
-    parent = exportable(load(arguments.tokenizer))
-    tokenizer = parent.standalone() if arguments.standalone else parent
+    original = exportable(load(arguments.tokenizer))
+    tokenizer = original.standalone() if arguments.standalone else original
     texts = _texts_to_check(arguments)
 
     if arguments.format == "kotok":
@@ -87,17 +62,16 @@ def run(arguments: argparse.Namespace) -> None:
         tokenizer.save(output)
         advice = "kotok.load opens it."
     else:
-        settings = {"format": arguments.format, "overwrite": arguments.overwrite, "check": texts}
-        advice = export(tokenizer, output, **settings, **options)
-    if texts and tokenizer is not parent:
+        options |= values_of(arguments, "format", "overwrite")
+        advice = export(tokenizer, output, check=texts, **options)
+    if texts and tokenizer is not original:
         write_lines([f"Against {arguments.tokenizer}: {tokenizer.agreement(texts)}"])
-    if not arguments.quiet:
-        note(f"Saved {tokenizer.vocab_size:,} ids to {output}. {advice}")
+    note(f"Saved {tokenizer.vocab_size:,} ids to {output}. {advice}", arguments.quiet)
 
 
 def _protect_inputs(arguments: argparse.Namespace) -> None:
     suffixes = () if arguments.format == "kotok" else target_for(arguments.format).suffixes
-    outputs = [arguments.output + suffix for suffix in suffixes or ("",)]
+    outputs = [arguments.output + suffix for suffix in suffixes] or [arguments.output]
     for output in filter(os.path.isfile, outputs):
         if os.path.isfile(arguments.tokenizer) and os.path.samefile(arguments.tokenizer, output):
             raise KotokError(f"{output} is the tokenizer itself; give -o another name")
@@ -107,19 +81,17 @@ def _protect_inputs(arguments: argparse.Namespace) -> None:
 
 def _read_chat_template(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise KotokError(f"cannot read {path}: {describe(error)}; give a Jinja file") from None
+        with explain_os_errors(f"cannot read {path}", "give a Jinja file"):
+            return path.read_text(encoding="utf-8-sig")
     except UnicodeError:
         raise KotokError(f"{path} is not UTF-8; save it as UTF-8") from None
 
 
 def _texts_to_check(arguments: argparse.Namespace) -> list[str] | None:
-    """They are kept, since a pipe can be read only once."""
+    """Read the texts into a list, since they are used twice and a pipe can be read only once."""
     if not arguments.check:
         return None
-    reading = {name: getattr(arguments, name) for name in ("column", "encoding", "skip_bad")}
-    texts = list(Corpus(arguments.check, **reading))
+    texts = list(Corpus(arguments.check, **values_of(arguments, "column", "encoding", "skip_bad")))
     if not texts:
-        raise KotokError("there is no text to check on; give --check a corpus that has some")
+        raise KotokError("there is no text to check on; give --check a corpus that is not empty")
     return texts

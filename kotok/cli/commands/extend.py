@@ -1,9 +1,12 @@
+"""`kotok extend`: adds pieces to an existing tokenizer."""
+
 import argparse
 import os
 from pathlib import Path
 
 from kotok.cli.console import note
-from kotok.cli.training_options import add_training_arguments, call_with
+from kotok.cli.options import add_option
+from kotok.cli.training_options import add_training_arguments, training_values
 from kotok.errors import KotokError
 from kotok.loading import load_or_download
 from kotok.own_tokenizer import OwnTokenizer
@@ -11,19 +14,16 @@ from kotok.strategies.parsing import parse_size
 from kotok.training.extension import extend
 from kotok.training.llm.given import warn_of_lone_file
 
-SUMMARY = "add a domain's pieces, or Korean to an LLM's tokenizer; every old id keeps its meaning"
+SUMMARY = "add pieces for your domain, or add Korean to an LLM's tokenizer; old ids stay valid"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "base",
-        metavar="BASE",
-        help="a name from `kotok list` or a kotok file; or a Hugging Face folder, tokenizer.json "
-        "or Hub name, for which -o names a folder",
+    help = (
+        "the tokenizer to extend: a name from `kotok list` or a kotok file; or a Hugging Face "
+        "folder, tokenizer.json or Hub name, in which case -o is a folder"
     )
-    parser.add_argument(
-        "--add", required=True, metavar="N", help="how many new ids, such as 500 or 4k"
-    )
+    parser.add_argument("base", metavar="BASE", help=help)
+    add_option(parser, "--add", "N", "how many ids to add, such as 500 or 4k", required=True)
     add_training_arguments(parser)
 
 
@@ -31,27 +31,26 @@ def run(arguments: argparse.Namespace) -> None:
     add, output = parse_size(arguments.add.lower()), arguments.output
     _protect_base(Path(arguments.base), Path(output))
     base = load_or_download(arguments.base)
-    if is_foreign := not isinstance(base, OwnTokenizer):
+    is_foreign = not isinstance(base, OwnTokenizer)
+    if is_foreign:
         from kotok.training.llm.extended import check_folder
 
         warn_of_lone_file(arguments.base)
         check_folder(output)
         _protect_model(Path(output))
-    tokenizer = call_with(
-        arguments, extend, "split_user_words", writes_folder=is_foreign, base=base, add=add
-    )
+    values = training_values(arguments, "split_user_words", writes_folder=is_foreign)
+    tokenizer = extend(base=base, add=add, **values)
     tokenizer.save(output)
-    if not arguments.quiet:
-        new = tokenizer.vocab_size - base.vocab_size
-        note(f"Saved {tokenizer.vocab_size:,} ids to {output}, {new:,} of them new")
+    new = tokenizer.vocab_size - base.vocab_size
+    note(f"Saved {tokenizer.vocab_size:,} ids to {output}, {new:,} of them new", arguments.quiet)
 
 
 def _protect_base(base: Path, output: Path) -> None:
     places = [base, base.parent] if base.name == "tokenizer.json" else [base]
     if os.path.exists(base) and os.path.exists(output) and any(map(output.samefile, places)):
-        raise KotokError(f"{output} is the base, which models may need; give -o another")
+        raise KotokError(f"{output} is the base, which models may still need; give -o another path")
 
 
 def _protect_model(folder: Path) -> None:
     if os.path.exists(folder / "config.json") and any(folder.glob("tokenizer*")):
-        raise KotokError(f"{folder} holds a model and the tokenizer that it needs; give -o another")
+        raise KotokError(f"{folder} holds a model and its tokenizer; give -o another folder")

@@ -1,29 +1,27 @@
+"""`kotok fetch`: downloads public data sets for `kotok compare`."""
+
 import argparse
 import shlex
 from pathlib import Path
 
 from kotok._util.arguments import check_choice
 from kotok.cli.console import note, write_lines
+from kotok.cli.options import add_option, add_quiet_flag
 from kotok.compare.public_data.catalog import DATA_SETS
 from kotok.errors import KotokError
 
-SUMMARY = "download public gold morphemes, entities, translations and reviews for compare"
+SUMMARY = "download public gold morphemes, entities, translations and reviews for `kotok compare`"
 
 _GITHUB = "https://raw.githubusercontent.com"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: {' '.join(DATA_SETS)}")
-    parser.add_argument(
-        "-o",
-        "--out",
-        type=Path,
-        default=Path("kotok-data"),
-        metavar="DIR",
-        help="gets a folder for each name, as ~/Korpora has (default: kotok-data)",
-    )
-    parser.add_argument("--mirror", default=_GITHUB, metavar="URL", help=f"instead of {_GITHUB}")
-    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+    help = f"the data sets to download (default: all, which are {', '.join(DATA_SETS)})"
+    parser.add_argument("names", nargs="*", metavar="NAME", help=help)
+    help = "the folder to save in; each data set gets a subfolder, as in ~/Korpora"
+    add_option(parser, "-o --out", "DIR", help, type=Path, default=Path("kotok-data"))
+    add_option(parser, "--mirror", "URL", "download from this address", default=_GITHUB)
+    add_quiet_flag(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -35,15 +33,13 @@ def run(arguments: argparse.Namespace) -> None:
     if not arguments.mirror.startswith(("http://", "https://")):
         raise KotokError(f"--mirror is {arguments.mirror!r}; give an address like {_GITHUB}")
 
-    tell = (lambda message: None) if arguments.quiet else note
-    options: list[str] = []
+    compare_options: list[str] = []
     failed = []
     for name in names:
-        credit, option, files = DATA_SETS[name]
-        folder = arguments.out / name
-        tell(f"{name}: by {credit}")
+        data_set, folder = DATA_SETS[name], arguments.out / name
+        note(f"{name}: by {data_set.credit}", arguments.quiet)
         try:
-            paths = [str(fetch(x, folder, arguments.mirror, not arguments.quiet)) for x in files]
+            paths = list(map(str, fetch(data_set, folder, arguments.mirror, not arguments.quiet)))
         except KotokError as error:
             if len(names) == 1:
                 raise
@@ -51,7 +47,8 @@ def run(arguments: argparse.Namespace) -> None:
             failed.append(name)
         else:
             write_lines(paths)
-            options += [option, *([str(folder)] if option == "--tasks" else paths)]
+            compare_options.append(data_set.option)
+            compare_options += [str(folder)] if data_set.option == "--tasks" else paths
     if failed:
-        raise KotokError(f"could not fetch {', '.join(failed)}; the same command fetches the rest")
-    tell(f"Add to `kotok compare`: {shlex.join(options)}")
+        raise KotokError(f"could not fetch {', '.join(failed)}; run the same command to try again")
+    note(f"Add to `kotok compare`: {shlex.join(compare_options)}", arguments.quiet)

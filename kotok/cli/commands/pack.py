@@ -1,30 +1,26 @@
+"""`kotok pack`: encodes a corpus into shards of ids."""
+
 import argparse
 
-from kotok._util.progress import telling
 from kotok.cli.console import note
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
-from kotok.cli.options import add_reading_options, add_threads_option, add_tokenizer_arguments
+from kotok.cli.options import add_option, add_threads_option, add_tokenizer_options, values_of
 from kotok.corpus.joining import JOINS
 from kotok.loading import load
 
-SUMMARY = "encode a corpus into shards of ids for training; a stopped run goes on"
+SUMMARY = "encode a corpus into shards of ids for training a model; a stopped run can resume"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser)
-    add_tokenizer_arguments(parser)
-    add_reading_options(parser)
-    parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the folder to write")
-    parser.add_argument("--bos", metavar="TOKEN", help="a special token before each document")
-    parser.add_argument("--eos", metavar="TOKEN", help="one after it, such as '[EOS]'")
-    parser.add_argument(
-        "--join",
-        choices=JOINS,
-        help="a document is the lines between blank ones, or a file (default: a line or a field)",
-    )
-    parser.add_argument(
-        "--shard-tokens", type=int, default=100_000_000, metavar="N", help="default: 100000000"
-    )
+    add_tokenizer_options(parser)
+    add_option(parser, "-o --output", "DIR", "the folder to write", required=True)
+    add_option(parser, "--bos", "TOKEN", "put this special token before each document")
+    add_option(parser, "--eos", "TOKEN", "put this special token after each document")
+    help = "make one document of each paragraph or each file (default: of each line or field)"
+    add_option(parser, "--join", None, help, choices=JOINS)
+    help = "start a new shard after about this many tokens"
+    add_option(parser, "--shard-tokens", "N", help, type=int, default=100_000_000)
     add_threads_option(parser)
 
 
@@ -33,8 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     corpus = corpus_from(arguments, arguments.join)
     tokenizer = load(arguments.tokenizer, pattern=arguments.pattern)
-    options = {name: getattr(arguments, name) for name in ("bos", "eos", "shard_tokens", "threads")}
-    with telling(note):
-        shards = pack(corpus, tokenizer, arguments.output, progress=not arguments.quiet, **options)
-    if not arguments.quiet:
-        note(f"Documents: {len(shards):,}; ids: {shards.tokens:,}; in {arguments.output}")
+    options = values_of(arguments, "bos", "eos", "shard_tokens", "threads")
+    output, quiet = arguments.output, arguments.quiet
+    shards = pack(corpus, tokenizer, output, progress=not quiet, **options)
+    note(f"Documents: {len(shards):,}; ids: {shards.tokens:,}; in {output}", quiet)

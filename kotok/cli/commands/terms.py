@@ -1,3 +1,5 @@
+"""`kotok terms`: proposes user words from a corpus."""
+
 import argparse
 from itertools import chain
 
@@ -5,27 +7,22 @@ from kotok._util.arguments import check_whole_number
 from kotok.analyzers.mecab import MecabAnalyzer
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
-from kotok.cli.options import add_reading_options
+from kotok.cli.options import add_option
 from kotok.corpus import Reader
 from kotok.errors import KotokError
 from kotok.loading import load
 from kotok.text.display import visible
 
-SUMMARY = "propose user words: frequent nouns that the dictionary lacks or shatters"
+SUMMARY = "propose user words: frequent nouns that MeCab-ko's dictionary lacks or splits up"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser, weighted=False)
-    add_reading_options(parser)
-    parser.add_argument(
-        "-t",
-        "--tokenizer",
-        default="mecab+bpe-32k",
-        metavar="NAME_OR_FILE",
-        help="whose tokens are to be saved (default: mecab+bpe-32k)",
-    )
-    parser.add_argument("--top", type=int, default=1000, metavar="N", help="default: 1000")
-    parser.add_argument("--min-count", type=int, default=5, metavar="N", help="default: 5")
+    help = "count the tokens that each word would save with this tokenizer"
+    add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, default="mecab+bpe-32k")
+    add_option(parser, "--top", "N", "propose at most this many words", type=int, default=1000)
+    help = "propose only words that occur at least N times"
+    add_option(parser, "--min-count", "N", help, type=int, default=5)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -42,10 +39,11 @@ def run(arguments: argparse.Namespace) -> None:
     terms = propose_terms(texts, tokenizer, MecabAnalyzer(), arguments.min_count, limit)
     terms = [term for term in terms if term.word not in known][: arguments.top]
     if not reader.tally.texts:
-        raise KotokError("the corpus is empty or only white space; give text")
-    write_lines(["# word\ttag\t# tokens saved\ttimes seen\tmorphemes now\texample"] * bool(terms))
+        raise KotokError("the corpus is empty or only white space; give a corpus with text")
+    if terms:
+        write_lines(["# word\ttag\t# tokens saved\ttimes seen\tmorphemes now\texample"])
     write_lines(
-        f"{word}\tNNG\t# {saved}\t{times}\t{'+'.join(morphemes)}\t{_as_text(visible(example))}"
+        f"{word}\tNNG\t# {saved}\t{times}\t{'+'.join(morphemes)}\t{_as_cell(visible(example))}"
         for word, saved, times, morphemes, example in terms
     )
     if not arguments.quiet:
@@ -54,6 +52,6 @@ def run(arguments: argparse.Namespace) -> None:
         note(f"Found {len(terms):,} terms, which would save about {saved:,} tokens here")
 
 
-def _as_text(example: str) -> str:
-    """In a spreadsheet, a cell that starts with a quote or a sign is not plain text."""
+def _as_cell(example: str) -> str:
+    """Put … before a leading quote or sign, which a spreadsheet would not show as plain text."""
     return example if example[0].isalnum() or example[0] == "…" else f"…{example}"

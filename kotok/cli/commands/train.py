@@ -1,60 +1,43 @@
+"""`kotok train`: learns a tokenizer and saves it."""
+
 import argparse
 
 from kotok.cli.console import note
-from kotok.cli.training_options import add_stage_options, add_training_arguments, call_with
+from kotok.cli.options import add_option
+from kotok.cli.training_options import add_stage_options, add_training_arguments, training_values
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, SPACE_MARKS
 from kotok.training.from_strategy import train
 
 SUMMARY = "learn a tokenizer from a corpus"
 
+_STAGE_OPTIONS = ("strategy", "pattern", "digits", "dictionary")
+_LAYOUT_OPTIONS = ("special_tokens", "reserved", "spaces", "byte_fallback")
+_LEARNING_OPTIONS = ("split_user_words", "min_count", "character_coverage")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-s",
-        "--strategy",
-        required=True,
-        help="[NORMALIZER+]PRE_TOKENIZER[+MODEL]-SIZE, such as mecab+bpe-16k",
-    )
+    help = "what to train, as [NORMALIZER+]PRE_TOKENIZER[+MODEL]-SIZE, such as mecab+bpe-16k"
+    add_option(parser, "-s --strategy", "STRATEGY", help, required=True)
     add_training_arguments(parser)
-    parser.add_argument(
-        "--special-tokens",
-        nargs="*",
-        default=DEFAULT_SPECIAL_TOKENS,
-        metavar="TOKEN",
-        help=f"instead of {' '.join(DEFAULT_SPECIAL_TOKENS)}",
-    )
-    parser.add_argument(
-        "--reserved", type=int, default=0, metavar="N", help="spare ids, from [unused0] on"
-    )
-    parser.add_argument(
-        "--spaces",
-        choices=SPACE_MARKS,
-        default="fold",
-        help="fold a space into the next piece (default), or make each a token",
-    )
-    parser.add_argument(
-        "--no-byte-fallback",
-        dest="byte_fallback",
-        action="store_false",
-        help="give [UNK] or <unk> for text that has no piece",
-    )
-    parser.add_argument("--min-count", type=int, metavar="N", help="learn no rarer piece")
-    parser.add_argument(
-        "--character-coverage",
-        type=float,
-        metavar="SHARE",
-        help="of the characters that get pieces (default: 0.9995 and everyday Hangul)",
-    )
+
+    group = parser.add_argument_group("vocabulary")
+    default = DEFAULT_SPECIAL_TOKENS
+    help = f"the special tokens, which get the first ids (default: {' '.join(default)})"
+    group.add_argument("--special-tokens", nargs="*", default=default, metavar="TOKEN", help=help)
+    help = "add this many spare special tokens, named [unused0], [unused1] and so on"
+    add_option(group, "--reserved", "N", help, type=int, default=0)
+    help = "fold joins a space to the next piece; token makes each space a token"
+    add_option(group, "--spaces", None, help, choices=SPACE_MARKS, default="fold")
+    help = "encode text that has no piece as [UNK] or <unk>, instead of as bytes"
+    group.add_argument("--no-byte-fallback", dest="byte_fallback", action="store_false", help=help)
+    add_option(group, "--min-count", "N", "learn only pieces that occur at least N times", type=int)
+    help = "the share of the characters that get pieces (default: 0.9995, and everyday Hangul)"
+    add_option(group, "--character-coverage", "SHARE", help, type=float)
     add_stage_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    tokenizer = call_with(
-        arguments,
-        train,
-        *("strategy", "split_user_words", "special_tokens", "reserved", "spaces", "byte_fallback"),
-        *("min_count", "character_coverage", "pattern", "digits", "dictionary"),
-    )
+    values = training_values(arguments, *_STAGE_OPTIONS, *_LAYOUT_OPTIONS, *_LEARNING_OPTIONS)
+    tokenizer = train(**values)
     tokenizer.save(arguments.output)
-    if not arguments.quiet:
-        note(f"Saved {tokenizer.vocab_size:,} ids to {arguments.output}")
+    note(f"Saved {tokenizer.vocab_size:,} ids to {arguments.output}", arguments.quiet)
