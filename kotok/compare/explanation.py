@@ -1,8 +1,7 @@
-"""The stages that a text goes through, side by side for several tokenizers."""
+"""`kotok explain`: the stages that a text goes through, side by side for several tokenizers."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping
 
 from kotok.analyzers import Analyzer
 from kotok.analyzers.mecab import MecabAnalyzer
@@ -17,116 +16,115 @@ from kotok.pre_tokenizers.morphemes import MorphemePreTokenizer
 from kotok.text.display import aligned, visible
 from kotok.tokenizer import Tokenizer, codec_of
 
-_GOES_ON = "│"
+_CONTINUES = "│"
+_STEP_BY_MODEL = {"wordpiece": "longest piece first", "whole": "by characters"}
 
-_Item = tuple[int, int, str]
+_LabelledSpan = tuple[tuple[int, int], str]
 """A span of the text, and what to show beside it."""
 
 
 def explain(text: str, tokenizers: Mapping[str, Tokenizer]) -> Iterator[str]:
-    """Yield a table with a row for each character, and then each model's steps."""
+    """Yield the lines of a table with a row for each character, and then each model's steps."""
     columns = [
         ["Character", *(visible(char) if char != " " else "␣" for char in text)],
         ["Bytes", *(char.encode().hex(" ").upper() for char in text)],
     ]
-    for analyzer in _analyzers(tokenizers):
+    for analyzer in _analyzers_of(tokenizers.values()):
         morphemes = [
-            (start, end, "+".join(f"{visible(one.form)}/{one.tag}" for one in group))
+            ((start, end), "+".join(f"{visible(part.form)}/{part.tag}" for part in group))
             for start, end, group in slices(analyzer.morphemes(text))
         ]
-        columns.append([f"Morphemes ({analyzer.name})", *_beside(text, morphemes)])
-    counts = []
-    for name, tokenizer in tokenizers.items():
-        encoding = readable(tokenizer, text)
-        for heading, cells in ((name, encoding.pieces), ("Ids", map(str, encoding.ids))):
-            items = [(*span, visible(x)) for span, x in zip(encoding.offsets, cells, strict=True)]
-            columns.append([visible(heading), *_beside(text, items, heading == name)])
-        counts.append(len(encoding))
+        columns.append([f"Morphemes ({analyzer.name})", *_column_cells(text, morphemes)])
+    encodings = {name: readable_encoding(tokenizer, text) for name, tokenizer in tokenizers.items()}
+    for name, encoding in encodings.items():
+        pieces = list(zip(encoding.offsets, map(visible, encoding.pieces), strict=True))
+        ids = list(zip(encoding.offsets, map(str, encoding.ids), strict=True))
+        columns.append([visible(name), *_column_cells(text, pieces)])
+        columns.append(["Ids", *_column_cells(text, ids, draws_bars=False)])
     yield from aligned(list(zip(*columns, strict=True)), len(columns))
 
-    for (name, tokenizer), count in zip(tokenizers.items(), counts, strict=True):
-        yield from ("", f"{visible(name)}: {count} token{'s' * (count != 1)}")
+    for name, tokenizer in tokenizers.items():
+        count = len(encodings[name])
+        yield ""
+        yield f"{visible(name)}: {count} {'token' if count == 1 else 'tokens'}"
         if (normalized := tokenizer.normalize(text)) != text:
             yield f"  Decodes as: {visible(normalized)}"
         codec = codec_of(tokenizer)
         if isinstance(codec, OwnCodec):
-            yield from (f"  {line}" for line in aligned(_steps(codec, normalized), 3))
+            yield from (f"  {line}" for line in aligned(_step_table(codec, normalized), 3))
 
 
-def readable(tokenizer: Tokenizer, text: str) -> Encoding:
-    """Return `align`'s result, with the pieces spelled for people."""
+def readable_encoding(tokenizer: Tokenizer, text: str) -> Encoding:
+    """Return the result of `align`, with byte-level pieces shown as the text that they hold."""
     encoding = tokenizer.align(text)
-    return dataclasses.replace(
-        encoding, pieces=codec_of(tokenizer).readable_pieces_of(encoding.ids)
-    )
+    pieces = codec_of(tokenizer).readable_pieces_of(encoding.ids)
+    return dataclasses.replace(encoding, pieces=pieces)
 
 
-def _analyzers(tokenizers: Mapping[str, Tokenizer]) -> list[Analyzer]:
-    stages = [
-        parts_of(one).pre_tokenizer for one in tokenizers.values() if isinstance(one, OwnTokenizer)
-    ]
-    used = {
-        stage.name: stage.analyzer for stage in stages if isinstance(stage, MorphemePreTokenizer)
-    }
-    return list(used.values()) or [MecabAnalyzer()]
+def _analyzers_of(tokenizers: Iterable[Tokenizer]) -> list[Analyzer]:
+    """Return each analyzer that the tokenizers use, or MeCab-ko if they use none."""
+    analyzers = {}
+    for tokenizer in tokenizers:
+        stage = parts_of(tokenizer).pre_tokenizer if isinstance(tokenizer, OwnTokenizer) else None
+        if isinstance(stage, MorphemePreTokenizer):
+            analyzers[stage.name] = stage.analyzer
+    return list(analyzers.values()) or [MecabAnalyzer()]
 
 
-def _beside(text: str, items: list[_Item], draws_spans: bool = True) -> list[str]:
-    """Put each item in the row of its first character, and a bar beside its others."""
+def _column_cells(text: str, spans: list[_LabelledSpan], draws_bars: bool = True) -> list[str]:
+    """Put each label in the row of its span's first character, and a bar in the other rows."""
     cells = [""] * len(text)
-    for start, end, _ in items if draws_spans else ():
-        cells[start + 1 : end] = [_GOES_ON] * len(cells[start + 1 : end])
-    for row, group in groupby(items, lambda item: min(item[0], len(text) - 1)):
-        cells[row] = " ".join([cells[row], *(shown for _, _, shown in group)]).lstrip()
+    if draws_bars:
+        for (start, end), _ in spans:
+            cells[start + 1 : end] = [_CONTINUES] * len(cells[start + 1 : end])
+    for (start, _), label in spans:
+        row = min(start, len(text) - 1)
+        cells[row] = f"{cells[row]} {label}".lstrip()
     return cells
 
 
-def _steps(codec: OwnCodec, normalized: str) -> list[list[str]]:
-    """Return rows of a unit, its parts after each step, and why."""
-    model, mark = codec.parts.model, codec.parts.layout.space_mark
+def _step_table(codec: OwnCodec, normalized: str) -> list[list[str]]:
+    """Return a row for each step: the unit, its parts after the step, and what the step did."""
+    mark = codec.parts.layout.space_mark
     rows = [["Unit", "Pieces", "Step"]]
     for unit in dict.fromkeys(codec.units(normalized)):
+        steps = []
+        for parts, merged in _merges(codec.parts.model, unit):
+            piece = merged.replace(" ", mark)
+            step = "start"
+            if piece:
+                step = f"merge into {visible(piece)}, id {codec.vocabulary.ids[piece]}"
+            steps.append(([part.replace(" ", mark) for part in parts], step))
         pieces = codec.pieces_of(codec.model_engine.encode((unit,)))
-        steps = [
-            ([part.replace(" ", mark) for part in parts], made.replace(" ", mark))
-            for parts, made in _merges(model, unit)
-        ]
-        steps = [
-            (
-                parts,
-                f"merge into {visible(made)}, id {codec.vocabulary.ids[made]}" if made else "start",
-            )
-            for parts, made in steps
-        ]
         if not steps or steps[-1][0] != pieces:
-            steps.append((pieces, _reason(codec, unit, pieces)))
-        for number, (parts, reason) in enumerate(steps):
-            first = "" if number else visible(unit.replace(" ", mark))
-            rows.append([first, " ".join(map(visible, parts)), reason])
+            steps.append((pieces, _describe_last_step(codec, unit, pieces)))
+        label = visible(unit.replace(" ", mark))
+        for parts, step in steps:
+            rows.append([label, " ".join(map(visible, parts)), step])
+            label = ""  # only the first row names the unit
     return rows
 
 
 def _merges(model: Model, unit: str) -> list[tuple[list[str], str]]:
-    """Return the parts at the start and after each merge, with the piece that it made."""
+    """Return the parts at the start and after each merge, each with the piece that was made."""
     if isinstance(model, ByteBpe):
         return [
-            ([spell(part.encode("latin-1")) for part in parts], spell(made.encode("latin-1")))
-            for parts, made in _merges(model.over_bytes, as_characters(unit))
+            ([spell(part.encode("latin-1")) for part in parts], spell(piece.encode("latin-1")))
+            for parts, piece in _merges(model.over_bytes, as_characters(unit))
         ]
     if not isinstance(model, Bpe):
         return []
-    return [(list(unit), ""), *((list(parts), parts[at]) for parts, at in merge_steps(model, unit))]
+    merges = [(list(parts), parts[index]) for parts, index in merge_steps(model, unit)]
+    return [(list(unit), ""), *merges]
 
 
-def _reason(codec: OwnCodec, unit: str, pieces: list[str]) -> str:
+def _describe_last_step(codec: OwnCodec, unit: str, pieces: list[str]) -> str:
     model, layout = codec.parts.model, codec.parts.layout
-    if not isinstance(model, ByteBpe) and not all(x in model.index for x in model.segment(unit)):
-        return f"what has no piece becomes {layout.unknown_token or 'bytes'}"
+    parts = model.segment(unit)
+    if not isinstance(model, ByteBpe) and any(part not in model.index for part in parts):
+        return f"text that has no piece becomes {layout.unknown_token or 'bytes'}"
     if isinstance(model, Unigram):
-        scores = (model.scores[model.index[part]] for part in model.segment(unit))
-        return "best score: " + " ".join(f"{score:.2f}" for score in scores)
+        return "best score: " + " ".join(f"{model.scores[model.index[part]]:.2f}" for part in parts)
     if len(pieces) == 1:
         return "the unit is a piece"
-    return {"wordpiece": "longest piece first", "whole": "by characters"}.get(
-        model.name, model.name
-    )
+    return _STEP_BY_MODEL.get(model.name, model.name)

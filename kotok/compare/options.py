@@ -1,3 +1,5 @@
+"""The options of a comparison, with their defaults."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path

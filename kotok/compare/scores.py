@@ -1,4 +1,4 @@
-"""A measured value, with what it takes to tell how sure a difference in it is."""
+"""Scores, and the paired bootstrap that gives a 95% interval for the difference of two scores."""
 
 import functools
 import zlib
@@ -17,19 +17,23 @@ _RESAMPLES = 2000
 
 
 class BlockSums(NamedTuple):
-    """A numerator for each seed and a denominator, summed over each block of one text."""
+    """The two sides of a ratio, summed over each block of neighbouring lines in one text."""
 
     text: str
     hits: list[list[float]]
+    """The numerator: a row for each seed, with a sum for each block."""
     totals: list[float]
+    """The denominator: a sum for each block."""
 
 
 class Score(NamedTuple):
+    """The value of one measure, for one tokenizer on one text."""
+
     measure: str
     text: str
     value: float
     block_sums: Sequence[BlockSums] = ()
-    """Empty if the value is no ratio of sums."""
+    """What the bootstrap resamples. It is empty if the value is not a ratio of sums."""
 
     @property
     def by_seed(self) -> list[float]:
@@ -37,7 +41,7 @@ class Score(NamedTuple):
         if len(self.block_sums) != 1 or len(self.block_sums[0].hits) == 1:
             return []
         _, hits, totals = self.block_sums[0]
-        return [sum(run) / sum(totals) for run in hits]
+        return [sum(seed_hits) / sum(totals) for seed_hits in hits]
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> "Score":
@@ -46,9 +50,10 @@ class Score(NamedTuple):
 
 
 def ratio(measure: str, text: str, hits: ArrayLike, totals: ArrayLike) -> list[Score]:
-    """Return the sum of `hits` over that of `totals`, or no score if there is nothing to count.
+    """Return one score, `sum(hits) / sum(totals)`, or no score if all totals are 0.
 
-    Both have a number for each line; `hits` may have such a row for each seed.
+    Both have a number for each line. `hits` may have such a row for each seed, and `totals` may be
+    one number for all lines.
     """
     numerators = np.atleast_2d(np.asarray(hits, dtype=float))
     lines = numerators.shape[1]
@@ -65,8 +70,8 @@ def ratio(measure: str, text: str, hits: ArrayLike, totals: ArrayLike) -> list[S
     return [_from_block_sums(measure, text, [sums])]
 
 
-def pooled(scores: Sequence[Score]) -> list[Score]:
-    """Return each ratio among `scores` for all of their texts together."""
+def pool_texts(scores: Sequence[Score]) -> list[Score]:
+    """Return a score for all texts together, for each measure in `scores` that is a ratio."""
     block_sums: dict[str, list[BlockSums]] = {}
     for score in scores:
         block_sums.setdefault(score.measure, []).extend(score.block_sums)
@@ -80,8 +85,8 @@ def difference_interval(
     if not any(len(sums.totals) > 1 for sums in score.block_sums) or not baseline.block_sums:
         return None
     with np.errstate(all="ignore"):
-        ours, theirs = _resampled(score), _resampled(baseline)
-        differences = ours / theirs - 1 if relative else ours - theirs
+        values, baselines = _resample(score), _resample(baseline)
+        differences = values / baselines - 1 if relative else values - baselines
     low, high = np.percentile(differences[np.isfinite(differences)], [2.5, 97.5])
     return float(low), float(high)
 
@@ -91,7 +96,8 @@ def _from_block_sums(measure: str, text: str, block_sums: list[BlockSums]) -> Sc
     return Score(measure, text, hits / sum(sum(sums.totals) for sums in block_sums), block_sums)
 
 
-def _resampled(score: Score) -> NDArray[np.float64]:
+def _resample(score: Score) -> NDArray[np.float64]:
+    """Return the score's value in each resample of its blocks and seeds."""
     hits, totals = np.zeros(_RESAMPLES), np.zeros(_RESAMPLES)
     for sums in score.block_sums:
         blocks = _draws(sums.text, len(sums.totals))
@@ -103,6 +109,9 @@ def _resampled(score: Score) -> NDArray[np.float64]:
 
 @functools.lru_cache(maxsize=64)
 def _draws(name: str, count: int) -> NDArray[np.float64]:
-    """How often each resample takes each item. Every tokenizer gets the same, so they pair up."""
+    """Return how often each resample draws each of `count` items.
+
+    Every tokenizer gets the same draws, which makes the bootstrap paired.
+    """
     generator = np.random.default_rng(zlib.crc32(name.encode()))
     return generator.multinomial(count, [1 / count] * count, _RESAMPLES).astype(float)

@@ -58,7 +58,7 @@ def test_gold_with_every_field_in_quotes(write):
     assert read_gold(write("gold", quoted)) == [SENTENCE]
 
 
-def test_a_published_eojeol_with_too_few_tags_is_not_judged(write):
+def test_a_published_eojeol_with_too_few_tags_is_not_scored(write):
     (sentence,) = read_gold(write("gold", KLUE.replace("VX+EC+SP", "VX+EC")))
     assert sentence.cuts == [1, 3, 6]
 
@@ -69,7 +69,7 @@ def test_a_published_eojeol_with_too_few_tags_is_not_judged(write):
         (THREE_COLUMNS + "책을\t책 을\tNNG\n", "line 5 is not a gold eojeol"),
         (THREE_COLUMNS + KLUE, "line 7 is not a gold eojeol"),
         ("그냥 문장이다.\n", "line 1 is not a gold eojeol"),
-        ("", "splits no eojeol"),
+        ("", "has no eojeol with several morphemes"),
     ],
 )
 def test_what_is_not_gold_is_refused(write, text, message):

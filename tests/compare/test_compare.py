@@ -1,4 +1,4 @@
-"""`kotok compare`: the grid, its texts, failing cells, and going on after a stop."""
+"""`kotok compare`: the grid, its texts, failing cells, and resuming after a stop."""
 
 import json
 import sys
@@ -7,7 +7,8 @@ import pytest
 from conftest import SAMPLE, train_small
 
 import kotok
-from kotok.compare import paper, unit_counts
+from kotok.compare import measures, training
+from kotok.compare.grid import paper_cells
 from kotok.compare.inputs.texts import read_texts
 from kotok.compare.measures import plain_text
 from kotok.compare.options import CompareOptions
@@ -16,6 +17,19 @@ from kotok.pre_tokenizers import Nltk
 
 GRID = ["--strategies", "mecab+bpe", "eojeol+bpe", "--sizes", "650", "700"]
 TEST_LINES = ["학교에서 책을 읽는다.", "시장에서 사과를 샀다."]
+NEW_MEASURE = """
+from kotok.compare.measures.base import Measure, ScoreFormat
+from kotok.compare.scores import Score
+
+def first_id(tokenizer, domain):
+    return [Score("first_id", domain.name, tokenizer.encode(domain.lines[0])[0])]
+
+def jobs(candidate):
+    for domain in candidate.setup.texts.domains:
+        yield candidate.stored_job(["first_id", domain.lines[0]], first_id, domain)
+
+MEASURE = Measure({"first_id": ScoreFormat("First id", 1)}, jobs, "The first id in {text}")
+"""
 
 
 @pytest.fixture
@@ -23,9 +37,11 @@ def compare(command, write, tmp_path):
     test = write("뉴스.txt", "\n".join(TEST_LINES))
 
     def run(*arguments, train=SAMPLE, status=0):
-        texts = ["--train", train] * bool(train) + ["--test", test]
-        found, output, messages = command("compare", *texts, "--out", tmp_path / "out", *arguments)
-        assert found == status, messages
+        texts = ["--train", train, "--test", test] if train else ["--test", test]
+        actual_status, output, messages = command(
+            "compare", *texts, "--out", tmp_path / "out", *arguments
+        )
+        assert actual_status == status, messages
         results = json.loads((tmp_path / "out" / "results.json").read_bytes())
         return results, output, messages
 
@@ -41,11 +57,15 @@ def figures(results, measure, text="all"):
     }
 
 
-def but_speed(results):
+def without_speed(results):
     return [
         [figure for figure in tokenizer["figures"] if figure["measure"] != "mb_per_second"]
         for tokenizer in results["tokenizers"]
     ]
+
+
+def texts_of(**options):
+    return read_texts(CompareOptions(**options), print)
 
 
 def spy(monkeypatch, owner, name, stop_at=None):
@@ -68,8 +88,12 @@ def test_trained_shipped_and_saved_tokenizers_share_a_table(compare, small, ship
     )
     lengths = figures(results, "tokens_per_line", "뉴스")
     assert list(lengths) == [
-        *("mecab+bpe-650", "mecab+bpe-700", "eojeol+bpe-650", "eojeol+bpe-700"),
-        *("mecab+bpe-32k (shipped)", "mine.json"),
+        "mecab+bpe-650",
+        "mecab+bpe-700",
+        "eojeol+bpe-650",
+        "eojeol+bpe-700",
+        "mecab+bpe-32k (shipped)",
+        "mine.json",
     ]
     ours, plain = (
         sum(map(len, tok.encode_batch(TEST_LINES))) / 2
@@ -89,7 +113,7 @@ def test_trained_shipped_and_saved_tokenizers_share_a_table(compare, small, ship
     ("other", "advice"),
     [
         ("mecab+bpe-32k", "from their particles, use mecab+bpe-32k"),
-        ("jamo-500", "None that is nearly as short keeps 95%"),
+        ("jamo-500", "No tokenizer of a similar length keeps 95%"),
     ],
 )
 def test_the_advice(compare, other, advice):
@@ -100,17 +124,20 @@ def test_the_advice(compare, other, advice):
 
 def test_a_corpus_is_analyzed_once_and_gives_what_train_gives(compare, tmp_path, monkeypatch):
     names = [
-        *(
-            "mecab+bpe-700",
-            "mecab+bpe-650",
-            "eojeol+bpe-700",
-            "jamo+mecab+bpe-500",
-            "mecab+unigram-620",
-        ),
-        *("nfd+mecab+wordpiece-500", "syllable-500", "jamo-330", "mecab-400"),
-        *("jamo-content+mecab+bpe-500", "lower+mecab+bpe-700", "lower+nfd+mecab+bpe-500"),
+        "mecab+bpe-700",
+        "mecab+bpe-650",
+        "eojeol+bpe-700",
+        "jamo+mecab+bpe-500",
+        "mecab+unigram-620",
+        "nfd+mecab+wordpiece-500",
+        "syllable-500",
+        "jamo-330",
+        "mecab-400",
+        "jamo-content+mecab+bpe-500",
+        "lower+mecab+bpe-700",
+        "lower+nfd+mecab+bpe-500",
     ]
-    counted = spy(monkeypatch, unit_counts, "count_corpus")
+    counted = spy(monkeypatch, training, "count_corpus")
     compare("--strategies", *names)
     analyses = [analysis.pre_tokenizer.name for _, analysis, _ in counted]
     # mecab runs again only for tags, and for text that a normalizer changed.
@@ -133,14 +160,14 @@ def test_a_slow_analyzer_reads_the_test_text_once_for_all_sizes(compare, monkeyp
     [(GridTrainer, "_learn"), (plain_text, "text_scores")],
     ids=["train", "measure"],
 )
-def test_a_stopped_run_goes_on(compare, command, tmp_path, monkeypatch, owner, step):
+def test_a_stopped_run_resumes(compare, command, tmp_path, monkeypatch, owner, step):
     calls = spy(monkeypatch, owner, step, stop_at=4)
-    counted = spy(monkeypatch, unit_counts, "count_corpus")
+    counted = spy(monkeypatch, training, "count_corpus")
     texts = ["--train", SAMPLE, "--test", tmp_path / "뉴스.txt"]
     status, _, messages = command("compare", *texts, *GRID, "--out", tmp_path / "out")
     assert (status, messages.splitlines()[-1]) == (
         130,
-        "Stopped. The same command goes on from here.",
+        "Stopped. Run the same command again to resume.",
     )
     resumed, _, _ = compare(*GRID)
     assert (len(calls), len(counted)) == (5, 2)
@@ -149,10 +176,10 @@ def test_a_stopped_run_goes_on(compare, command, tmp_path, monkeypatch, owner, s
         entry.write_bytes(entry.read_bytes()[:-3])
     afresh, _, _ = compare(*GRID)
     assert len(calls) == 9
-    assert but_speed(afresh) == but_speed(resumed)
+    assert without_speed(afresh) == without_speed(resumed)
 
 
-def test_other_text_or_settings_do_not_meet_old_results(compare, write, sample_lines):
+def test_other_text_or_settings_do_not_reuse_old_results(compare, write, sample_lines):
     first, _, _ = compare(*GRID)
     priced, _, _ = compare(*GRID, "--price", 2)
     costs = [figures(results, "cost")["mecab+bpe-700"]["value"] for results in (first, priced)]
@@ -179,6 +206,21 @@ def test_a_report_is_written_even_if_everything_fails(compare, tmp_path):
     assert "eojeol+bpe-300 failed" in (tmp_path / "out" / "report.html").read_text("utf-8")
 
 
+def test_a_new_measure_is_one_file_and_one_entry(compare, write, tmp_path, monkeypatch, shipped):
+    module = write("new_measures/first_id.py", NEW_MEASURE)
+    monkeypatch.setattr(measures, "__path__", [*measures.__path__, str(module.parent)])
+    monkeypatch.setattr(measures, "_MODULES", (*measures._MODULES, "first_id"))
+    results, output, _ = compare("-t", "mecab+bpe-32k", train=None)
+
+    expected = shipped.encode(TEST_LINES[0])[0]
+    assert figures(results, "first_id", "뉴스")["mecab+bpe-32k"]["value"] == expected
+    files = [(tmp_path / "out" / name).read_text("utf-8") for name in ("results.md", "report.html")]
+    for report in (output, *files):
+        table = report.partition("The first id in 뉴스")[2]
+        assert "First id" in table
+        assert f"{expected:,}.0" in table
+
+
 def test_test_text_alone_is_given_to_the_shipped_tokenizers(compare):
     results, _, _ = compare(train=None)
     assert results["baseline"] == "eojeol+bpe-32k"
@@ -192,6 +234,7 @@ def test_kiwis_own_trainer_is_a_peer(compare, write, sample_lines):
     assert figures(results, "round_trip_percent")["kiwi-bpe-trainer-600"]["value"] == 100
 
 
+@pytest.mark.optional
 def test_a_hugging_face_name_is_downloaded(compare):
     from huggingface_hub import hf_hub_download
     from tokenizers import Tokenizer
@@ -206,7 +249,7 @@ def test_a_hugging_face_name_is_downloaded(compare):
 
 
 def test_the_papers_table_stands_beside_ours(compare, tmp_path, monkeypatch):
-    counted = spy(monkeypatch, unit_counts, "count_corpus")
+    counted = spy(monkeypatch, training, "count_corpus")
     results, output, _ = compare("--paper")
     assert (len(figures(results, "oov_percent")), len(counted)) == (17, 4)
     word_row = [line.split() for line in output.splitlines() if line.startswith("Word 64k")][1]
@@ -214,7 +257,7 @@ def test_the_papers_table_stands_beside_ours(compare, tmp_path, monkeypatch):
     assert "AI Hub news. Ours are on 뉴스" in output
     # So small a corpus gives each size the same vocabulary.
     assert "Morpheme 64k does not hold" in " ".join(output.split())
-    for cell in paper.cells():
+    for cell in paper_cells():
         options = {"spaces": cell.spaces, "character_coverage": cell.character_coverage}
         train_small(SAMPLE, cell.strategy, byte_fallback=False, **options).save(tmp_path / "a.json")
         saved = tmp_path / "out" / "tokenizers" / f"{cell.name}.json"
@@ -223,15 +266,15 @@ def test_the_papers_table_stands_beside_ours(compare, tmp_path, monkeypatch):
 
 def test_held_out_lines_and_their_copies_are_not_trained_on(write):
     lines = [f"문장 {number}" for number in range(1000)]
-    texts = read_texts(CompareOptions(train=[write("a.txt", "\n".join(lines * 2))]))
+    texts = texts_of(train=[write("a.txt", "\n".join(lines * 2))])
     trained, (domain,) = list(texts.train_lines()), texts.domains
     assert 140 < len(domain.lines) < 260
     assert set(trained).isdisjoint(domain.lines)
     assert sorted([*trained, *domain.lines]) == sorted(lines * 2)
 
 
-def test_overlap_and_sampling_are_told(sample_lines):
-    texts = read_texts(CompareOptions(train=[SAMPLE], test=[SAMPLE], test_lines=10))
+def test_overlap_and_sampling_are_noted(sample_lines):
+    texts = texts_of(train=[SAMPLE], test=[SAMPLE], test_lines=10)
     assert set(texts.domains[0].lines) < set(sample_lines)
     assert texts.notes[0] == "sample is measured on 10 of its 40 lines."
     assert texts.notes[1].startswith("100% of the test lines are in the training text")
@@ -239,7 +282,7 @@ def test_overlap_and_sampling_are_told(sample_lines):
 
 def test_domains_are_files_or_else_folders(write, tmp_path):
     def names():
-        return [domain.name for domain in read_texts(CompareOptions(test=[tmp_path])).domains]
+        return [domain.name for domain in texts_of(test=[tmp_path]).domains]
 
     paths = [write(name, "가") for name in ("law/a.txt", "law/all.txt", "law/b.txt", "web/a.txt")]
     assert names() == [str(paths[0]), str(paths[1]), "b", str(paths[3])]
@@ -250,9 +293,7 @@ def test_domains_are_files_or_else_folders(write, tmp_path):
 
 def test_a_text_has_the_same_hash_in_any_encoding(write, sample_lines):
     windows = write("sample.txt", "\r\n\r\n".join(sample_lines), "utf-16")
-    clean, other = (
-        read_texts(CompareOptions([path], [SAMPLE])).train for path in (SAMPLE, windows)
-    )
+    clean, other = (texts_of(train=[path], test=[SAMPLE]).train for path in (SAMPLE, windows))
     assert clean == other
 
 

@@ -1,3 +1,5 @@
+"""`kotok explain`, and an encoding in a notebook."""
+
 import re
 import unicodedata
 from xml.etree import ElementTree

@@ -8,14 +8,14 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from conftest import SHARED, needs_corpora
 
-from kotok.compare.public_data.catalog import DATA_SETS
+from kotok.compare.public_data.catalog import DATA_SETS, Checksum
 
 REVIEWS = "id\tdocument\tlabel\n1\t좋다\t1\n2\t싫다\t0\n".encode()
 
 
 @pytest.fixture
 def server(monkeypatch):
-    """It serves `files` by name, after one answer for each of `faults`."""
+    """A server that sends `files` by name. Each of `faults` damages one answer first."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -42,10 +42,10 @@ def server(monkeypatch):
 
 @pytest.fixture
 def fetch(command, server, tmp_path, monkeypatch):
-    record = {"size": len(REVIEWS), "sha256": hashlib.sha256(REVIEWS).hexdigest()}
-    files = tuple(file._replace(**record) for file in DATA_SETS["nsmc"].files)
+    checksum = Checksum(len(REVIEWS), hashlib.sha256(REVIEWS).hexdigest())
+    files = dict.fromkeys(DATA_SETS["nsmc"].files, checksum)
     monkeypatch.setitem(DATA_SETS, "nsmc", DATA_SETS["nsmc"]._replace(files=files))
-    server.files |= {file.path: REVIEWS for file in files}
+    server.files |= dict.fromkeys(files, REVIEWS)
     mirror = f"http://127.0.0.1:{server.server_port}/"
     return lambda *names: command("fetch", *names, "--out", tmp_path, "--mirror", mirror)
 
@@ -95,6 +95,7 @@ def test_one_missing_set_does_not_stop_the_others(fetch):
     assert "did you mean 'kaist'" in fetch("kasit")[2]
 
 
+@pytest.mark.optional
 @needs_corpora
 def test_the_published_files_pass_and_compare_takes_them(fetch, server, command):
     for path in (SHARED / "corpora" / "original").iterdir():

@@ -12,14 +12,14 @@ from conftest import ROOT
 
 import kotok
 from kotok.compare.inputs.entities import TaggedSentence
-from kotok.compare.inputs.gold import GoldSentence, read_by_mecab
+from kotok.compare.inputs.gold import GoldSentence, analyze_with_mecab
 from kotok.compare.inputs.texts import Domain
 from kotok.compare.measures import all_measures, speed
 from kotok.compare.measures.boundaries import boundary_scores
 from kotok.compare.measures.entities import entity_scores
 from kotok.compare.measures.parity import parity_scores
 from kotok.compare.measures.plain_text import text_scores
-from kotok.compare.scores import difference_interval, pooled, ratio
+from kotok.compare.scores import difference_interval, pool_texts, ratio
 
 
 @pytest.fixture(scope="module")
@@ -122,7 +122,7 @@ def test_parity(letters):
     assert score.value == 5 / 10
 
 
-# 학교에서도 책을 봤다; the morphemes of the last eojeol do not spell it.
+# 학교에서도 책을 봤다; the morphemes of the last eojeol do not join to its text.
 GOLD = GoldSentence("학교에서도 책을 봤다", [1, 2, 3, 4, 7], [2, 4, 7], [2, 7])
 
 
@@ -132,7 +132,7 @@ def with_offsets(offsets):
 
 
 def test_boundaries():
-    # 학 교 에서도 ▁책을 ▁봤 다 cuts at 1 and 2; the cut at 10 is not judged.
+    # 학 교 에서도 ▁책을 ▁봤 다 cuts at 1 and 2; the cut at 10 is not scored.
     offsets = [(0, 1), (1, 2), (2, 5), (5, 8), (8, 10), (10, 11)]
     assert values(boundary_scores(with_offsets(offsets), "all", [GOLD])) == pytest.approx(
         {
@@ -152,7 +152,7 @@ def test_a_token_that_ends_inside_a_syllable_makes_no_boundary():
 
 
 def test_mecab_stands_in_for_gold():
-    assert read_by_mecab(["학교에서도 책을"]) == [GOLD._replace(text="학교에서도 책을")]
+    assert analyze_with_mecab(["학교에서도 책을"]) == [GOLD._replace(text="학교에서도 책을")]
 
 
 def test_entities_cut():
@@ -173,9 +173,9 @@ def test_speed(letters, monkeypatch):
 
 
 def test_an_interval_agrees_with_the_textbook_one_for_paired_means():
-    chance = random.Random(1)
-    theirs = [chance.gauss(100, 30) for _ in range(200)]
-    gaps = [chance.gauss(2, 1) for _ in theirs]
+    generator = random.Random(1)
+    theirs = [generator.gauss(100, 30) for _ in range(200)]
+    gaps = [generator.gauss(2, 1) for _ in theirs]
     ours = [value + gap for value, gap in zip(theirs, gaps, strict=True)]
     mean, half = statistics.mean(gaps), 1.96 * statistics.stdev(gaps) / math.sqrt(200)
     interval = difference_interval(*ratio("m", "a", ours, 1), *ratio("m", "a", theirs, 1))
@@ -184,7 +184,9 @@ def test_an_interval_agrees_with_the_textbook_one_for_paired_means():
 
 def test_resampling_keeps_the_mix_of_domains():
     def both(first, second):
-        return pooled([*ratio("m", "a", [first] * 50, 1), *ratio("m", "b", [second] * 50, 1)])[0]
+        return pool_texts([*ratio("m", "a", [first] * 50, 1), *ratio("m", "b", [second] * 50, 1)])[
+            0
+        ]
 
     assert difference_interval(both(1, 9), both(1, 1)) == pytest.approx((4, 4))
     assert difference_interval(both(1, 9), both(1, 1), relative=True) == pytest.approx((4, 4))
@@ -198,5 +200,5 @@ def test_seeds_that_disagree_widen_the_interval():
 
 def test_the_manual_defines_every_measure():
     manual = (ROOT / "docs" / "measures.md").read_text(encoding="utf-8")
-    names = [name for measure in all_measures() for name in measure.columns]
+    names = [name for measure in all_measures() for name in measure.formats]
     assert [name for name in names if f"`{name}`" not in manual] == []

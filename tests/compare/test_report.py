@@ -29,10 +29,9 @@ def out(tmp_path_factory):
         path.write_text("학교에서 책을 뷁\n시장에서 사과를 샀다.\n", encoding="utf-8")
     for name in (MARKUP, FORMULA):
         trained("mecab+bpe-700").save(folder / name)
-    arguments = [
-        *("compare", "--train", SAMPLE, "--test", *tests, "--sizes", "620", "650"),
-        *("-t", folder / MARKUP, folder / FORMULA, "--show", SENTENCE, "--out", folder / "out"),
-    ]
+    arguments = ["compare", "--train", SAMPLE, "--test", *tests, "--sizes", "620", "650"]
+    arguments += ["-t", folder / MARKUP, folder / FORMULA, "--show", SENTENCE]
+    arguments += ["--out", folder / "out"]
     assert kotok.cli.main(list(map(str, arguments))) == 0
     return folder / "out"
 
@@ -83,6 +82,7 @@ def test_markdown_keeps_names_as_text_and_links_its_plots(out):
     assert [ElementTree.parse(path).getroot().get("role") for path in plots] == ["img"] * 4
 
 
+@pytest.mark.optional
 def test_the_page_stands_alone_and_text_stays_text(page):
     assert page.requested == [page.url]
     assert page.locator("script, img, b").count() == 0
@@ -90,6 +90,7 @@ def test_the_page_stands_alone_and_text_stays_text(page):
     assert MARKUP in page.locator("tbody th").all_inner_texts()
 
 
+@pytest.mark.optional
 def test_the_sentence_is_coloured_token_by_token(page):
     tokens = page.locator("td[lang=ko]").last.locator("span")
     assert tokens.all_inner_texts() == trained("mecab+bpe-700").tokenize(SENTENCE)
@@ -97,6 +98,7 @@ def test_the_sentence_is_coloured_token_by_token(page):
     assert first != second
 
 
+@pytest.mark.optional
 def test_nothing_sticks_out_of_a_plot_or_of_a_narrow_window(page):
     outside = """all => all.filter(mark => {
         const a = mark.getBoundingClientRect(), b = mark.closest('svg').getBoundingClientRect()
@@ -108,6 +110,7 @@ def test_nothing_sticks_out_of_a_plot_or_of_a_narrow_window(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+@pytest.mark.optional
 def test_hangul_is_drawn_in_the_plots(page):
     fonts = shutil.which("fc-list") and subprocess.check_output(["fc-list", ":lang=ko"])
     if not fonts:

@@ -1,4 +1,4 @@
-"""The text that the benchmarks use when they are given none."""
+"""The small text that a comparison or a benchmark uses when it is given none."""
 
 import importlib.util
 from pathlib import Path
@@ -6,18 +6,19 @@ from pathlib import Path
 from kotok.corpus import read_corpus
 from kotok.errors import KotokError
 
+# Every fifth block of lines is test text.
 _BLOCK_LINES = 20
 _TEST_EVERY = 5
 
 NOTE = (
     "This is KoNLPy's copy of the constitution and of ten bills. The corpus is small, so the "
-    "figures only show how things work. Give --train and --test for real ones."
+    "scores are only a demonstration. Give --train and --test for real scores."
 )
 
 
 def sample_train_and_test() -> tuple[list[str], list[str]]:
-    """No line is in both halves."""
-    # Only its files are needed, and importing it would load its Java bridge.
+    """Return the training lines and the test lines. No line is in both."""
+    # Only KoNLPy's files are needed, and importing KoNLPy would load its Java bridge.
     spec = importlib.util.find_spec("konlpy")
     if spec is None or spec.origin is None:
         raise KotokError(
@@ -32,6 +33,8 @@ def sample_train_and_test() -> tuple[list[str], list[str]]:
     train: list[str] = []
     test: list[str] = []
     for number, line in enumerate(lines):
-        held_out = number // _BLOCK_LINES % _TEST_EVERY == _TEST_EVERY - 1
-        (test if held_out else train).append(line)
+        if number // _BLOCK_LINES % _TEST_EVERY == _TEST_EVERY - 1:
+            test.append(line)
+        else:
+            train.append(line)
     return train, test

@@ -1,4 +1,4 @@
-"""The training text and the test domains of a comparison."""
+"""Reads the training text and the test domains of a comparison."""
 
 import hashlib
 import heapq
@@ -24,21 +24,20 @@ _MAX_DOMAINS = 30
 _HELD_OUT_ONE_IN = 10
 _MAX_SHARED_LINES = 0.05
 _READING_OPTIONS = ("column", "format", "encoding", "skip_bad")
-_SUFFIXES = {
-    *(".gz", ".bz2", ".xz", ".zst", ".zip"),
-    *(".txt", ".tsv", ".csv", ".json", ".jsonl", ".parquet", ".xlsx", ".conllu"),
-}
+_COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst", ".zip"}
+_FORMAT_SUFFIXES = {".txt", ".tsv", ".csv", ".json", ".jsonl", ".parquet", ".xlsx", ".conllu"}
 
 
 class TextRecord(NamedTuple):
-    """The record of one text that a comparison read."""
+    """Identifies one input of a comparison, in results.json and in the keys of the store."""
 
     role: str
+    """The option that gave the text: train, test, gold, entities, parallel or tasks."""
     name: str
     lines: int
     bytes: int
     sha256: str
-    """Of its lines in UTF-8, each ended by LF, so that a file's encoding does not change it."""
+    """The hash of the lines in UTF-8, each ended by LF. A file's encoding does not change it."""
 
     @classmethod
     def of(cls, role: str, name: str, lines: Iterable[str]) -> "TextRecord":
@@ -52,7 +51,7 @@ class TextRecord(NamedTuple):
 
 
 class Domain(NamedTuple):
-    """Lines that are not blank, and the size of each."""
+    """One kind of test text: its lines, none of them blank, and the size of each line."""
 
     name: str
     lines: Sequence[str]
@@ -67,46 +66,49 @@ class Domain(NamedTuple):
 
 
 class Texts(NamedTuple):
+    """The plain texts of a comparison, and the notes about them that the report shows."""
+
     train_lines: Callable[[], Iterator[str]]
-    """Reads the training text anew."""
+    """Reads the training text again on each call."""
     train: TextRecord | None
     domains: list[Domain]
     notes: list[str]
 
 
-def read_texts(settings: CompareOptions, tell: Callable[[str], object] = str) -> Texts:
-    if not (settings.train or settings.test):
+def read_texts(options: CompareOptions, log: Callable[[str], None]) -> Texts:
+    if not (options.train or options.test):
         train, test = sample_text.sample_train_and_test()
-        source = TextRecord.of("train", "konlpy", train)
-        return Texts(lambda: iter(train), source, [Domain.of("konlpy", test)], [sample_text.NOTE])
+        record = TextRecord.of("train", "konlpy", train)
+        return Texts(lambda: iter(train), record, [Domain.of("konlpy", test)], [sample_text.NOTE])
 
-    train_files = corpus_files(settings.train)
+    train_files = corpus_files(options.train)
     for file in train_files:
         if not os.path.isfile(file):
             raise KotokError(f"{file} is a pipe, and --train is read many times; save it to a file")
 
     notes = []
-    told: set[tuple[Path, ...]] = set()
+    logged: set[tuple[Path, ...]] = set()
 
-    def lines_of(files: list[Path]) -> Iterator[str]:
-        options = {name: getattr(settings, name) for name in _READING_OPTIONS}
-        reader = Reader(Corpus(files, **options))
-        for batch in reader.batches(None if settings.quiet else "Reading"):
+    def read(files: list[Path]) -> Iterator[str]:
+        reading = {name: getattr(options, name) for name in _READING_OPTIONS}
+        reader = Reader(Corpus(files, **reading))
+        for batch in reader.batches(None if options.quiet else "Reading"):
             yield from batch.texts
-        if tuple(files) not in told:
-            told.add(tuple(files))
-            tell(f"{files[0]}{' and others' * (len(files) > 1)}: {reader.tally}")
+        if tuple(files) not in logged:
+            logged.add(tuple(files))
+            others = " and others" if len(files) > 1 else ""
+            log(f"{files[0]}{others}: {reader.tally}")
 
     domains = []
-    for name, files in _by_domain(corpus_files(settings.test) or train_files).items():
-        if settings.test:
-            lines, total = sample_lines(lines_of(files), settings.test_lines)
+    for name, files in _group_by_domain(corpus_files(options.test) or train_files).items():
+        if options.test:
+            lines, total = sample_lines(read(files), options.test_lines)
             if not lines:
                 raise KotokError(f"there is no text in {files[0]}; leave it out of --test")
             if total > len(lines):
                 notes.append(f"{name} is measured on {len(lines):,} of its {total:,} lines.")
         else:
-            lines = _held_out(lines_of(files), settings.test_lines)
+            lines = _choose_held_out(read(files), options.test_lines)
         if lines:
             domains.append(Domain.of(name, lines))
     if not domains:
@@ -114,65 +116,69 @@ def read_texts(settings: CompareOptions, tell: Callable[[str], object] = str) ->
     if not train_files:
         return Texts(lambda: iter(()), None, domains, notes)
 
-    tested = {line for domain in domains for line in domain.lines}
-    held_out = set() if settings.test else tested
+    tested = set(all_lines(domains))
+    held_out = set() if options.test else tested
     if held_out:
         notes.append(
-            f"{len(held_out):,} lines were held out of the training text to measure on. Their "
-            "neighbours were trained on, so other documents (--test) will give longer sequences."
+            f"{len(held_out):,} lines were held out of the training text to measure on. The lines "
+            "around them were trained on, so other documents (--test) will take more tokens."
         )
 
     def train_lines() -> Iterator[str]:
-        return (line for line in lines_of(train_files) if line not in held_out)
+        return (line for line in read(train_files) if line not in held_out)
 
-    unseen = set(tested)
+    unseen = set(tested)  # the test lines that the training text does not have
 
-    def noting_test_lines() -> Iterator[str]:
+    def train_lines_tracking_overlap() -> Iterator[str]:
         for line in train_lines():
             unseen.discard(line)
             yield line
 
-    source = TextRecord.of("train", ", ".join(_by_domain(train_files)), noting_test_lines())
-    if not source.lines:
+    record = TextRecord.of(
+        "train", ", ".join(_group_by_domain(train_files)), train_lines_tracking_overlap()
+    )
+    if not record.lines:
         raise KotokError("there is no text to train on in --train; give other files")
     if (shared := 1 - len(unseen) / len(tested)) > _MAX_SHARED_LINES:
         notes.append(
-            f"{shared:.0%} of the test lines are in the training text, which flatters what was "
-            "trained on it."
+            f"{shared:.0%} of the test lines are in the training text, so the tokenizers trained "
+            "on it look better than they are."
         )
-    return Texts(train_lines, source, domains, notes)
+    return Texts(train_lines, record, domains, notes)
+
+
+def all_lines(domains: Iterable[Domain]) -> list[str]:
+    return [line for domain in domains for line in domain.lines]
 
 
 def sample_lines(lines: Iterable[str], limit: int) -> tuple[list[str], int]:
-    """Return up to `limit` lines, drawn evenly and in their order, and how many there were."""
-    chance = random.Random(0)
+    """Return up to `limit` random lines in their order, and the number of all lines."""
+    generator = random.Random(0)
     kept: list[tuple[int, str]] = []
     total = 0
     for total, line in enumerate(lines, 1):
         if total <= limit:
             kept.append((total, line))
-        elif (slot := chance.randrange(total)) < limit:
+        elif (slot := generator.randrange(total)) < limit:
             kept[slot] = (total, line)
     return [line for _, line in sorted(kept)], total
 
 
-def named(paths: Sequence[Path]) -> dict[str, Path]:
-    """Give each path a short name of its own."""
+def name_paths(paths: Sequence[Path]) -> dict[str, Path]:
+    """Give each path a short name, or its whole path if the short name is taken."""
     unique = list(dict.fromkeys(paths))
-    names = [_stem(path) for path in unique]
-    return {
-        name if names.count(name) == 1 and name != ALL else _printable(_with_folder(path)): path
-        for name, path in zip(names, unique, strict=True)
-    }
-
-
-def _with_folder(path: Path) -> str:
-    return str(path) if len(path.parts) > 1 else f"./{path}"
+    stems = [_stem(path) for path in unique]
+    named = {}
+    for name, path in zip(stems, unique, strict=True):
+        if stems.count(name) > 1 or name == ALL:
+            name = _printable(str(path) if len(path.parts) > 1 else f"./{path}")
+        named[name] = path
+    return named
 
 
 def _stem(path: Path) -> str:
     path = Path(os.path.abspath(path))
-    while path.suffix.lower() in _SUFFIXES:
+    while path.suffix.lower() in _COMPRESSION_SUFFIXES | _FORMAT_SUFFIXES:
         path = path.with_suffix("")
     return _printable(path.name or str(path))
 
@@ -182,19 +188,19 @@ def _printable(name: str) -> str:
     return unicodedata.normalize("NFC", os.fsencode(name).decode("utf-8", "replace"))
 
 
-def _by_domain(files: list[Path]) -> dict[str, list[Path]]:
-    """A domain is a file; if that makes too many, a folder; or else everything."""
+def _group_by_domain(files: list[Path]) -> dict[str, list[Path]]:
+    """Make each file a domain. If that gives too many, use folders, or else one domain for all."""
     for owners in (files, [file.parent for file in files]):
         groups: dict[Path, list[Path]] = {}
         for owner, file in zip(owners, files, strict=True):
             groups.setdefault(owner, []).append(file)
-        if len(groups) <= _MAX_DOMAINS and len(names := named(list(groups))) == len(groups):
+        if len(groups) <= _MAX_DOMAINS and len(names := name_paths(list(groups))) == len(groups):
             return {name: groups[path] for name, path in names.items()}
     return {f"{len(files):,} files": files}
 
 
-def _held_out(lines: Iterable[str], limit: int) -> list[str]:
-    """Choose by a line's hash, so that its copies are held out with it."""
+def _choose_held_out(lines: Iterable[str], limit: int) -> list[str]:
+    """Choose each line by its hash, so that all copies of a line are held out together."""
     hashed = ((zlib.crc32(line.encode()), number, line) for number, line in enumerate(lines))
     chosen = heapq.nsmallest(limit, (item for item in hashed if item[0] % _HELD_OUT_ONE_IN == 0))
     return [line for _, _, line in sorted(chosen, key=lambda item: item[1])]

@@ -2,7 +2,7 @@
 
 import importlib
 
-from kotok.compare.measures.base import Column, Measure
+from kotok.compare.measures.base import Measure, ScoreFormat
 
 # Each is the name of a module here. They run in this order.
 _MODULES = ("speed", "plain_text", "boundaries", "entities", "parity", "linear_probe", "lm_probe")
@@ -12,6 +12,6 @@ def all_measures() -> list[Measure]:
     return [importlib.import_module(f"kotok.compare.measures.{name}").MEASURE for name in _MODULES]
 
 
-def column_of(name: str) -> Column:
+def format_of(name: str) -> ScoreFormat:
     """Return how the report shows the scores of this name."""
-    return next(one.columns[name] for one in all_measures() if name in one.columns)
+    return next(measure.formats[name] for measure in all_measures() if name in measure.formats)

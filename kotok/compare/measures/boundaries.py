@@ -1,21 +1,21 @@
-"""How a tokenizer's boundaries fit those that people marked."""
+"""How well the token boundaries match the gold morpheme boundaries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from kotok.compare.inputs.gold import GoldSentence
-from kotok.compare.measures.base import Candidate, Column, Job, Measure
+from kotok.compare.measures.base import Measure, ScoreFormat
 from kotok.compare.scores import Score, ratio
 from kotok.tokenizer import Tokenizer
 
 
 def boundary_scores(tokenizer: Tokenizer, name: str, gold: Sequence[GoldSentence]) -> list[Score]:
     counts = []
-    for text, judged, cuts, noun_edges in gold:
-        found = set(judged) - positions_inside_tokens(tokenizer, text)
-        kept_cuts, kept_edges = found.intersection(cuts), found.intersection(noun_edges)
-        counts.append(tuple(map(len, (found, cuts, kept_cuts, noun_edges, kept_edges))))
+    for text, scored, cuts, noun_edges in gold:
+        boundaries = set(scored) - positions_inside_tokens(tokenizer, text)
+        kept_cuts, kept_edges = boundaries & set(cuts), boundaries & set(noun_edges)
+        counts.append(tuple(map(len, (boundaries, cuts, kept_cuts, noun_edges, kept_edges))))
     predicted, expected, correct, edges, kept = np.transpose(counts)
     return [
         *ratio("boundary_precision", name, correct, predicted),
@@ -26,9 +26,10 @@ def boundary_scores(tokenizer: Tokenizer, name: str, gold: Sequence[GoldSentence
 
 
 def positions_inside_tokens(tokenizer: Tokenizer, text: str) -> set[int]:
-    """Return the positions that a token reaches across, white space at its ends aside.
+    """Return the positions that a token reaches across, ignoring white space at the token's ends.
 
-    Ends alone would not do: a token that stops in the middle of a syllable has its whole span.
+    The ends of the spans are not enough to find boundaries, because a token that ends in the
+    middle of a syllable has that whole syllable in its span.
     """
     inside: set[int] = set()
     for start, end in tokenizer.align(text).offsets:
@@ -38,19 +39,12 @@ def positions_inside_tokens(tokenizer: Tokenizer, text: str) -> set[int]:
     return inside
 
 
-def _jobs(candidate: Candidate) -> Iterator[Job]:
-    setup = candidate.setup
-    for record in setup.records_of("gold"):
-        sentences = setup.annotations.gold[record.name]
-        yield candidate.stored_job([record], boundary_scores, record.name, sentences)
-
-
 MEASURE = Measure(
     {
-        "boundary_precision": Column("Precision", 3),
-        "boundary_recall": Column("Recall", 3),
-        "boundary_f1": Column("Boundary F1", 3),
-        "noun_edges": Column("Noun edges", 3),
+        "boundary_precision": ScoreFormat("Precision", 3),
+        "boundary_recall": ScoreFormat("Recall", 3),
+        "boundary_f1": ScoreFormat("Boundary F1", 3),
+        "noun_edges": ScoreFormat("Noun edges", 3),
     },
-    _jobs,
+    lambda candidate: candidate.jobs_for_each("gold", boundary_scores),
 )

@@ -1,9 +1,9 @@
-"""How many named entities a token cuts into."""
+"""The share of named entities whose start or end lies inside a token."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from kotok.compare.inputs.entities import TaggedSentence
-from kotok.compare.measures.base import Candidate, Column, Job, Measure
+from kotok.compare.measures.base import Measure, ScoreFormat
 from kotok.compare.measures.boundaries import positions_inside_tokens
 from kotok.compare.scores import Score, ratio
 from kotok.tokenizer import Tokenizer
@@ -17,13 +17,8 @@ def entity_scores(tokenizer: Tokenizer, name: str, tagged: Sequence[TaggedSenten
     return ratio("entities_cut_percent", name, cut, [len(entities) for _, entities in tagged])
 
 
-def _jobs(candidate: Candidate) -> Iterator[Job]:
-    setup = candidate.setup
-    for record in setup.records_of("entities"):
-        sentences = setup.annotations.entities[record.name]
-        yield candidate.stored_job([record], entity_scores, record.name, sentences)
-
-
 MEASURE = Measure(
-    {"entities_cut_percent": Column("Entities cut %", 2)}, _jobs, "Entities in {text}"
+    {"entities_cut_percent": ScoreFormat("Entities cut %", 2)},
+    lambda candidate: candidate.jobs_for_each("entities", entity_scores),
+    table_title="Entities in {text}",
 )

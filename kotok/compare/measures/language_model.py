@@ -1,4 +1,4 @@
-"""A small transformer language model. Importing this needs PyTorch."""
+"""A small transformer language model. Importing this module needs PyTorch."""
 
 import math
 
@@ -19,7 +19,7 @@ _CLUSTER_SHRINK = 2.0
 
 
 class LanguageModel(nn.Module):
-    """Over ids that are sorted by frequency, as an adaptive softmax (Grave et al. 2017) needs."""
+    """Its ids must be sorted by frequency, for the adaptive softmax (Grave et al. 2017)."""
 
     def __init__(self, vocab_size: int) -> None:
         super().__init__()
@@ -48,11 +48,14 @@ class LanguageModel(nn.Module):
         for layer in self.layers:
             states = layer(states, src_mask=mask, is_causal=True)
         states, targets = self.norm(states[:, -scored:]), targets[:, -scored:]
-        logs: Tensor = self.output(states.flatten(0, 1), targets.flatten()).output
-        return logs
+        log_probabilities: Tensor = self.output(states.flatten(0, 1), targets.flatten()).output
+        return log_probabilities
 
     def flops_per_token(self, stream: Tensor) -> float:
-        """Count six operations for each weight that a token meets, and likewise for attention."""
+        """Estimate the cost of training: six operations for each weight that a token uses.
+
+        Attention is counted as if it had weights too.
+        """
         output = self.output
         weights: float = _LAYERS * (12 * _WIDTH**2 + 2 * CONTEXT * _WIDTH)
         weights += output.head.weight.numel()
@@ -78,6 +81,7 @@ def train(stream: Tensor, vocab_size: int, flops: float, seed: int) -> LanguageM
         torch.optim.SparseAdam([model.tokens.weight]),
     ]
     for step, batch in enumerate(order[: steps * _BATCH].view(steps, _BATCH)):
+        # The learning rate rises during the warm-up, and then falls to zero.
         share = min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps), 1)
         model.zero_grad()
         model(windows[batch]).mean().neg().backward()
@@ -89,11 +93,12 @@ def train(stream: Tensor, vocab_size: int, flops: float, seed: int) -> LanguageM
 
 
 @torch.no_grad()
-def bits(model: LanguageModel, stream: Tensor) -> Tensor:
-    """Return the bits of each token but the first. Windows slide by half their length."""
+def token_bits(model: LanguageModel, stream: Tensor) -> Tensor:
+    """Return the bits of each token except the first. Windows slide by half their length."""
     stride = CONTEXT // 2
-    # Padding on the right changes nothing before it.
+    # Padding at the end does not change the predictions for earlier tokens.
     padded = nn.functional.pad(stream, (0, CONTEXT + stride))
     windows = padded.unfold(0, CONTEXT + 1, stride)
-    logs = [model(windows[:1]), *(model(batch, stride) for batch in torch.split(windows[1:], 64))]
-    return torch.cat(logs)[: len(stream) - 1].double() / -math.log(2)
+    log_probabilities = [model(windows[:1])]
+    log_probabilities += [model(batch, stride) for batch in torch.split(windows[1:], 64)]
+    return torch.cat(log_probabilities)[: len(stream) - 1].double() / -math.log(2)

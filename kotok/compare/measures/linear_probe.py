@@ -1,46 +1,49 @@
-"""How well a linear classifier does when a text is only the bag of its tokens."""
+"""The accuracy of a linear classifier that sees a text only as a bag of tokens."""
 
 import random
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kotok._util.extras import require
-from kotok.compare.inputs.annotations import Task
-from kotok.compare.measures.base import Candidate, Column, Job, Measure
+from kotok.compare.inputs.annotations import Example, Task
+from kotok.compare.measures.base import Candidate, Job, Measure, ScoreFormat
 from kotok.compare.scores import Score, ratio
 from kotok.tokenizer import Tokenizer
 
-FEW_EXAMPLES = 2000
+_FEW_EXAMPLES = 2000
 _REGULARIZATION = 0.3  # scikit-learn's C
+
+_Encoded = list[tuple[list[int], str]]
+"""The ids and the label of each example."""
 
 
 def linear_scores(tokenizer: Tokenizer, task: Task, seeds: int, threads: int) -> list[Score]:
-    train, test = (
-        list(zip(tokenizer.encode_batch(texts, threads), labels, strict=True))
-        for texts, labels in (zip(*half, strict=True) for half in (task.train, task.test))
-    )
+    train, test = _encode(tokenizer, task.train, threads), _encode(tokenizer, task.test, threads)
     scores = []
-    if len(train) > FEW_EXAMPLES:
-        samples = [random.Random(seed).sample(train, FEW_EXAMPLES) for seed in range(seeds)]
+    if len(train) > _FEW_EXAMPLES:
+        samples = [random.Random(seed).sample(train, _FEW_EXAMPLES) for seed in range(seeds)]
         scores += ratio("accuracy_2k", task.name, [_hits(sample, test) for sample in samples], 1)
-    # The fit is convex, so with all examples a seed has nothing to change.
+    # The fit is convex, so a seed would not change the result with all examples.
     return scores + ratio("accuracy_full", task.name, _hits(train, test), 1)
 
 
-def _hits(train: list[tuple[list[int], str]], test: list[tuple[list[int], str]]) -> list[int]:
-    """Return 100 for each test example that gets its label, and 0 for the others."""
+def _encode(tokenizer: Tokenizer, examples: Sequence[Example], threads: int) -> _Encoded:
+    texts, labels = zip(*examples, strict=True)
+    return list(zip(tokenizer.encode_batch(texts, threads), labels, strict=True))
+
+
+def _hits(train: _Encoded, test: _Encoded) -> list[int]:
+    """Train a classifier. Return 100 for each test example that it gets right, and 0 otherwise."""
     features = require("sklearn.feature_extraction.text", "the linear probe")
+    svm = require("sklearn.svm", "the linear probe")
     vectorizer = features.TfidfVectorizer(analyzer=list, sublinear_tf=True)
-    classifier = require("sklearn.svm", "the linear probe").LinearSVC(
-        C=_REGULARIZATION, random_state=0
-    )
+    classifier = svm.LinearSVC(C=_REGULARIZATION, random_state=0)
+    train_ids, train_labels = zip(*train, strict=True)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes")
-        classifier.fit(
-            vectorizer.fit_transform([ids for ids, _ in train]), [label for _, label in train]
-        )
+        classifier.fit(vectorizer.fit_transform(train_ids), train_labels)
     guesses = classifier.predict(vectorizer.transform([ids for ids, _ in test]))
-    return [100 * (guess == label) for guess, (_, label) in zip(guesses, test, strict=True)]
+    return [100 if guess == label else 0 for guess, (_, label) in zip(guesses, test, strict=True)]
 
 
 def _jobs(candidate: Candidate) -> Iterator[Job]:
@@ -53,8 +56,8 @@ def _jobs(candidate: Candidate) -> Iterator[Job]:
 
 MEASURE = Measure(
     {
-        "accuracy_2k": Column("Accuracy % at 2,000 examples", 1),
-        "accuracy_full": Column("Accuracy % with all examples", 1),
+        "accuracy_2k": ScoreFormat("Accuracy % at 2,000 examples", 1),
+        "accuracy_full": ScoreFormat("Accuracy % with all examples", 1),
     },
     _jobs,
 )

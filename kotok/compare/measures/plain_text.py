@@ -1,16 +1,16 @@
 """The measures that need only plain text."""
 
 import math
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kotok.compare.inputs.texts import Domain
-from kotok.compare.measures.base import Candidate, Column, Job, Measure
-from kotok.compare.scores import ALL, Score, pooled, ratio
+from kotok.compare.measures.base import Candidate, Job, Measure, ScoreFormat
+from kotok.compare.scores import ALL, Score, pool_texts, ratio
 from kotok.core.own_codec import OwnCodec
 from kotok.core.vocabulary import Vocabulary
 from kotok.models import WholeUnits
@@ -18,21 +18,23 @@ from kotok.own_tokenizer import OwnTokenizer
 from kotok.stages.layout import BYTE_PIECES, Layout
 from kotok.tokenizer import Tokenizer, codec_of
 
-RARE_BELOW = 10
+_RARE_BELOW = 10
 _RENYI_ORDER = 2.5  # Zouhar et al. 2023
 
 Integers = NDArray[np.int64]
 
 
 class _Tokens:
+    """The ids of many lines as one array, and the length of each line."""
+
     def __init__(self, rows: list[list[int]]) -> None:
         self.lengths = np.fromiter(map(len, rows), np.int64, len(rows))
         self.ids = np.fromiter(chain.from_iterable(rows), np.int64, self.lengths.sum())
-        self._lines = np.repeat(np.arange(len(rows)), self.lengths)
+        self._line_numbers = np.repeat(np.arange(len(rows)), self.lengths)
 
-    def per_line(self, ids: Sequence[int]) -> Integers:
+    def count_per_line(self, ids: Sequence[int]) -> Integers:
         """Count the tokens of each line that are among `ids`."""
-        return np.bincount(self._lines[np.isin(self.ids, ids)], minlength=len(self.lengths))
+        return np.bincount(self._line_numbers[np.isin(self.ids, ids)], minlength=len(self.lengths))
 
 
 def text_scores(
@@ -46,9 +48,10 @@ def text_scores(
         name = domain.name
         rows = tokenizer.encode_batch(domain.lines, threads)
         tokens = _Tokens(rows)
-        its_counts = np.bincount(tokens.ids, minlength=tokenizer.vocab_size)
-        byte_tokens = tokens.per_line(_byte_ids(tokenizer, np.flatnonzero(its_counts).tolist()))
-        unknown, out_of = _unknown_tokens(tokenizer, domain.lines, tokens, threads)
+        domain_counts = np.bincount(tokens.ids, minlength=tokenizer.vocab_size)
+        used_ids = np.flatnonzero(domain_counts).tolist()
+        byte_tokens = tokens.count_per_line(_byte_ids(tokenizer, used_ids))
+        unknown, oov_totals = _unknown_tokens(tokenizer, domain.lines, tokens, threads)
         kept = [round_trips(tokenizer, *pair) for pair in zip(rows, domain.lines, strict=True)]
         scores += [
             *ratio("tokens_per_line", name, tokens.lengths, 1),
@@ -56,19 +59,20 @@ def text_scores(
             *ratio("tokens_per_eojeol", name, tokens.lengths, domain.eojeols),
             *ratio("bytes_per_token", name, domain.bytes, tokens.lengths),
             *ratio("cost", name, price * tokens.lengths, domain.characters),
-            *ratio("oov_percent", name, 100 * unknown, out_of),
+            *ratio("oov_percent", name, 100 * unknown, oov_totals),
             *ratio("byte_percent", name, 100 * byte_tokens, tokens.lengths),
             *ratio("round_trip_percent", name, np.multiply(100, kept), 1),
-            *_distribution_scores(name, tokens.lengths, its_counts),
+            *_distribution_scores(name, tokens.lengths, domain_counts),
         ]
         lengths.append(tokens.lengths)
-        counts += its_counts
-    return [*pooled(scores), *_distribution_scores(ALL, np.concatenate(lengths), counts), *scores]
+        counts += domain_counts
+    return pool_texts(scores) + _distribution_scores(ALL, np.concatenate(lengths), counts) + scores
 
 
 def round_trips(tokenizer: Tokenizer, ids: list[int], line: str) -> bool:
+    """Return whether the ids decode to the line. A change by NFC does not count as a loss."""
     decoded = codec_of(tokenizer).decode(ids, False)
-    return decoded == line or len({unicodedata.normalize("NFC", x) for x in (decoded, line)}) == 1
+    return decoded == line or normalize("NFC", decoded) == normalize("NFC", line)
 
 
 def _distribution_scores(name: str, lengths: Integers, counts: Integers) -> list[Score]:
@@ -76,7 +80,7 @@ def _distribution_scores(name: str, lengths: Integers, counts: Integers) -> list
     values: Mapping[str, float] = {
         "tokens_p95": np.percentile(lengths, 95, method="inverted_cdf"),
         "used_percent": 100 * len(used) / len(counts),
-        "rare_percent": 100 * (used < RARE_BELOW).sum() / len(counts),
+        "rare_percent": 100 * (used < _RARE_BELOW).sum() / len(counts),
         "renyi_efficiency": _renyi_entropy(used) / math.log(max(2, len(counts))),
     }
     return [Score(measure, name, float(value)) for measure, value in values.items()]
@@ -89,12 +93,13 @@ def _renyi_entropy(counts: Integers) -> float:
 
 
 def _fallback_bytes(vocabulary: Vocabulary) -> dict[int, int]:
-    """Return the byte of each id that is one."""
+    """Return the byte that each byte fallback id stands for."""
     ids = vocabulary.ids if vocabulary.byte_fallback else {}
     return {ids[piece]: byte for byte, piece in enumerate(BYTE_PIECES) if piece in ids}
 
 
 def _byte_ids(tokenizer: Tokenizer, used: list[int]) -> list[int]:
+    """Return the ids that stand for bytes, or for only a part of a character."""
     codec = codec_of(tokenizer)
     if fallback := _fallback_bytes(codec.vocabulary):
         return list(fallback)
@@ -109,19 +114,21 @@ def _byte_ids(tokenizer: Tokenizer, used: list[int]) -> list[int]:
 def _unknown_tokens(
     tokenizer: Tokenizer, lines: Sequence[str], tokens: _Tokens, threads: int
 ) -> tuple[Integers, Integers]:
-    """Return each line's unknown tokens and all its tokens, as if byte fallback were off."""
+    """Count each line's unknown tokens and all its tokens, as if byte fallback were off."""
     codec = codec_of(tokenizer)
     fallback = _fallback_bytes(codec.vocabulary)
     if fallback and isinstance(codec, OwnCodec) and isinstance(codec.parts.model, WholeUnits):
-        layout = Layout(("\0",), codec.parts.layout.spaces, "\0")  # no piece has a NUL
-        twin = OwnTokenizer(codec.parts._replace(layout=layout), codec.pre_tokenizer_engine)
-        tokens = _Tokens(twin.encode_batch(lines, threads))
-        return tokens.per_line([0]), tokens.lengths
+        # A whole unit would be one unknown token. NUL can name that token, as no piece has a NUL.
+        layout = Layout(("\0",), codec.parts.layout.spaces, "\0")
+        no_fallback = OwnTokenizer(codec.parts._replace(layout=layout), codec.pre_tokenizer_engine)
+        tokens = _Tokens(no_fallback.encode_batch(lines, threads))
+        return tokens.count_per_line([0]), tokens.lengths
+    # Count an unknown character once, by its first byte in UTF-8.
     continuing = [token_id for token_id, byte in fallback.items() if 0x80 <= byte < 0xC0]
     unknown = [token_id for token_id in fallback if token_id not in continuing]
     if codec.vocabulary.unknown_id is not None:
         unknown.append(codec.vocabulary.unknown_id)
-    return tokens.per_line(unknown), tokens.lengths - tokens.per_line(continuing)
+    return tokens.count_per_line(unknown), tokens.lengths - tokens.count_per_line(continuing)
 
 
 def _jobs(candidate: Candidate) -> Iterator[Job]:
@@ -137,21 +144,21 @@ def _jobs(candidate: Candidate) -> Iterator[Job]:
 
 MEASURE = Measure(
     {
-        "vocab_size": Column("Ids", 0),
-        "embedding_parameters": Column("Embedding parameters", 0),
-        "tokens_per_line": Column("Tokens/line", 2),
-        "tokens_p95": Column("95th percentile", 0),
-        "over_context_percent": Column("Over context %", 2),
-        "length_ratio": Column("Length ratio", 3),
-        "tokens_per_eojeol": Column("Tokens/eojeol", 3),
-        "bytes_per_token": Column("Bytes/token", 2),
-        "cost": Column("Cost/1M characters", 3),
-        "oov_percent": Column("OOV %", 3),
-        "byte_percent": Column("Bytes %", 2),
-        "round_trip_percent": Column("Round trip %", 2),
-        "renyi_efficiency": Column("Rényi efficiency", 3),
-        "used_percent": Column("Used %", 1),
-        "rare_percent": Column("Rare %", 1),
+        "vocab_size": ScoreFormat("Ids", 0),
+        "embedding_parameters": ScoreFormat("Embedding parameters", 0),
+        "tokens_per_line": ScoreFormat("Tokens/line", 2),
+        "tokens_p95": ScoreFormat("95th percentile", 0),
+        "over_context_percent": ScoreFormat("Over context %", 2),
+        "length_ratio": ScoreFormat("Length ratio", 3),
+        "tokens_per_eojeol": ScoreFormat("Tokens/eojeol", 3),
+        "bytes_per_token": ScoreFormat("Bytes/token", 2),
+        "cost": ScoreFormat("Cost/1M characters", 3),
+        "oov_percent": ScoreFormat("OOV %", 3),
+        "byte_percent": ScoreFormat("Bytes %", 2),
+        "round_trip_percent": ScoreFormat("Round trip %", 2),
+        "renyi_efficiency": ScoreFormat("Rényi efficiency", 3),
+        "used_percent": ScoreFormat("Used %", 1),
+        "rare_percent": ScoreFormat("Rare %", 1),
     },
     _jobs,
 )

@@ -1,1 +1,1 @@
-"""The public files that the benchmarks can use. Not part of the public API."""
+"""The public data sets that `kotok fetch` downloads for `kotok compare`."""

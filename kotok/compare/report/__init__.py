@@ -1,1 +1,1 @@
-"""Shows the results of a comparison: as text, as data and as a page. Not part of the public API."""
+"""Shows the results of a comparison: in the terminal, as data files and as a web page."""

@@ -1,74 +1,93 @@
-"""Every figure of a comparison, as CSV and as JSON. docs/comparing.md describes both."""
+"""Writes the report's files. docs/comparing.md describes results.json and results.csv."""
 
 import csv
 import io
 import json
 import re
+from pathlib import Path
 from typing import Any
 
+from kotok._util.atomic_write import make_folder, write_atomically
+from kotok.compare.report.page import as_html
+from kotok.compare.report.plots import draw_plots
+from kotok.compare.report.text import as_markdown
 from kotok.compare.results import Results, TokenizerResult
-
-FORMAT = "kotok-comparison"
-VERSION = 1
 
 _SETTINGS = ("context", "width", "price", "test_lines", "seeds", "lm_tflops")
 _NUMBERS = ("value", "difference", "low", "high")
 _FORMULA = re.compile(r"\s*[=+@＝＋－＠-]|[\t\r]")
 
 
-def as_json(results: Results) -> str:
+def write_report(results: Results, folder: Path) -> Path:
+    """Write the results in every form, and return the path of the web page."""
+    plots = {f"plots/{file}": plot for file, plot in draw_plots(results).items()}
+    contents = {
+        "results.json": _as_json(results),
+        "results.csv": _as_csv(results),
+        "results.md": as_markdown(results, plots),
+        "report.html": as_html(results, plots.values()),
+        **{file: plot.svg for file, plot in plots.items()},
+    }
+    make_folder(folder / "plots")
+    for file, text in contents.items():
+        # A file name that the system could not decode holds lone surrogates.
+        write_atomically(folder / file, text.encode(errors="replace"))
+    return folder / "report.html"
+
+
+def _as_json(results: Results) -> str:
     document = {
-        "format": FORMAT,
-        "version": VERSION,
+        "format": "kotok-comparison",
+        "version": 1,
         "environment": results.environment,
-        "settings": {name: getattr(results.settings, name) for name in _SETTINGS},
-        "texts": [source._asdict() for source in results.sources],
+        "settings": {name: getattr(results.options, name) for name in _SETTINGS},
+        "texts": [record._asdict() for record in results.records],
         "notes": results.notes,
         "baseline": results.baseline,
         "tokenizers": [
             {
-                "name": entry.name,
-                "sha256": entry.sha256,
-                "errors": entry.errors,
-                "figures": _figures(entry),
+                "name": result.name,
+                "sha256": result.sha256,
+                "errors": result.errors,
+                "figures": _score_rows(result),
             }
-            for entry in results.entries
+            for result in results.tokenizers
         ],
     }
     return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
 
 
-def as_csv(results: Results) -> str:
+def _as_csv(results: Results) -> str:
     text = io.StringIO()
-    text.write("\ufeff")  # or Excel reads the Hangul as CP949
+    text.write("\ufeff")  # without a byte order mark, Excel reads the Hangul as CP949
     writer = csv.writer(text)
     writer.writerow(["tokenizer", "text", "measure", *_NUMBERS, "error"])
-    for entry in results.entries:
-        name = _as_text(entry.name)
-        for figure in _figures(entry):
-            numbers = (figure[number] for number in _NUMBERS)
-            writer.writerow([name, _as_text(figure["text"]), figure["measure"], *numbers, ""])
-        for error in entry.errors:
-            writer.writerow([name, "", "", *[""] * len(_NUMBERS), _as_text(error)])
+    for result in results.tokenizers:
+        name = _escape_formula(result.name)
+        for row in _score_rows(result):
+            numbers = (row[number] for number in _NUMBERS)
+            writer.writerow([name, _escape_formula(row["text"]), row["measure"], *numbers, ""])
+        for error in result.errors:
+            writer.writerow([name, "", "", *[""] * len(_NUMBERS), _escape_formula(error)])
     return text.getvalue()
 
 
-def _figures(entry: TokenizerResult) -> list[dict[str, Any]]:
+def _score_rows(result: TokenizerResult) -> list[dict[str, Any]]:
     rows = []
-    for (measure, text), (value, difference, interval, by_seed) in entry.figures.items():
-        numbers = map(_rounded, (value, difference, *(interval or (None, None))))
+    for (measure, text), (value, difference, interval, by_seed) in result.scores.items():
+        low, high = interval or (None, None)
         row: dict[str, Any] = {"measure": measure, "text": text}
-        row.update(zip(_NUMBERS, numbers, strict=True))
+        row.update(zip(_NUMBERS, map(_round, (value, difference, low, high)), strict=True))
         if by_seed:
-            row["by_seed"] = list(map(_rounded, by_seed))
+            row["by_seed"] = list(map(_round, by_seed))
         rows.append(row)
     return rows
 
 
-def _rounded(number: float | None) -> float | None:
+def _round(number: float | None) -> float | None:
     return None if number is None else round(number, 6)
 
 
-def _as_text(cell: str) -> str:
+def _escape_formula(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{cell}" if _FORMULA.match(cell) else cell

@@ -6,7 +6,7 @@ from html import escape
 from kotok.compare.report.advice import advice
 from kotok.compare.report.svg import FONTS, Plot
 from kotok.compare.report.tables import ReportTable, detail_tables, main_tables, sources_table
-from kotok.compare.report.text import remarks
+from kotok.compare.report.text import notes_and_failures
 from kotok.compare.results import Results
 from kotok.text.display import coloured_tokens, visible
 
@@ -37,18 +37,19 @@ td[lang] {{ text-align: left; white-space: normal }}
 <h1>Tokenizer comparison</h1>"""
 
 
-def page(results: Results, plots: Iterable[Plot]) -> str:
+def as_html(results: Results, plots: Iterable[Plot]) -> str:
     parts = [_HEAD]
-    if lines := advice(results):
-        parts.append(f'<div class="advice">{"".join(f"<p>{escape(x)}</p>" for x in lines)}</div>')
-    parts += map(_note, remarks(results))
-    tables = [*main_tables(results), *detail_tables(results), sources_table(results)]
+    if paragraphs := "".join(f"<p>{escape(paragraph)}</p>" for paragraph in advice(results)):
+        parts.append(f'<div class="advice">{paragraphs}</div>')
+    parts += map(_note, notes_and_failures(results))
+    # The plots follow the first table, and the sentences come before the last table.
+    first, *others = [*main_tables(results), *detail_tables(results), sources_table(results)]
     parts += [
-        _table(tables[0]),
+        _table(first),
         f'<h2>Plots</h2>\n<div class="plots">{"".join(plot.svg for plot in plots)}</div>',
-        *map(_table, tables[1:-1]),
+        *map(_table, others[:-1]),
         *_sentences(results),
-        *map(_table, tables[1:][-1:]),
+        *map(_table, others[-1:]),
         _note("docs/measures.md in kotok's repository defines each measure."),
     ]
     return "\n".join(parts) + "\n</html>\n"
@@ -61,14 +62,16 @@ def _note(text: str) -> str:
 def _table(table: ReportTable) -> str:
     header, *rows = table.rows
     head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in header)
-    body = "\n".join(_row(name, *(f"<td>{escape(x)}</td>" for x in cells)) for name, *cells in rows)
+    body = "\n".join(
+        _row(name, [f"<td>{escape(cell)}</td>" for cell in cells]) for name, *cells in rows
+    )
     return (
         f'<h2>{escape(table.title)}</h2>\n<div class="scroll"><table><thead><tr>{head}</tr></thead>'
         f"\n<tbody>{body}</tbody></table></div>\n{_note(table.note)}"
     )
 
 
-def _row(name: str, *cells: str) -> str:
+def _row(name: str, cells: list[str]) -> str:
     return f'<tr><th scope="row">{escape(name)}</th>{"".join(cells)}</tr>'
 
 
@@ -76,10 +79,10 @@ def _sentences(results: Results) -> Iterator[str]:
     yield "<h2>Sentences, token by token</h2>"
     for number, sentence in enumerate(results.sentences):
         yield f'<h3 lang="ko">{escape(visible(sentence))}</h3>\n<div class="scroll"><table><tbody>'
-        for entry in results.entries:
-            if entry.shown:
-                encoding = entry.shown[number]
+        for result in results.tokenizers:
+            if result.encodings:
+                encoding = result.encodings[number]
                 tokens = coloured_tokens(encoding.pieces, encoding.ids)
-                cells = f"<td>{len(encoding)}</td>", f'<td lang="ko">{tokens}</td>'
-                yield _row(visible(entry.name), *cells)
+                cells = [f"<td>{len(encoding)}</td>", f'<td lang="ko">{tokens}</td>']
+                yield _row(visible(result.name), cells)
         yield "</tbody></table></div>"

@@ -1,72 +1,58 @@
 """The tables of a report, as plain strings for the terminal, Markdown and HTML alike."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kotok.compare import paper
 from kotok.compare.inputs.annotations import BY_MECAB
-from kotok.compare.measures import all_measures, column_of
-from kotok.compare.results import Figure, Results, TokenizerResult
+from kotok.compare.measures import all_measures, format_of
+from kotok.compare.results import ComparedScore, Results, TokenizerResult
 from kotok.compare.scores import ALL
 from kotok.text.display import visible
 
 _MISSING = "–"
-_DIFFERENCE = "Difference"
 _PROBE_LIMITS = (
     "A probe this small cannot show which tokenizer is best for a large or pretrained model."
 )
 
 
 class ReportTable(NamedTuple):
+    """A table of strings, with the note that is shown below it."""
+
     title: str
     note: str
     rows: list[list[str]]
-    """The first is the header."""
+    """The first row is the header."""
 
 
 class _Column(NamedTuple):
+    """Which score a column shows. Its heading is the measure's own, unless one is given."""
+
     measure: str
     text: str = ALL
     heading: str | None = None
-    is_difference: bool = False
+    shows: Literal["value", "difference", "seeds"] = "value"
 
 
 def main_tables(results: Results) -> list[ReportTable]:
-    """The summary, and the tables for what was asked for by name."""
-    tables = [
-        _summary(results),
-        *(_boundaries(results, name) for name in results.texts("gold") if name != BY_MECAB),
-        *_titled_tables(results),
-        *_probes(results),
-        *([_paper(results)] if results.settings.paper else []),
-    ]
+    """Return the summary, and the tables for annotated files, probes and `--paper`."""
+    gold_files = [name for name in results.text_names("gold") if name != BY_MECAB]
+    tables = [_summary_table(results), *(_boundary_table(results, name) for name in gold_files)]
+    tables += _titled_tables(results)
+    tables += _probe_tables(results)
+    if results.options.paper:
+        tables.append(_paper_table(results))
     return [table for table in tables if len(table.rows) > 1]
 
 
 def detail_tables(results: Results) -> list[ReportTable]:
-    settings = results.settings
-    length = ("tokens_per_line", "tokens_p95", "over_context_percent", "tokens_per_eojeol")
-    vocabulary = ("vocab_size", "embedding_parameters", "oov_percent", "byte_percent")
-    use = ("used_percent", "rare_percent", "renyi_efficiency")
-    tables = [
-        _table(
-            results,
-            "Length and cost",
-            f"The context is {settings.context:,} tokens, and a million tokens cost "
-            f"{settings.price:g}. {_against(results)}",
-            [*_with_difference(length[0]), *map(_Column, (*length[1:], "bytes_per_token", "cost"))],
-        ),
-        _table(
-            results,
-            "Vocabulary",
-            f"Embeddings are {settings.width:,} wide. Ids are counted in the test text.",
-            list(map(_Column, (*vocabulary, *use))),
-        ),
-        *([_boundaries(results, BY_MECAB)] if BY_MECAB in results.texts("gold") else []),
-    ]
-    if len(domains := results.texts("test")) > 1:
+    """Return the tables that only the files show, and the terminal does not."""
+    tables = [_length_table(results), _vocabulary_table(results)]
+    if BY_MECAB in results.text_names("gold"):
+        tables.append(_boundary_table(results, BY_MECAB))
+    if len(domains := results.text_names("test")) > 1:
         for measure in ("length_ratio", "tokens_per_eojeol", "oov_percent", "round_trip_percent"):
-            title = f"{column_of(measure).heading} by domain"
+            title = f"{format_of(measure).heading} by domain"
             columns = [_Column(measure, domain, domain) for domain in domains]
             tables.append(_table(results, title, "", columns))
     return [table for table in tables if len(table.rows) > 1]
@@ -75,141 +61,145 @@ def detail_tables(results: Results) -> list[ReportTable]:
 def sources_table(results: Results) -> ReportTable:
     rows = [
         [visible(name), role, f"{lines:,}", f"{size / 1e6:.2f}", sha256[:12]]
-        for role, name, lines, size, sha256 in results.sources
+        for role, name, lines, size, sha256 in results.records
     ]
     note = ", ".join(f"{name} {version}" for name, version in results.environment.items())
-    return ReportTable(
-        "Texts and versions", note, [["Text", "Role", "Lines", "MB", "SHA-256"], *rows]
-    )
+    header = ["Text", "Role", "Lines", "MB", "SHA-256"]
+    return ReportTable("Texts and versions", note, [header, *rows])
 
 
-def shown(measure: str, value: float, sign: str = "") -> str:
-    decimals = column_of(measure).decimals
+def format_score(measure: str, value: float, sign: str = "") -> str:
+    decimals = format_of(measure).decimals
     return f"{round(value, decimals) or 0:{sign},.{decimals}f}"  # never -0.000
 
 
-def _summary(results: Results) -> ReportTable:
-    gold = results.texts("gold")[0]
+def _summary_table(results: Results) -> ReportTable:
+    baseline, gold = visible(results.baseline or ""), results.text_names("gold")[0]
     source = "MeCab-ko's analysis, which favours mecab" if gold == BY_MECAB else visible(gold)
-    columns = [
-        *map(_Column, ("vocab_size", "oov_percent", "tokens_per_line", "length_ratio")),
-        *(_Column(measure, gold) for measure in ("noun_edges", "boundary_f1")),
-        *map(_Column, ("round_trip_percent", "mb_per_second")),
-    ]
-    note = (
-        f"Lengths are against {visible(results.baseline or '')}, and boundaries against {source}."
-    )
+    note = f"Lengths are compared with {baseline}, and boundaries with {source}."
+    columns = _columns("vocab_size", "oov_percent", "tokens_per_line", "length_ratio")
+    columns += _columns("noun_edges", "boundary_f1", text=gold)
+    columns += _columns("round_trip_percent", "mb_per_second")
     return _table(results, "Summary", note, columns)
 
 
-def _boundaries(results: Results, gold: str) -> ReportTable:
-    columns = [
-        *(_Column(measure, gold) for measure in ("boundary_precision", "boundary_recall")),
-        *_with_difference("boundary_f1", gold),
-        *_with_difference("noun_edges", gold),
-    ]
-    return _table(results, f"Boundaries against {visible(gold)}", _against(results), columns)
+def _length_table(results: Results) -> ReportTable:
+    context, price = results.options.context, results.options.price
+    note = f"The context is {context:,} tokens, and a million tokens cost {price:g}."
+    columns = _with_difference("tokens_per_line") + _columns("tokens_p95", "over_context_percent")
+    columns += _columns("tokens_per_eojeol", "bytes_per_token", "cost")
+    return _table(results, "Length and cost", f"{note} {_baseline_note(results)}", columns)
+
+
+def _vocabulary_table(results: Results) -> ReportTable:
+    note = f"Embeddings are {results.options.width:,} wide. Ids are counted in the test text."
+    columns = _columns("vocab_size", "embedding_parameters", "oov_percent", "byte_percent")
+    columns += _columns("used_percent", "rare_percent", "renyi_efficiency")
+    return _table(results, "Vocabulary", note, columns)
+
+
+def _boundary_table(results: Results, gold: str) -> ReportTable:
+    columns = _columns("boundary_precision", "boundary_recall", text=gold)
+    columns += _with_difference("boundary_f1", gold) + _with_difference("noun_edges", gold)
+    return _table(results, f"Boundaries against {visible(gold)}", _baseline_note(results), columns)
 
 
 def _titled_tables(results: Results) -> Iterator[ReportTable]:
     """Yield a table for each text of each measure that has a `table_title`."""
-    scored = dict.fromkeys(key for entry in results.entries for key in entry.figures)
-    for columns, _, title in all_measures():
+    scored = dict.fromkeys(key for result in results.tokenizers for key in result.scores)
+    note = _baseline_note(results)
+    for formats, _, title in all_measures():
         if title is None:
             continue
-        for text in dict.fromkeys(text for name, text in scored if name in columns):
-            cells = [column for name in columns for column in _with_difference(name, text)]
-            yield _table(results, title.format(text=visible(text)), _against(results), cells)
+        for text in dict.fromkeys(text for name, text in scored if name in formats):
+            columns = [column for name in formats for column in _with_difference(name, text)]
+            yield _table(results, title.format(text=visible(text)), note, columns)
 
 
-def _probes(results: Results) -> Iterator[ReportTable]:
-    seeds = f"the mean of {results.settings.seeds} seeds"
-    for measure, runs in (
-        ("accuracy_2k", seeds),
-        ("accuracy_full", "one fit, which needs no seed"),
-    ):
-        tasks = results.texts("tasks")
-        yield _table(
-            results,
-            f"Linear probe: {column_of(measure).heading.lower()}",
-            f"Each is {runs}. {_against(results)} {_PROBE_LIMITS}",
-            [column for task in tasks for column in _with_difference(measure, task, task)],
-        )
-    table = _table(
-        results,
-        "Language model probe",
-        f"Each is {seeds}, at {results.settings.lm_tflops:g} TFLOPs. {_against(results)} "
-        f"{_PROBE_LIMITS}",
-        _with_difference("bits_per_character"),
-    )
-    figures = (entry.figures.get(("bits_per_character", ALL)) for entry in results.entries)
-    by_seed = [
-        " ".join(shown("bits_per_character", value) for value in figure.by_seed) or _MISSING
-        for figure in figures
-        if figure
-    ]
-    rows = [[*row, cell] for row, cell in zip(table.rows, ["By seed", *by_seed], strict=True)]
-    yield table._replace(rows=rows)
+def _probe_tables(results: Results) -> Iterator[ReportTable]:
+    options, tasks = results.options, results.text_names("tasks")
+    mean = f"Each score is the mean of {options.seeds} seeds"
+    single = "Each score is from one fit, which needs no seed"
+    limits = f"{_baseline_note(results)} {_PROBE_LIMITS}"
+    for measure, note in (("accuracy_2k", mean), ("accuracy_full", single)):
+        title = f"Linear probe: {format_of(measure).heading.lower()}"
+        columns = [column for task in tasks for column in _with_difference(measure, task, task)]
+        yield _table(results, title, f"{note}. {limits}", columns)
+    note = f"{mean}, at {options.lm_tflops:g} TFLOPs. {limits}"
+    by_seed = _Column("bits_per_character", ALL, "By seed", "seeds")
+    columns = [*_with_difference("bits_per_character"), by_seed]
+    yield _table(results, "Language model probe", note, columns)
 
 
-def _paper(results: Results) -> ReportTable:
-    entries = {entry.name: entry for entry in results.entries}
+def _paper_table(results: Results) -> ReportTable:
+    by_name = {result.name: result for result in results.tokenizers}
     rows = [["Strategy", "Ids", "OOV %", "Published", "Tokens/line", "Published"]]
+    columns = _columns("vocab_size", "oov_percent", "tokens_per_line")
     for name, (oov, length) in paper.PUBLISHED.items():
-        size, our_oov, our_length = (
-            _cell(entries[name], _Column(measure))
-            for measure in ("vocab_size", "oov_percent", "tokens_per_line")
-        )
+        size, our_oov, our_length = (_cell(by_name[name], column) for column in columns)
         rows.append([name, size, our_oov, f"{oov:.2f}", our_length, f"{length:.2f}"])
     findings = []
     for measure, names in paper.ORDERINGS:
-        values = [value for name in names if (value := entries[name].value(measure)) is not None]
-        outcome = "holds" if values == sorted(set(values), reverse=True) else "does not hold"
-        outcome = outcome if len(values) == len(names) else "was not measured"
-        findings.append(f"{column_of(measure).heading}: {' > '.join(names)} {outcome}.")
-    train = results.sources[0]
+        outcome = _check_ordering([by_name[name].value(measure) for name in names])
+        findings.append(f"{format_of(measure).heading}: {' > '.join(names)} {outcome}.")
+    train, tests = results.records[0], visible(", ".join(results.text_names("test")))
     note = (
-        f"The published figures are on AI Hub news. Ours are on "
-        f"{visible(', '.join(results.texts('test')))}, after training on {train.bytes / 1e6:,.1f} "
-        f"MB ({visible(train.name)}), so only the orderings compare. {' '.join(findings)}"
+        f"The published scores are on AI Hub news. Ours are on {tests}, after training on "
+        f"{train.bytes / 1e6:,.1f} MB ({visible(train.name)}), so compare only the orderings."
     )
-    return ReportTable("Beside Park et al. 2020", note, rows)
+    return ReportTable("Beside Park et al. 2020", " ".join([note, *findings]), rows)
 
 
-def _against(results: Results) -> str:
+def _check_ordering(values: list[float | None]) -> str:
+    measured = [value for value in values if value is not None]
+    if len(measured) < len(values):
+        return "was not measured"
+    return "holds" if measured == sorted(set(measured), reverse=True) else "does not hold"
+
+
+def _baseline_note(results: Results) -> str:
     return f"Differences are from {visible(results.baseline or '')}, with 95% intervals."
 
 
+def _columns(*measures: str, text: str = ALL) -> list[_Column]:
+    return [_Column(measure, text) for measure in measures]
+
+
 def _with_difference(measure: str, text: str = ALL, heading: str | None = None) -> list[_Column]:
-    return [_Column(measure, text, heading), _Column(measure, text, _DIFFERENCE, True)]
+    return [_Column(measure, text, heading), _Column(measure, text, "Difference", "difference")]
 
 
 def _table(results: Results, title: str, note: str, columns: Sequence[_Column]) -> ReportTable:
-    header = [visible(column.heading or column_of(column.measure).heading) for column in columns]
+    """Return a table with a row for each tokenizer that has any of these scores."""
+    header = [visible(column.heading or format_of(column.measure).heading) for column in columns]
     rows = [
-        [visible(entry.name), *(_cell(entry, column) for column in columns)]
-        for entry in results.entries
-        if any((column.measure, column.text) in entry.figures for column in columns)
+        [visible(result.name), *(_cell(result, column) for column in columns)]
+        for result in results.tokenizers
+        if any((column.measure, column.text) in result.scores for column in columns)
     ]
     return ReportTable(title, note, [["Tokenizer", *header], *rows])
 
 
-def _cell(entry: TokenizerResult, column: _Column) -> str:
-    figure = entry.figures.get((column.measure, column.text))
-    if figure is None:
+def _cell(result: TokenizerResult, column: _Column) -> str:
+    measure, text, _, shows = column
+    score = result.scores.get((measure, text))
+    if score is None:
         return _MISSING
-    if column.is_difference:
-        return _difference(column.measure, figure)
-    if column.measure == "length_ratio" and column.text == ALL and figure.interval:
-        margin = (figure.interval[1] - figure.interval[0]) / 2
-        return f"{shown(column.measure, figure.value)} ±{shown(column.measure, margin)}"
-    return shown(column.measure, figure.value)
+    if shows == "difference":
+        return _format_difference(measure, score)
+    if shows == "seeds":
+        return " ".join(format_score(measure, value) for value in score.by_seed) or _MISSING
+    if measure == "length_ratio" and text == ALL and score.interval:
+        low, high = score.interval
+        return f"{format_score(measure, score.value)} ±{format_score(measure, (high - low) / 2)}"
+    return format_score(measure, score.value)
 
 
-def _difference(measure: str, figure: Figure) -> str:
-    if figure.difference is None:
+def _format_difference(measure: str, score: ComparedScore) -> str:
+    if score.difference is None:
         return _MISSING
-    if figure.interval is None:
-        return shown(measure, figure.difference, "+")
-    difference, low, high = (shown(measure, x, "+") for x in (figure.difference, *figure.interval))
+    difference = format_score(measure, score.difference, "+")
+    if score.interval is None:
+        return difference
+    low, high = (format_score(measure, end, "+") for end in score.interval)
     return f"{difference} [{low}, {high}]"
