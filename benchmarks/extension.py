@@ -12,6 +12,7 @@ from typing import Any
 import kotok
 from kotok._util.extras import require
 from kotok.cli.console import OneLineParser, run_command, write_lines
+from kotok.cli.options import add_option
 from kotok.compare.inputs.gold import GoldSentence, read_gold
 from kotok.compare.measures.boundaries import boundary_scores
 from kotok.corpus import read_corpus
@@ -24,15 +25,14 @@ _LOSS_CHARS = 100
 
 def main() -> int:
     parser = OneLineParser(description=__doc__)
-    parser.add_argument("model", help="a causal model's folder or Hub name")
-    paths: dict[str, Any] = {"nargs": "+", "type": Path, "required": True, "metavar": "PATH"}
-    parser.add_argument("--train", help="text, or counts from `kotok count -s mecab`", **paths)
-    parser.add_argument("--test", help="files; each is taken as Korean or not by its text", **paths)
-    parser.add_argument("--gold", type=Path, required=True, help="gold morphemes")
-    parser.add_argument("--add", type=int, default=8000, metavar="N")
-    parser.add_argument(
-        "--loss-lines", type=int, default=8, metavar="N", help="of each Korean file; 0 skips it"
-    )
+    parser.add_argument("model", help="the folder or Hub name of a causal language model")
+    paths: dict[str, Any] = {"nargs": "+", "type": Path, "required": True}
+    add_option(parser, "--train", "PATH", "text, or counts from `kotok count -s mecab`", **paths)
+    add_option(parser, "--test", "PATH", "test files; kotok detects which are Korean", **paths)
+    add_option(parser, "--gold", "FILE", "a file of gold morphemes", type=Path, required=True)
+    add_option(parser, "--add", "N", "how many ids to add", type=int, default=8000)
+    help = "measure the model's loss on this many lines of each Korean file; 0 skips the model"
+    add_option(parser, "--loss-lines", "N", help, type=int, default=8)
     arguments = parser.parse_args()
     return run_command(parser.prog, lambda: run(arguments))
 
@@ -52,12 +52,14 @@ def run(arguments: argparse.Namespace) -> None:
     for name, spaces in (("add_tokens, with spaces", True), ("add_tokens, bare", False)):
         tokenizers[name] = with_added_tokens(loaded, arguments.train, arguments.add, spaces)
     every_line = [line for lines in korean for line in lines]
-    write_lines(aligned(list(lengths(tokenizers, every_line, others, read_gold(arguments.gold)))))
+    write_lines(
+        aligned(list(length_table(tokenizers, every_line, others, read_gold(arguments.gold))))
+    )
 
     if count := arguments.loss_lines:
         texts = [[line for lines in korean for line in lines[:count]], others[: 4 * count]]
         model = transformers.AutoModelForCausalLM.from_pretrained(arguments.model, dtype="float32")
-        write_lines(["", *aligned(list(losses(model.eval(), base, extended, texts)))])
+        write_lines(["", *aligned(list(loss_table(model.eval(), base, extended, texts)))])
 
 
 def has_hangul(text: str) -> bool:
@@ -68,62 +70,75 @@ def with_added_tokens(loaded: Any, train: list[Path], add: int, spaces: bool) ->
     """The usual way: train a Korean tokenizer, and add its Hangul pieces as whole strings."""
     korean = kotok.train(train, f"mecab+bpe-{3 * add}")
     pieces = map(korean.id_to_piece, range(korean.vocab_size))
-    texts = (piece.replace("▁", " " * spaces) for piece in pieces)
+    space = " " if spaces else ""
+    texts = (piece.replace("▁", space) for piece in pieces)
     hangul = dict.fromkeys(text for text in texts if HANGUL_RUN.fullmatch(text))
     tokenizer = copy.deepcopy(loaded)
     tokenizer.add_tokens(list(islice(hangul, add)))
     return as_tokenizer(tokenizer, "model")
 
 
-def lengths(
+def length_table(
     tokenizers: dict[str, kotok.Tokenizer],
     korean: list[str],
     others: list[str],
     gold: list[GoldSentence],
 ) -> Iterator[list[str]]:
     yield [
-        *("Tokenizer", "Ids", "Tokens an eojeol", "Of the base's", "Lone spaces"),
-        *("Noun edges", "Boundary F1", "Other lines changed"),
+        "Tokenizer",
+        "Ids",
+        "Tokens per eojeol",
+        "÷ the base",
+        "Lone spaces",
+        "Noun edges",
+        "Boundary F1",
+        "Other lines changed",
     ]
     eojeols = sum(len(line.split()) for line in korean)
     others_before = tokenizers["base"].encode_batch(others)
     totals = {}
     for name, tokenizer in tokenizers.items():
         rows = tokenizer.encode_batch(korean)
-        total = totals[name] = sum(map(len, rows))
+        total = sum(map(len, rows))
+        totals[name] = total
         space = tokenizer.encode("0 ")[-1]
-        scores = {s.measure: s.value for s in boundary_scores(tokenizer, name, gold)}
-        changed = sum(map(list.__ne__, tokenizer.encode_batch(others), others_before))
+        scores = {score.measure: score.value for score in boundary_scores(tokenizer, name, gold)}
+        pairs = zip(tokenizer.encode_batch(others), others_before, strict=True)
+        changed = sum(after != before for after, before in pairs)
         yield [
-            *(name, f"{tokenizer.vocab_size:,}", f"{total / eojeols:.2f}"),
+            name,
+            f"{tokenizer.vocab_size:,}",
+            f"{total / eojeols:.2f}",
             f"{total / totals['base']:.3f}",
             f"{sum(row.count(space) for row in rows) / total:.1%}",
-            *(f"{scores['noun_edges']:.3f}", f"{scores['boundary_f1']:.3f}"),
+            f"{scores['noun_edges']:.3f}",
+            f"{scores['boundary_f1']:.3f}",
             f"{changed:,} of {len(others):,}",
         ]
 
 
-def losses(
+def loss_table(
     model: Any, base: kotok.Tokenizer, extended: kotok.Tokenizer, texts: list[list[str]]
 ) -> Iterator[list[str]]:
     size = extended.vocab_size
     ways: dict[str, Callable[[Any], object]] = {
-        "from old pieces": lambda m: kotok.resize_embeddings(m, base, extended),
-        "transformers' default": lambda m: m.resize_token_embeddings(size),
-        "random": lambda m: m.resize_token_embeddings(size, mean_resizing=False),
+        "from old pieces": lambda lm: kotok.resize_embeddings(lm, base, extended),
+        "transformers' default": lambda lm: lm.resize_token_embeddings(size),
+        "random": lambda lm: lm.resize_token_embeddings(size, mean_resizing=False),
     }
     texts = [[line[:_LOSS_CHARS] for line in lines] for lines in texts]
-    yield ["New rows", "Korean, bits a character", "Other, bits a character"]
+    yield ["New rows", "Korean, bits per character", "Other, bits per character"]
     yield ["(characters)", *(f"{sum(map(len, lines)):,}" for lines in texts)]
-    yield ["none: the base", *(bits_a_character(model, base, lines) for lines in texts)]
+    yield ["none: the base", *(bits_per_character(model, base, lines) for lines in texts)]
     for name, resize in ways.items():
         require("torch", "this benchmark").manual_seed(0)
-        resize(resized := copy.deepcopy(model))
-        yield [name, *(bits_a_character(resized, extended, lines) for lines in texts)]
+        resized = copy.deepcopy(model)
+        resize(resized)
+        yield [name, *(bits_per_character(resized, extended, lines) for lines in texts)]
 
 
-def bits_a_character(model: Any, tokenizer: kotok.Tokenizer, lines: list[str]) -> str:
-    """Each line is read on its own, after a line end."""
+def bits_per_character(model: Any, tokenizer: kotok.Tokenizer, lines: list[str]) -> str:
+    """The model reads each line on its own, after a line end."""
     torch = require("torch", "this benchmark")
     nats = 0.0
     for line in lines:

@@ -1,4 +1,4 @@
-"""Times a whole comparison beside sentencepiece, which only trains as many vocabularies."""
+"""Times a whole comparison, beside sentencepiece just training as many vocabularies."""
 
 import argparse
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 from peers import train_sentencepiece
 
 from kotok.cli.console import OneLineParser, note, run_command, write_lines
+from kotok.cli.options import add_option
 from kotok.compare.grid import plan_cells
 from kotok.compare.options import SIZES, STRATEGIES, CompareOptions
 from kotok.compare.run import compare
@@ -17,24 +18,24 @@ from kotok.errors import KotokError
 
 def main() -> int:
     parser = OneLineParser(description=__doc__)
-    parser.add_argument("--train", required=True, nargs="+", type=Path, metavar="PATH")
-    parser.add_argument("--test", required=True, nargs="+", type=Path, metavar="PATH")
-    parser.add_argument("--strategies", nargs="+", default=STRATEGIES, metavar="NAME")
-    parser.add_argument("--sizes", nargs="+", default=SIZES, metavar="SIZE")
+    add_option(parser, "--train", "PATH", "the training text", required=True, nargs="+", type=Path)
+    add_option(parser, "--test", "PATH", "the test text", required=True, nargs="+", type=Path)
+    add_option(parser, "--strategies", "NAME", "what to train", nargs="+", default=STRATEGIES)
+    add_option(parser, "--sizes", "SIZE", "the vocabulary sizes", nargs="+", default=SIZES)
     arguments = parser.parse_args()
     return run_command(parser.prog, lambda: run(arguments))
 
 
 def run(arguments: argparse.Namespace) -> None:
-    settings = CompareOptions(**vars(arguments))
+    options = CompareOptions(**vars(arguments))
     start = time.perf_counter()
-    results = compare(settings, note)
+    results = compare(options, note)
     ours = time.perf_counter() - start
-    if any(entry.errors for entry in results.entries):
-        raise KotokError("a tokenizer failed, so the time would mean nothing; leave it out")
+    if any(result.errors for result in results.tokenizers):
+        raise KotokError("a tokenizer failed, so the time is not valid; leave that tokenizer out")
 
-    cells = plan_cells(settings)
-    lines = list(read_corpus(settings.train))
+    cells = plan_cells(options)
+    lines = list(read_corpus(options.train))
     start = time.perf_counter()
     for cell in cells:
         model_type = "unigram" if cell.family.endswith("unigram") else "bpe"

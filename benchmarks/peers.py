@@ -18,23 +18,25 @@ from kotok import KotokError
 from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.cli.console import note
 
-# What tokenizers' ByteLevel stage cuts by: GPT-2's pattern, as tiktoken writes it for speed.
+# GPT-2's pattern, which the ByteLevel stage of tokenizers uses. This is tiktoken's faster form.
 _PATTERN = r"'(?:[sdmt]|ll|ve|re)| ?\p{L}++| ?\p{N}++| ?[^\s\p{L}\p{N}]++|\s++$|\s+(?!\S)|\s"
 
 
 @dataclass(frozen=True)
 class Contestant:
+    """A tokenizer to time: one of kotok's, or a peer."""
+
     name: str
     vocab_size: int
     encode_batch: Callable[[list[str]], Any]
-    """Its quickest call for a list of texts on one thread, whatever that returns."""
+    """The fastest call for a list of texts on one thread. It may return any type."""
     decode: Callable[[list[int]], str]
     as_lists: Callable[[Any], list[list[int]]] = list
-    """From that result to lists of ids. It is not timed."""
+    """Turns the result of `encode_batch` into lists of ids. It is not timed."""
 
 
 def morpheme_peers(train_lines: list[str], vocab_size: int) -> Iterator[Contestant]:
-    """Analyzers before sentencepiece, which share one vocabulary of MeCab's morphemes."""
+    """Yield each analyzer followed by sentencepiece. All use one vocabulary of MeCab morphemes."""
     if importlib.util.find_spec("MeCab") is None:
         raise KotokError("the peers need mecab-python3; run: pip install mecab-python3")
     import MeCab
@@ -44,11 +46,11 @@ def morpheme_peers(train_lines: list[str], vocab_size: int) -> Iterator[Contesta
     model = train_sentencepiece([wakati(line).strip() for line in train_lines], vocab_size)
     yield with_sentencepiece("by hand", lambda line: wakati(line).rstrip(), model)
 
-    if mecab := _optional("mecab", "python-mecab-ko"):
+    if mecab := _import_if_installed("mecab", "python-mecab-ko"):
         morphs = mecab.MeCab().morphs
         yield with_sentencepiece("python-mecab-ko", lambda line: " ".join(morphs(line)), model)
 
-    if kiwipiepy := _optional("kiwipiepy"):
+    if kiwipiepy := _import_if_installed("kiwipiepy"):
         tokenize = kiwipiepy.Kiwi(num_workers=0).tokenize
         tokenize("가")  # loads its model
 
@@ -71,10 +73,12 @@ def with_sentencepiece(
 
 
 def byte_level_peers(train_lines: list[str], vocab_size: int, folder: Path) -> Iterator[Contestant]:
-    """These share one byte-level BPE, the kind that they are quickest at. tokenizers trains it."""
+    """Yield the peers that are fastest with byte-level BPE. All use one that tokenizers trains."""
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
-    if not (tokenizers := _optional("tokenizers")):
-        note("So are tiktoken, tokie and gigatoken, whose vocabulary it trains.")
+    if not (tokenizers := _import_if_installed("tokenizers")):
+        note(
+            "tiktoken, tokie and gigatoken are left out too, as tokenizers trains their vocabulary."
+        )
         return
     byte_level = tokenizers.pre_tokenizers.ByteLevel
     trained = tokenizers.Tokenizer(tokenizers.models.BPE())
@@ -84,7 +88,8 @@ def byte_level_peers(train_lines: list[str], vocab_size: int, folder: Path) -> I
         vocab_size=vocab_size, initial_alphabet=byte_level.alphabet(), show_progress=False
     )
     trained.train_from_iterator(train_lines, trainer)
-    trained.save(path := str(folder / "tokenizer.json"))
+    path = str(folder / "tokenizer.json")
+    trained.save(path)
 
     def peer(name: str, encode: Callable[[list[str]], Any], as_lists: Any = list) -> Contestant:
         return Contestant(name, trained.get_vocab_size(), encode, trained.decode, as_lists)
@@ -93,13 +98,13 @@ def byte_level_peers(train_lines: list[str], vocab_size: int, folder: Path) -> I
         return [encoding.ids for encoding in encodings]
 
     yield peer("tokenizers", trained.encode_batch_fast, ids_of)
-    if tiktoken := _optional("tiktoken"):
+    if tiktoken := _import_if_installed("tiktoken"):
         ranks = _ranks(trained.get_vocab())
         ranked = tiktoken.Encoding("", pat_str=_PATTERN, mergeable_ranks=ranks, special_tokens={})
         yield peer("tiktoken", lambda texts: list(map(ranked.encode_ordinary, texts)))
-    if tokie := _optional("tokie"):
+    if tokie := _import_if_installed("tokie"):
         yield peer("tokie", tokie.Tokenizer.from_json(path).encode_batch, ids_of)
-    if gigatoken := _optional("gigatoken"):
+    if gigatoken := _import_if_installed("gigatoken"):
         encode = functools.partial(gigatoken.Tokenizer(path).encode_batch, parallel=False)
         yield peer("gigatoken", encode, lambda array: array.to_list())
 
@@ -111,7 +116,7 @@ def _ranks(vocabulary: dict[str, int]) -> dict[bytes, int]:
     return {piece.translate(others).encode("latin-1"): rank for piece, rank in vocabulary.items()}
 
 
-def _optional(module: str, package: str | None = None) -> Any:
+def _import_if_installed(module: str, package: str | None = None) -> Any:
     if importlib.util.find_spec(module):
         return importlib.import_module(module)
     note(f"{package or module} is not installed, so it is left out.")

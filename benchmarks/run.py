@@ -1,4 +1,4 @@
-"""Trains and measures tokenizers, and says which to use. It is `kotok compare`."""
+"""Trains and measures tokenizers, and says which to use. The same as `kotok compare`."""
 
 import sys
 

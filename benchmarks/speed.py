@@ -12,12 +12,13 @@ from timing.bench import Bench
 
 import kotok
 from kotok.cli.console import OneLineParser, note, run_command, write_lines
+from kotok.cli.options import add_option
 from kotok.compare.inputs.sample_text import sample_train_and_test
 from kotok.corpus import read_corpus
 from kotok.text.display import aligned
 
-# The peers come first, since some keep a cache and must meet text that is new to the process.
-# kotok keeps none, so the other sections use that text again.
+# The peers come first, since some keep a cache and must get text that is new to the process.
+# kotok keeps no cache, so the other sections can use that text again.
 _SECTIONS = {
     "peers": beside_peers.measure,
     "calls": calls.measure,
@@ -30,18 +31,15 @@ _SECTIONS = {
 
 def main() -> int:
     parser = OneLineParser(description=__doc__)
-    parser.add_argument(
-        "--train", nargs="+", type=Path, metavar="PATH", help="for the peers' vocabularies"
+    add_option(parser, "--train", "PATH", "text to train the peers on", nargs="+", type=Path)
+    add_option(parser, "--test", "PATH", "texts to time, each in a column", nargs="+", type=Path)
+    help = "the sections to run (default: all)"
+    add_option(parser, "--sections", None, help, nargs="+", choices=_SECTIONS)
+    help = (
+        "the most to take from each test text, and the size of the longest worst case "
+        "(default: 10, or 1 without --test)"
     )
-    parser.add_argument("--test", nargs="+", type=Path, metavar="PATH", help="a column for each")
-    parser.add_argument("--sections", nargs="+", choices=_SECTIONS, help="default: all")
-    parser.add_argument(
-        "--megabytes",
-        type=float,
-        metavar="N",
-        help="the most to take from each test text, and the longest worst case "
-        "(default: 10, or 1 without --test)",
-    )
+    add_option(parser, "--megabytes", "N", help, type=float)
     arguments = parser.parse_args()
     if bool(arguments.train) != bool(arguments.test):
         parser.error("give both --train and --test, or neither")
@@ -61,10 +59,12 @@ def run(arguments: argparse.Namespace) -> None:
         if len(tests) < len(arguments.test):
             raise kotok.KotokError("two test texts have the same name; rename one")
     else:
-        note("Using KoNLPy's small sample. Give --train and --test for real figures.")
+        note("Using KoNLPy's small sample. Give --train and --test for real results.")
         train, test = sample_train_and_test()
         tests = {"konlpy": [*train, *test]}
-    texts = {name: _distinct(name, lines, arguments.megabytes) for name, lines in tests.items()}
+    texts = {
+        name: _distinct_lines(name, lines, arguments.megabytes) for name, lines in tests.items()
+    }
 
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(texts, train, arguments.megabytes, Path(folder))
@@ -76,16 +76,17 @@ def run(arguments: argparse.Namespace) -> None:
                 note(f"The section {name} took {time.perf_counter() - start:.0f} s")
 
 
-def _distinct(name: str, lines: Iterable[str], megabytes: float) -> list[str]:
+def _distinct_lines(name: str, lines: Iterable[str], megabytes: float) -> list[str]:
     distinct: dict[str, None] = {}
     room = megabytes * 1e6
     for line in lines:
         if line not in distinct:
             distinct[line] = None
-            if (room := room - len(line.encode())) <= 0:
+            room -= len(line.encode())
+            if room <= 0:
                 break
     if len(distinct) < 4:
-        raise kotok.KotokError(f"{name} has {len(distinct)} distinct lines; give it more")
+        raise kotok.KotokError(f"{name} has {len(distinct)} distinct lines; give a longer text")
     return list(distinct)
 
 

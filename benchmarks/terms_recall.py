@@ -1,7 +1,8 @@
-"""Hides known nouns from the dictionary, and counts how many `kotok terms` brings back."""
+"""Hides known nouns from the dictionary, and counts how many `kotok terms` finds again."""
 
 import argparse
 import random
+import re
 import struct
 import sys
 from collections import Counter
@@ -13,6 +14,7 @@ from kotok.analyzers.mecab import MecabAnalyzer, from_features
 from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.analyzers.morpheme import Morpheme
 from kotok.cli.console import OneLineParser, run_command, write_lines
+from kotok.cli.options import add_option
 from kotok.corpus import read_corpus
 from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.text.chunks import CHUNK_CHARS
@@ -20,16 +22,18 @@ from kotok.text.display import aligned
 from kotok.training.terms.proposal import propose_terms
 
 _HEADER_BYTES = 72
-_TRIE_UNIT = struct.Struct("<iI")
+_TRIE_ENTRY = struct.Struct("<iI")
 _MIN_COUNT = 5
 _BANDS = ((5, 20), (20, 100), (100, sys.maxsize))
 
 
 class ForgetfulMecab(MecabAnalyzer):
+    """MeCab-ko with some words removed from its dictionary."""
+
     def __init__(self, hidden: list[str]) -> None:
         files = open_dictionary()
         self.dictionary = _native.Dictionary(
-            without(bytearray(files.sys_dic), hidden),
+            remove_words(bytearray(files.sys_dic), hidden),
             files.unk_dic,
             files.matrix_bin,
             files.char_bin,
@@ -37,25 +41,24 @@ class ForgetfulMecab(MecabAnalyzer):
         )
 
     def analyze_chunk(self, chunk: str) -> list[Morpheme]:
-        return [from_features(chunk, *found) for found in self.dictionary.tag(chunk)]
+        return [from_features(chunk, *fields) for fields in self.dictionary.tag(chunk)]
 
 
-def without(sys_dic: bytearray, words: list[str]) -> bytes:
-    """Walk the trie to the unit that ends each word, and make it end none."""
+def remove_words(sys_dic: bytearray, words: list[str]) -> bytes:
+    """Walk the trie to the entry that marks the end of each word, and clear that entry."""
     for word in words:
-        base, _ = _TRIE_UNIT.unpack_from(sys_dic, _HEADER_BYTES)
+        base, _ = _TRIE_ENTRY.unpack_from(sys_dic, _HEADER_BYTES)
         for byte in word.encode():
-            base, _ = _TRIE_UNIT.unpack_from(sys_dic, _HEADER_BYTES + 8 * (base + byte + 1))
-        _TRIE_UNIT.pack_into(sys_dic, _HEADER_BYTES + 8 * base, 0, 0)
+            base, _ = _TRIE_ENTRY.unpack_from(sys_dic, _HEADER_BYTES + 8 * (base + byte + 1))
+        _TRIE_ENTRY.pack_into(sys_dic, _HEADER_BYTES + 8 * base, 0, 0)
     return bytes(sys_dic)
 
 
 def main() -> int:
     parser = OneLineParser(description=__doc__)
-    parser.add_argument("corpus", nargs="+", type=Path, metavar="PATH", help="a row for each")
-    parser.add_argument(
-        "--hide", type=int, default=200, metavar="N", help="for each band of counts"
-    )
+    parser.add_argument("corpus", nargs="+", type=Path, metavar="PATH", help="the texts to use")
+    help = "how many nouns to hide in each band of frequency"
+    add_option(parser, "--hide", "N", help, type=int, default=200)
     arguments = parser.parse_args()
     return run_command(parser.prog, lambda: run(arguments))
 
@@ -73,25 +76,31 @@ def run(arguments: argparse.Namespace) -> None:
             _native.Units.MORPHEMES, analyzer.dictionary, {}, CHUNK_CHARS, True, False
         )
         tokenizer = OwnTokenizer(parts_of(shipped), pre_tokenizer)
-        found, before = (
-            {term.word for term in propose_terms(lines, *stages, _MIN_COUNT, sys.maxsize)}
-            for stages in ((tokenizer, analyzer), (shipped, MecabAnalyzer()))
-        )
-        back = [f"{len(found.intersection(sample))} of {len(sample)}" for sample in samples]
-        rows.append([path.name, *back, f"{len(found):,}", f"{len(before):,}"])
+        proposed = proposed_words(lines, tokenizer, analyzer)
+        before = proposed_words(lines, shipped, MecabAnalyzer())
+        recall = [f"{len(proposed.intersection(sample))} of {len(sample)}" for sample in samples]
+        rows.append([path.name, *recall, f"{len(proposed):,}", f"{len(before):,}"])
     write_lines(aligned(rows))
 
 
+def proposed_words(lines: list[str], tokenizer: kotok.Tokenizer, mecab: MecabAnalyzer) -> set[str]:
+    return {term.word for term in propose_terms(lines, tokenizer, mecab, _MIN_COUNT, sys.maxsize)}
+
+
 def nouns_to_hide(lines: list[str], size: int) -> list[list[str]]:
-    """Draw from the nouns of two syllables or more, by how often they start an eojeol."""
+    """Return a sample of nouns of two syllables or more, for each band of frequency.
+
+    A noun's frequency is how often it starts an eojeol.
+    """
     analyzer = MecabAnalyzer()
     counts = Counter(
-        one.form
+        morpheme.form
         for line in lines
-        for one in analyzer.morphemes(line)
-        if one.tag in ("NNG", "NNP") and not line[one.start - 1 : one.start].isalnum()
+        for morpheme in analyzer.morphemes(line)
+        if morpheme.tag in ("NNG", "NNP")
+        and not line[morpheme.start - 1 : morpheme.start].isalnum()
     )
-    nouns = sorted(noun for noun in counts if noun[1:] and all("가" <= x <= "힣" for x in noun))
+    nouns = sorted(noun for noun in counts if re.fullmatch("[가-힣]{2,}", noun))
     in_bands = [[noun for noun in nouns if low <= counts[noun] < high] for low, high in _BANDS]
     return [random.Random(0).sample(band, min(size, len(band))) for band in in_bands]
 

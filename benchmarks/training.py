@@ -1,4 +1,4 @@
-"""Time and peak memory of training, beside plain sentencepiece, and on ten times the text."""
+"""Measures the time and peak memory of training, beside sentencepiece and on more text."""
 
 import argparse
 import contextlib
@@ -12,6 +12,7 @@ import psutil
 
 from kotok._util.arguments import thread_count
 from kotok.cli.console import OneLineParser, note, run_command, write_lines
+from kotok.cli.options import add_option
 from kotok.corpus import read_corpus
 from kotok.errors import KotokError
 from kotok.strategies.parsing import parse_size
@@ -32,11 +33,12 @@ _SYLLABLES = range(ord("가"), ord("힣") + 1)
 
 def main() -> int:
     parser = OneLineParser(description=__doc__)
-    parser.add_argument("corpus", nargs="+", type=Path, metavar="PATH")
-    parser.add_argument("-s", "--strategy", default="mecab+bpe-32k")
-    parser.add_argument("--memory", default="600MB", help="kotok's cap (default: 600MB)")
-    parser.add_argument("--times", type=int, default=10, metavar="N", help="1 leaves that row out")
-    parser.add_argument("--rounds", type=int, default=3, metavar="N", help="the fastest counts")
+    parser.add_argument("corpus", nargs="+", type=Path, metavar="PATH", help="the training text")
+    add_option(parser, "-s --strategy", "STRATEGY", "what kotok trains", default="mecab+bpe-32k")
+    add_option(parser, "--memory", "SIZE", "the most memory that kotok may use", default="600MB")
+    help = "also train on this many copies of the text; 1 skips that"
+    add_option(parser, "--times", "N", help, type=int, default=10)
+    add_option(parser, "--rounds", "N", "how many times to train with each", type=int, default=3)
     arguments = parser.parse_args()
     return run_command(parser.prog, lambda: run(arguments))
 
@@ -60,15 +62,12 @@ def run(arguments: argparse.Namespace) -> None:
             note(f"Training with kotok on {arguments.times} times the text")
             write_copies(many, [once], arguments.times)
             runs[f"kotok, {arguments.times} times the text"] = [measure([*kotok, many])]
-    rows = [
-        [
-            name,
-            *(f"{pick(s for s, _ in found):.1f}" for pick in (min, max)),
-            f"{max(m for _, m in found) / 1e6:,.0f}",
-        ]
-        for name, found in runs.items()
-    ]
-    write_lines(aligned([["", "Fastest, s", "Slowest, s", "Peak MB"], *rows]))
+    rows = [["", "Fastest, s", "Slowest, s", "Peak MB"]]
+    for name, results in runs.items():
+        seconds, peaks = zip(*results, strict=True)
+        megabytes = max(peaks) / 1e6
+        rows.append([name, f"{min(seconds):.1f}", f"{max(seconds):.1f}", f"{megabytes:,.0f}"])
+    write_lines(aligned(rows))
 
 
 def write_copies(path: Path, corpus: list[Path], copies: int) -> None:
@@ -80,14 +79,15 @@ def write_copies(path: Path, corpus: list[Path], copies: int) -> None:
 def with_new_words(lines: Iterator[str], shift: int) -> Iterator[str]:
     """More text has more distinct words, so some lines of each copy get other syllables."""
     shifted = {
-        code: _SYLLABLES[(at + 28 * shift) % len(_SYLLABLES)] for at, code in enumerate(_SYLLABLES)
+        code: _SYLLABLES[(index + 28 * shift) % len(_SYLLABLES)]
+        for index, code in enumerate(_SYLLABLES)
     }
     for number, line in enumerate(lines):
         yield f"{line if number % _NEW_WORDS_EVERY else line.translate(shifted)}\n"
 
 
 def measure(arguments: list[object]) -> tuple[float, int]:
-    """Return the seconds, and the most resident memory of the process and its children together."""
+    """Run Python. Return the seconds, and the peak memory of the process and its children."""
     start, peak = time.perf_counter(), 0
     process = psutil.Popen([sys.executable, *map(str, arguments)])
     while process.poll() is None:
@@ -96,7 +96,7 @@ def measure(arguments: list[object]) -> tuple[float, int]:
             peak = max(peak, sum(member.memory_info().rss for member in family))
         time.sleep(_SAMPLE_SECONDS)
     if process.returncode:
-        raise KotokError("a training failed, so its time would mean nothing; see its message")
+        raise KotokError("a training failed, so its time is not valid; see the message above")
     return time.perf_counter() - start, peak
 
 

@@ -1,4 +1,4 @@
-"""Batch encoding beside the peers."""
+"""Times batch encoding beside the peers."""
 
 import functools
 from typing import Any
@@ -17,7 +17,7 @@ from timing.bench import (
     Bench,
     Report,
     as_documents,
-    size_of,
+    megabytes_of,
 )
 from timing.race import one_core, race
 
@@ -42,8 +42,8 @@ def measure(bench: Bench) -> Report:
     ]
     with one_core():
         contestants = [
-            *(_lists(name, tokenizer) for name, tokenizer in bench.tokenizers.items()),
-            *(_flat(name, bench.tokenizers[name]) for name in (STANDALONE, PLAIN)),
+            *(_list_contestant(name, tokenizer) for name, tokenizer in bench.tokenizers.items()),
+            *(_flat_contestant(name, bench.tokenizers[name]) for name in (STANDALONE, PLAIN)),
             *peers,
             *byte_level_peers(bench.training_lines, VOCAB_SIZE, bench.folder),
         ]
@@ -51,30 +51,34 @@ def measure(bench: Bench) -> Report:
         for name, lines in bench.texts.items():
             note(f"Timing {name}")
             sentences, others = lines[: len(lines) // 2], lines[len(lines) // 2 :]
-            documents = as_documents(others, int(size_of(others) / _DOCUMENT_MEGABYTES) + 2)
+            documents = as_documents(others, int(megabytes_of(others) / _DOCUMENT_MEGABYTES) + 2)
             columns[name] = race(contestants, sentences)
             columns[f"{name} docs"] = race(contestants, documents)
 
     speeds = columns.values()
     rows = [
-        [one.name, f"{one.vocab_size:,}", *(f"{speed[one.name]:.2f}" for speed in speeds)]
-        for one in contestants
+        [
+            contestant.name,
+            f"{contestant.vocab_size:,}",
+            *(f"{speed[contestant.name]:.2f}" for speed in speeds),
+        ]
+        for contestant in contestants
     ]
     yield "MB/s on one thread, for lines and for documents of 30 KB", [["", "ids", *columns], *rows]
     rows = [
         [f"{ours} ÷ {other}", *(f"{speed[ours] / speed[other]:.2f}" for speed in speeds)]
         for ours, other in _RATIOS
-        if any(other == one.name for one in contestants)
+        if any(other == contestant.name for contestant in contestants)
     ]
     yield "Ratios of those speeds", [["", *columns], *rows]
 
 
-def _lists(name: str, tokenizer: Tokenizer) -> Contestant:
+def _list_contestant(name: str, tokenizer: Tokenizer) -> Contestant:
     encode = functools.partial(tokenizer.encode_batch, threads=1)
     return Contestant(name, tokenizer.vocab_size, encode, tokenizer.decode)
 
 
-def _flat(name: str, tokenizer: Tokenizer) -> Contestant:
+def _flat_contestant(name: str, tokenizer: Tokenizer) -> Contestant:
     def as_lists(flat: Any) -> list[list[int]]:
         return [ids.tolist() for ids in np.split(flat[0], np.cumsum(flat[1])[:-1])]
 

@@ -1,4 +1,4 @@
-"""What is measured in a process of its own: `child.py JOB TOKENIZER FILE`. It loads only kotok."""
+"""Jobs that need a process of their own: `child.py JOB TOKENIZER FILE`. It imports only kotok."""
 
 import re
 import sys
@@ -8,8 +8,8 @@ from pathlib import Path
 import kotok
 
 
-def serve(tokenizer: kotok.Tokenizer, text: str) -> None:
-    """Encode the lines whenever a line arrives, and answer with one."""
+def encode_on_request(tokenizer: kotok.Tokenizer, text: str) -> None:
+    """Encode the text each time that a line arrives on standard input, and then print a line."""
     lines = text.split("\n")
     for _ in sys.stdin:
         rows = tokenizer.encode_batch(lines, 1)
@@ -18,22 +18,23 @@ def serve(tokenizer: kotok.Tokenizer, text: str) -> None:
 
 
 def repeat(tokenizer: kotok.Tokenizer, text: str) -> None:
-    """For the text 1, 10 and 100 times over, print the seconds, the ids and the memory added."""
+    """Encode 1, 10 and 100 copies of the text. Print the seconds, the ids and the added memory."""
     tokenizer.encode(text[:3000])
     for times in (1, 10, 100):
         long = text * times
-        before, start = _status("VmRSS"), time.process_time()
+        before, start = _memory_status("VmRSS"), time.process_time()
         count = len(tokenizer.encode(long))
-        print(time.process_time() - start, count, _status("VmHWM") - before)
+        print(time.process_time() - start, count, _memory_status("VmHWM") - before)
 
 
-def _status(key: str) -> float:
-    """In bytes. Only Linux tells."""
+def _memory_status(key: str) -> float:
+    """Return this process's figure for `key` in bytes, or NaN on other systems than Linux."""
     path = Path("/proc/self/status")
-    found = re.search(f"{key}:\\s*([0-9]+)", path.read_text()) if path.exists() else None
-    return 1024 * float(found[1] if found else "nan")
+    match = re.search(f"{key}:\\s*([0-9]+)", path.read_text()) if path.exists() else None
+    return 1024 * float(match[1] if match else "nan")
 
 
 if __name__ == "__main__":
     job, source, file = sys.argv[1:]
-    {"serve": serve, "repeat": repeat}[job](kotok.load(source), Path(file).read_bytes().decode())
+    jobs = {"encode_on_request": encode_on_request, "repeat": repeat}
+    jobs[job](kotok.load(source), Path(file).read_bytes().decode())

@@ -19,7 +19,7 @@ Worker = subprocess.Popen[bytes]
 
 
 def measure(bench: Bench) -> Report:
-    file = bench.file_of(bench.mixed(min(_WORKER_MEGABYTES, bench.megabytes)))
+    file = bench.write_text_file(bench.mixed_lines(min(_WORKER_MEGABYTES, bench.megabytes)))
     program = "import sys, kotok; print(kotok.load(sys.argv[1]).encode('\\ud559\\uad50'))"
     rows = [["", "seconds to the first ids", "own MB of a second worker"]]
     for name, source in bench.sources.items():
@@ -32,7 +32,7 @@ def measure(bench: Bench) -> Report:
 
 
 def wall_seconds(bench: Bench, *arguments: str | Path) -> float:
-    """Run Python. The first run compiles its modules, as installing them would have."""
+    """Run Python, and return the seconds. The first run compiles the modules, as pip would have."""
     home = bench.folder / "home"
     home.mkdir(0o555, exist_ok=True)
     places = {"HOME": home, "XDG_CACHE_HOME": home, "PYTHONPYCACHEPREFIX": bench.folder / "pyc"}
@@ -46,7 +46,7 @@ def wall_seconds(bench: Bench, *arguments: str | Path) -> float:
 
 @contextlib.contextmanager
 def workers(source: str, file: Path, count: int) -> Iterator[list[Worker]]:
-    command = [sys.executable, str(CHILD), "serve", source, str(file)]
+    command = [sys.executable, str(CHILD), "encode_on_request", source, str(file)]
     pipe = subprocess.PIPE
     with contextlib.ExitStack() as stack:
         yield [
@@ -56,7 +56,7 @@ def workers(source: str, file: Path, count: int) -> Iterator[list[Worker]]:
 
 
 def encode_in(chosen: Sequence[Worker]) -> None:
-    """Have each encode its file, all at once."""
+    """Make the workers encode their file at the same time, and wait for them."""
     for worker in chosen:
         assert worker.stdin
         worker.stdin.write(b"\n")
@@ -66,7 +66,7 @@ def encode_in(chosen: Sequence[Worker]) -> None:
 
 
 def _own_megabytes(pid: int) -> str:
-    """All that it shares with no other process, Python itself included. Only Linux tells."""
+    """Return the memory that the process shares with no other, Python included. Linux only."""
     path = Path(f"/proc/{pid}/smaps_rollup")
     if not path.exists():
         return "unknown"

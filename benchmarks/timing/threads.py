@@ -1,4 +1,4 @@
-"""Two threads beside one, and beside what the machine gives to two processes."""
+"""Times two threads beside one thread, and two processes beside one process."""
 
 import functools
 import statistics
@@ -15,8 +15,8 @@ _DOCUMENTS = 3
 
 
 def measure(bench: Bench) -> Report:
-    lines = bench.mixed(bench.megabytes / 2)
-    documents, file = as_documents(lines, _DOCUMENTS), bench.file_of(lines)
+    lines = bench.mixed_lines(bench.megabytes / 2)
+    documents, file = as_documents(lines, _DOCUMENTS), bench.write_text_file(lines)
     rows = [["", "lines", f"{_DOCUMENTS} documents", "lines, flat", "two processes"]]
     for name, tokenizer in bench.tokenizers.items():
         with workers(bench.sources[name], file, 2) as both:
@@ -30,9 +30,11 @@ def measure(bench: Bench) -> Report:
                 )
                 for _ in range(_ROUNDS)
             ]
-        rows.append([name, *(f"{statistics.median(one):.2f}" for one in zip(*gains, strict=True))])
+        medians = map(statistics.median, zip(*gains, strict=True))
+        rows.append([name, *(f"{median:.2f}" for median in medians)])
     yield "Speed of two threads ÷ one", rows
 
 
 def _gain(work: Callable[[Any], object], one: object, two: object) -> float:
+    """Return how many times faster `work(two)` is than `work(one)`."""
     return seconds_for(work, one, time.perf_counter) / seconds_for(work, two, time.perf_counter)

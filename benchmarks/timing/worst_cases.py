@@ -1,4 +1,4 @@
-"""Single texts that are hard for tokenizers, at three sizes."""
+"""Times single texts that are hard for tokenizers, at three sizes."""
 
 import random
 import subprocess
@@ -12,7 +12,7 @@ _TIMES = (1, 10, 100)
 def measure(bench: Bench) -> Report:
     size, file = int(bench.megabytes * 1e6 / _TIMES[-1]), bench.folder / "hard.txt"
     sizes = [f"{size * times / 1e6:g} MB" for times in _TIMES]
-    rows = [["", "", *(f"MB/s at {one}" for one in sizes), "million ids", "MB added"]]
+    rows = [["", "", *(f"MB/s at {label}" for label in sizes), "million ids", "MB added"]]
     for case, text in _cases(bench, size).items():
         file.write_bytes(text.encode()[:size].decode(errors="ignore").encode())
         for name, source in bench.sources.items():
@@ -33,7 +33,7 @@ def _cases(bench: Bench, size: int) -> dict[str, str]:
     return {
         "aaa": "a" * size,
         "ㅋㅋㅋ": "ㅋ" * size,
-        "no spaces": "".join("".join(bench.mixed(2 * size / 1e6)).split()),
+        "no spaces": "".join("".join(bench.mixed_lines(2 * size / 1e6)).split()),
         "random syllables": "".join(map(chr, syllables)),
         "combining marks": "\u0301\u0316" * size,
     }

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ROOT, SAMPLE
+from conftest import ROOT, SAMPLE, python
 
 import kotok
 
@@ -31,8 +31,16 @@ def test_the_grid_is_timed_beside_sentencepiece():
     assert "sentencepiece, 9 trainings" in result.stdout
 
 
+@pytest.mark.optional
 def test_speed_runs_every_section():
-    result = benchmark("speed.py", "--megabytes", "0.05")
+    """Its time goes into starting processes and loading Kiwi, so each timing runs only once."""
+    program = """
+        import sys, speed
+        speed.processes._START_UPS = speed.threads._ROUNDS = 1
+        sys.argv[1:] = ["--megabytes", "0.05"]
+        sys.exit(speed.main())
+    """
+    result = python(program, cwd=ROOT / "benchmarks")
     assert result.returncode == 0, result.stderr
     for row in ("÷ by hand", "align ÷", "two processes", "kotok pack", "first ids", "no spaces"):
         assert row in result.stdout
