@@ -18,8 +18,9 @@ def add_option(group: Any, flags: str, metavar: str | None, help: str, **setting
 
     `group` is a parser or one of its groups, and `settings` go to its `add_argument`.
     """
-    if settings.get("default"):
-        help += " (default: %(default)s)"
+    if default := settings.get("default"):
+        shown = " ".join(default) if isinstance(default, tuple) else default
+        help += f" (default: {shown})"
     group.add_argument(*flags.split(), metavar=metavar, help=help, **settings)
 
 

@@ -21,9 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_training_arguments(parser)
 
     group = parser.add_argument_group("vocabulary")
-    default = DEFAULT_SPECIAL_TOKENS
-    help = f"the special tokens, which get the first ids (default: {' '.join(default)})"
-    group.add_argument("--special-tokens", nargs="*", default=default, metavar="TOKEN", help=help)
+    help = "the special tokens, which get the first ids"
+    add_option(group, "--special-tokens", "TOKEN", help, nargs="*", default=DEFAULT_SPECIAL_TOKENS)
     help = "add this many spare special tokens, named [unused0], [unused1] and so on"
     add_option(group, "--reserved", "N", help, type=int, default=0)
     help = "fold joins a space to the next piece; token makes each space a token"

@@ -31,6 +31,5 @@ def read_sentences(
             fields = unicodedata.normalize("NFC", line).rstrip().split("\t")
             if all(len(field) > 1 and field[0] == field[-1] == '"' for field in fields):
                 fields = [field[1:-1].replace('""', '"') for field in fields]  # as R writes them
-            sentence.append(
-                AnnotatedLine([field.strip() for field in fields], f"{path}, line {number}")
-            )
+            where = f"{path}, line {number}"
+            sentence.append(AnnotatedLine([field.strip() for field in fields], where))

@@ -49,9 +49,7 @@ def read_gold(path: Path, encoding: str | None = None) -> list[GoldSentence]:
             raise _format_error(line)
     gold = [_join_eojeols(list(formats[columns](lines))) for lines in sentences]
     if not any(sentence.cuts for sentence in gold):
-        raise KotokError(
-            f"{path} has no eojeol with several morphemes; give a file of gold morphemes"
-        )
+        raise KotokError(f"{path} has no eojeol with several morphemes; give gold morphemes")
     return gold
 
 

@@ -76,6 +76,7 @@ class Texts(NamedTuple):
 
 
 def read_texts(options: CompareOptions, log: Callable[[str], None]) -> Texts:
+    """Read the test domains. Without --test, they are held out of the training text."""
     if not (options.train or options.test):
         train, test = sample_text.sample_train_and_test()
         record = TextRecord.of("train", "konlpy", train)
@@ -134,9 +135,8 @@ def read_texts(options: CompareOptions, log: Callable[[str], None]) -> Texts:
             unseen.discard(line)
             yield line
 
-    record = TextRecord.of(
-        "train", ", ".join(_group_by_domain(train_files)), train_lines_tracking_overlap()
-    )
+    train_name = ", ".join(_group_by_domain(train_files))
+    record = TextRecord.of("train", train_name, train_lines_tracking_overlap())
     if not record.lines:
         raise KotokError("there is no text to train on in --train; give other files")
     if (shared := 1 - len(unseen) / len(tested)) > _MAX_SHARED_LINES:
