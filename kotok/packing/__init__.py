@@ -1,1 +1,1 @@
-"""A corpus to shards of ids, and training windows over them."""
+"""Writes a corpus as shards of ids, and reads them as documents or as training windows."""

@@ -1,50 +1,51 @@
-"""Checksums: of shards, and of the tokenizer that made them."""
+"""Detects a missing or damaged file, and a tokenizer that is not the one that was used."""
 
+import contextlib
 import hashlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from kotok._util.store import digest
-from kotok.errors import KotokError
+from kotok.errors import KotokError, explain_os_errors
 from kotok.foreign.hugging_face import HuggingFaceCodec
 from kotok.own_tokenizer import OwnTokenizer, to_bytes
-from kotok.packing.manifest import Manifest, damaged, unreadable
 from kotok.tokenizer import Tokenizer, codec_of
 
 _BLOCK_BYTES = 1 << 20
 _HUGGING_FACE_STAGES = ("added_tokens", "normalizer", "pre_tokenizer", "model")
 
 
-def check_files(manifest: Manifest, folder: Path, *, contents: bool) -> None:
-    for path, size, checksum in manifest.files(folder):
+def damaged_error(path: Path, problem: str) -> KotokError:
+    return KotokError(
+        f"{path} {problem}; copy it again from its source, or delete the folder and pack again"
+    )
+
+
+@contextlib.contextmanager
+def explain_read_errors(path: Path) -> Iterator[None]:
+    with explain_os_errors(f"cannot read {path}", "check its permissions and its disk"):
         try:
-            found = path.stat().st_size
-        except OSError as error:
-            raise unreadable(path, error) from None
-        if found != size:
-            raise damaged(path, f"has {found:,} bytes, not {size:,}")
-        if contents:
-            verified_start(path, size, checksum)
+            yield
+        except FileNotFoundError:
+            raise damaged_error(path, "is missing") from None
 
 
-def verified_start(path: Path, size: int, checksum: str) -> "hashlib._Hash":
-    """Check the first `size` bytes, and return their hash, to which more can be added."""
-    hashed = hashlib.sha256()
-    try:
-        with path.open("rb") as file:
-            while block := file.read(min(size, _BLOCK_BYTES)):
-                hashed.update(block)
-                size -= len(block)
-    except OSError as error:
-        raise unreadable(path, error) from None
-    if hashed.hexdigest() != checksum:
-        raise damaged(path, "does not match its checksum")
-    return hashed
+def verify_checksum(path: Path, size: int, checksum: str) -> "hashlib._Hash":
+    """Check the first `size` bytes. Return their hash object, which can take more bytes."""
+    sha256 = hashlib.sha256()
+    with explain_read_errors(path), path.open("rb") as file:
+        while block := file.read(min(size, _BLOCK_BYTES)):
+            sha256.update(block)
+            size -= len(block)
+    if sha256.hexdigest() != checksum:
+        raise damaged_error(path, "does not match its checksum")
+    return sha256
 
 
 def fingerprint(tokenizer: Tokenizer) -> str:
-    """Return a hash of what decides the ids. A file's name and place do not."""
+    """Return a hash of everything that decides the ids. It ignores the file's name and place."""
     if not isinstance(tokenizer, Tokenizer):
         raise KotokError(
             f"the tokenizer is a {type(tokenizer).__name__}; give what kotok.load returns"

@@ -1,4 +1,4 @@
-"""Takes a folder for packing: a new or empty one, or one that packing began."""
+"""Locks and checks the output folder. It must be new, empty, or from an earlier packing run."""
 
 import contextlib
 import os
@@ -10,22 +10,16 @@ from pathlib import Path, PurePath
 from kotok._util.atomic_write import make_folder
 from kotok.corpus.paths import STANDARD_INPUT, is_hidden
 from kotok.errors import KotokError
-from kotok.packing.manifest import (
-    FINISHED,
-    UNFINISHED,
-    Manifest,
-    Settings,
-    is_manifest,
-    read_manifest,
-    unreadable,
-)
+from kotok.packing.checks import explain_read_errors
+from kotok.packing.manifest import FINISHED, Manifest, Settings, find_manifest, read_manifest
 
-_NAMES = {"tokenizer_sha256": "tokenizer", "bos_id": "bos", "eos_id": "eos"}
+# The names that users know these settings by.
+_ARGUMENT_NAMES = {"tokenizer_sha256": "tokenizer", "bos_id": "bos", "eos_id": "eos"}
 
 
 @contextlib.contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Keep other runs out. The system frees the lock of a killed one."""
+def lock_folder(folder: Path) -> Iterator[None]:
+    """Make the folder, and keep other runs out. If this run is killed, the system unlocks it."""
     make_folder(folder)
     with contextlib.ExitStack() as stack:
         if sys.platform != "win32":
@@ -44,27 +38,26 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
 
 
-def earlier_work(folder: Path, settings: Settings) -> tuple[Manifest, bool]:
-    """Return what the folder holds, and whether that is finished."""
-    name = next((name for name in (FINISHED, UNFINISHED) if is_manifest(folder / name)), None)
-    if name is None:
-        _refuse_foreign(folder)
+def read_earlier_work(folder: Path, settings: Settings) -> tuple[Manifest, bool]:
+    """Return the manifest to resume from, which may be empty, and whether packing is finished."""
+    path = find_manifest(folder)
+    if path is None:
+        _check_empty(folder)
         return Manifest(settings), False
-    manifest = read_manifest(folder / name)
-    if name == UNFINISHED and not manifest.input.texts:
+    manifest, is_finished = read_manifest(path), path.name == FINISHED
+    if not is_finished and not manifest.input.texts:
         return Manifest(settings), False
     for setting in fields(settings):
-        then, now = getattr(manifest.settings, setting.name), getattr(settings, setting.name)
-        if setting.compare and then != now:
-            shown = manifest.settings.tokenizer if setting.name == "tokenizer_sha256" else then
-            raise packed_otherwise(
-                folder, f"with another {_NAMES.get(setting.name, setting.name)} ({shown})"
-            )
-    return manifest, name == FINISHED
+        earlier = getattr(manifest.settings, setting.name)
+        if setting.compare and earlier != getattr(settings, setting.name):
+            name = _ARGUMENT_NAMES.get(setting.name, setting.name)
+            shown = manifest.settings.tokenizer if name == "tokenizer" else earlier
+            raise mismatch_error(folder, f"with another {name} ({shown})")
+    return manifest, is_finished
 
 
-def refuse_holding(folder: Path, corpus_files: list[Path]) -> None:
-    """A pattern such as `**/*.json` would match the manifest in a second run."""
+def check_no_corpus_in(folder: Path, corpus_files: list[Path]) -> None:
+    """In a second run, a corpus pattern such as `**/*.json` would also match the manifest."""
     resolved = folder.resolve()
     for file in corpus_files:
         if file != STANDARD_INPUT and file.resolve().parent == resolved:
@@ -74,17 +67,16 @@ def refuse_holding(folder: Path, corpus_files: list[Path]) -> None:
             )
 
 
-def packed_otherwise(folder: Path, how: str) -> KotokError:
+def mismatch_error(folder: Path, how: str) -> KotokError:
     return KotokError(f"{folder} was packed {how}; delete it to start over, or give another folder")
 
 
-def _refuse_foreign(folder: Path) -> None:
-    try:
+def _check_empty(folder: Path) -> None:
+    with explain_read_errors(folder):
         names = sorted(os.listdir(folder))
-    except OSError as error:
-        raise unreadable(folder, error) from None
-    if found := [name for name in names if not (is_hidden(PurePath(name)) or name == "lost+found")]:
-        raise KotokError(
-            f"{folder} holds {found[0]!r} and no manifest of kotok's, so it is left alone; "
-            "give a new or empty folder"
-        )
+    for name in names:
+        if not is_hidden(PurePath(name)) and name != "lost+found":
+            raise KotokError(
+                f"{folder} holds {name!r} and no kotok manifest, so it is left alone; "
+                "give a new or empty folder"
+            )

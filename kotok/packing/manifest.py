@@ -1,13 +1,15 @@
-"""What a packed folder says of itself, as docs/packing.md describes it."""
+"""The manifest, which lists what a packed folder holds. docs/packing.md describes the format."""
 
+import contextlib
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kotok.errors import KotokError, describe
+from kotok.errors import KotokError
+from kotok.packing.checks import damaged_error, explain_read_errors, verify_checksum
 
 FORMAT = "kotok-shards"
 VERSION = 1
@@ -24,10 +26,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Settings:
-    """All that decides the bytes, besides the texts."""
+    """Everything apart from the texts that decides the bytes of the shards."""
 
     tokenizer: str = field(compare=False)
-    """Its name, for people."""
+    """The tokenizer's name. It is only for messages."""
     tokenizer_sha256: str
     vocab_size: int
     dtype: str
@@ -38,6 +40,8 @@ class Settings:
 
 @dataclass
 class Shard:
+    """The sizes and the checksums of one shard's two files."""
+
     tokens: int = 0
     documents: int = 0
     ids_sha256: str = ""
@@ -46,7 +50,7 @@ class Shard:
 
 @dataclass
 class Input:
-    """The part of the corpus that the shards hold."""
+    """The part of the corpus that the shards hold: how many texts, and their hash."""
 
     texts: int = 0
     sha256: str = hashlib.sha256().hexdigest()
@@ -54,6 +58,8 @@ class Input:
 
 @dataclass
 class Manifest:
+    """The content of `manifest.json`, or of `unfinished.json` while packing is not done."""
+
     settings: Settings
     input: Input = field(default_factory=Input)
     shards: list[Shard] = field(default_factory=list)
@@ -72,7 +78,7 @@ class Manifest:
         return (json.dumps(head | counts | asdict(self), indent=1) + "\n").encode()
 
     def files(self, folder: Path) -> Iterator[tuple[Path, int, str]]:
-        """Yield each file with its size and its checksum."""
+        """Yield each file's path, size in bytes and checksum."""
         id_bytes = _ID_BYTES[self.settings.dtype]
         for number, shard in enumerate(self.shards):
             yield shard_path(folder, number, "ids"), shard.tokens * id_bytes, shard.ids_sha256
@@ -84,54 +90,51 @@ def shard_path(folder: Path, number: int, kind: str) -> Path:
     return folder / f"shard-{number:05}.{kind}"
 
 
-def is_manifest(path: Path) -> bool:
-    """Other programs write a manifest.json too."""
-    try:
-        with path.open("rb") as file:
-            return b"".join(file.read(100).split()).startswith(_START)
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-        return False
-    except OSError as error:
-        raise unreadable(path, error) from None
+def find_manifest(folder: Path) -> Path | None:
+    """Return the folder's manifest, finished or not. Another program's manifest.json is skipped."""
+    no_such_file = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
+    for path in (folder / FINISHED, folder / UNFINISHED):
+        with explain_read_errors(path), contextlib.suppress(*no_such_file), path.open("rb") as file:
+            if b"".join(file.read(100).split()).startswith(_START):
+                return path
+    return None
 
 
 def read_manifest(path: Path) -> Manifest:
-    try:
-        document = json.loads(path.read_bytes())
+    with explain_read_errors(path):
+        data = path.read_bytes()
+    with contextlib.suppress(ValueError, KeyError, TypeError, RecursionError):
+        document = json.loads(data)
         if document["version"] > VERSION:
             raise KotokError(
                 f"{path} has format version {document['version']}, and this kotok reads "
                 f"{VERSION}; upgrade kotok"
             )
         manifest = Manifest(
-            _record(Settings, document["settings"]),
-            _record(Input, document["input"]),
-            [_record(Shard, shard) for shard in document["shards"]],
+            _parse_record(Settings, document["settings"]),
+            _parse_record(Input, document["input"]),
+            [_parse_record(Shard, shard) for shard in document["shards"]],
         )
         counts = (document["tokens"], document["documents"])
         if manifest.settings.dtype in ID_TYPES and counts == (manifest.tokens, manifest.documents):
             return manifest
-    except (ValueError, KeyError, TypeError, RecursionError):
-        pass
-    except OSError as error:
-        raise unreadable(path, error) from None
-    raise damaged(path, "was edited or cut short")
+    raise damaged_error(path, "was edited or cut short")
 
 
-def damaged(path: Path, problem: str) -> KotokError:
-    return KotokError(
-        f"{path} {problem}; copy it again from its source, or delete the folder and pack again"
-    )
+def check_files(manifest: Manifest, folder: Path, *, checksums: bool) -> None:
+    """Raise if a file is missing or has the wrong size, or with `checksums` the wrong content."""
+    for path, size, checksum in manifest.files(folder):
+        with explain_read_errors(path):
+            actual_size = path.stat().st_size
+        if actual_size != size:
+            raise damaged_error(path, f"has {actual_size:,} bytes, not {size:,}")
+        if checksums:
+            verify_checksum(path, size, checksum)
 
 
-def unreadable(path: Path, error: OSError) -> KotokError:
-    if isinstance(error, FileNotFoundError):
-        return damaged(path, "is missing")
-    return KotokError(f"cannot read {path}: {describe(error)}; check its permissions and its disk")
-
-
-def _record(kind: type[T], values: Any) -> T:
-    record: Any = kind(**values)
-    if not all(isinstance(values[one.name], one.type) for one in fields(record)):  # type: ignore[arg-type]
-        raise TypeError
-    return record  # type: ignore[no-any-return]
+def _parse_record(record_class: type[T], values: Any) -> T:
+    """Make a dataclass from JSON. Raise KeyError or TypeError if a field is missing or wrong."""
+    for name, field_type in record_class.__annotations__.items():
+        if not isinstance(values[name], field_type):
+            raise TypeError
+    return record_class(**values)

@@ -1,14 +1,26 @@
-"""`kotok.pack`."""
+"""`kotok.pack`. The calling thread reads, workers encode, and one more thread writes in order."""
 
+import contextlib
 import os
+from itertools import chain, islice
+from pathlib import Path
 
-from kotok._util.arguments import check_flag, check_whole_number, thread_count
+from kotok._util.arguments import check_flag, check_whole_number, checked_path, thread_count
+from kotok._util.progress import tell
+from kotok._util.workers import in_order, local
 from kotok.corpus import Reader, Source
+from kotok.corpus.batches import even_batches
+from kotok.errors import KotokError
 from kotok.packing.checks import fingerprint
-from kotok.packing.manifest import Settings
-from kotok.packing.run import pack_corpus
-from kotok.packing.shards import Shards, checked_folder
+from kotok.packing.encoding import hash_batches, start_batch, start_workers
+from kotok.packing.folder import check_no_corpus_in, lock_folder, mismatch_error, read_earlier_work
+from kotok.packing.manifest import Settings, check_files
+from kotok.packing.shards import Shards
+from kotok.packing.writer import write_shards
 from kotok.tokenizer import Tokenizer, codec_of
+
+# Part of the format: a weight repeats one batch at a time, and the input is hashed by batches.
+_BATCH_CHARS = 200_000
 
 
 def pack(
@@ -24,23 +36,43 @@ def pack(
     threads: int | None = None,
     progress: bool = True,
 ) -> Shards:
-    """Encode a corpus into a folder of shards. Each text that is not blank is one document.
+    """Encode a corpus into a folder of shards, to train a language model on.
 
-    The same call goes on where a stopped one was, and gives the same bytes.
+    Each text that is not blank becomes one document. If a run stops, repeat the same call. It
+    resumes the work, and writes the same bytes as a run that never stopped.
 
     Args:
         corpus: A path, a list of `Path`s, an iterable of texts, or one or more `kotok.Corpus`.
-        tokenizer: Any that `kotok.load` or `kotok.train` returns.
-        folder: A new or empty one, or that of an earlier call.
+        tokenizer: Any tokenizer from `kotok.load` or `kotok.train`.
+        folder: A new or empty folder, or the folder of an earlier call.
         bos: A special token to put before each document.
-        eos: One to put after it.
-        shard_tokens: A shard ends with the document that brings it to this size.
+        eos: A special token to put after each document. Without `bos` or `eos`, a model cannot see
+            where a document ends.
+        shard_tokens: The size of a shard, in ids. The document that reaches this size is the
+            shard's last, so no document is split.
         column: The text column of a table, or the path to the text field of JSON.
-        encoding: Of the files. By default UTF-8, UTF-16, UTF-32 and CP949 are told apart.
-        threads: None means all cores.
+        encoding: The encoding of the files. By default kotok detects UTF-8, UTF-16, UTF-32 and
+            CP949.
+        threads: How many threads or processes encode. None means all cores.
         progress: Whether to show progress when standard error is a terminal.
+
+    Returns:
+        The finished folder, opened as `kotok.Shards`.
+
+    Raises:
+        KotokError: If the corpus is empty or cannot be read, or if writing fails. Also if the
+            folder holds other files, was packed from other text or with other settings, or is in
+            use by another run.
+
+    Example:
+        >>> tok = kotok.load("mecab+bpe-32k")
+        >>> shards = kotok.pack(["비가 온다", "눈이 온다"], tok, "packed", eos="[EOS]")
+        >>> shards
+        <kotok.Shards packed: 2 documents, 8 ids>
+        >>> tok.decode(shards[1])
+        '눈이 온다'
     """
-    sha256, path = fingerprint(tokenizer), checked_folder(folder)
+    sha256, path = fingerprint(tokenizer), checked_path("the folder", folder)
     check_whole_number("shard_tokens", shard_tokens, 1, 10**15)
     check_flag("progress", progress)
     codec = codec_of(tokenizer)
@@ -54,5 +86,43 @@ def pack(
         shard_tokens=shard_tokens,
     )
     reader = Reader(corpus, column, encoding)
-    pack_corpus(reader, tokenizer, path, settings, thread_count(threads), progress)
+    _pack_corpus(reader, tokenizer, path, settings, thread_count(threads), progress)
     return Shards(path, verify=False)
+
+
+def _pack_corpus(
+    reader: Reader,
+    tokenizer: Tokenizer,
+    folder: Path,
+    settings: Settings,
+    threads: int,
+    progress: bool,
+) -> None:
+    reader.refuse_within(folder, "the shards")
+    check_no_corpus_in(folder, reader.files)
+    label = "Packing" if progress else None
+    with lock_folder(folder), contextlib.closing(reader.batches(label)) as uneven_batches:
+        manifest, is_finished = read_earlier_work(folder, settings)
+        batches = hash_batches(even_batches(uneven_batches, _BATCH_CHARS))
+        packed_texts = manifest.input.texts
+        if packed_texts:  # skip those texts, and check that they are the same as before
+            skipped = next((read for _, read in batches if read.texts >= packed_texts), None)
+            if skipped != manifest.input or (is_finished and next(batches, None)):
+                raise mismatch_error(folder, "from other text, or with other reading options")
+        if is_finished:
+            check_files(manifest, folder, checksums=True)
+            tell(f"{folder} already holds this corpus", progress)
+            return
+        if packed_texts:
+            tell(f"Resuming after {packed_texts:,} texts", progress)
+        first_batches = list(islice(batches, local.MIN_BATCHES_FOR_PROCESSES))
+        if not (first_batches or packed_texts):
+            raise KotokError(
+                "the corpus is empty or only white space; give text with a document on each line "
+                "(an iterator can be read only once)"
+            )
+        is_long = len(first_batches) == local.MIN_BATCHES_FOR_PROCESSES
+        with start_workers(tokenizer, settings, threads, is_long) as submit:
+            started = (start_batch(submit, *hashed) for hashed in chain(first_batches, batches))
+            write_shards(in_order(started, threads + 2), folder, manifest)
+    tell(str(reader.tally), progress)

@@ -1,37 +1,47 @@
-"""Appends documents to shards, and notes now and then how far it is."""
+"""Appends documents to shards. It saves the manifest regularly, so that a run can resume."""
 
 import contextlib
 import hashlib
 import os
 import re
 import time
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
 from kotok._util.atomic_write import write_atomically
-from kotok.errors import KotokError
-from kotok.packing.checks import verified_start
-from kotok.packing.encoding import Documents
-from kotok.packing.manifest import (
-    END_TYPE,
-    FINISHED,
-    UNFINISHED,
-    Input,
-    Manifest,
-    Shard,
-    shard_path,
-)
+from kotok.errors import KotokError, explain_os_errors
+from kotok.packing.checks import verify_checksum
+from kotok.packing.encoding import Documents, EncodedBatch
+from kotok.packing.manifest import END_TYPE, FINISHED, UNFINISHED, Manifest, Shard, shard_path
 
 _SAVE_SECONDS = 2.0
 _OWN_FILE = re.compile(r"shard-[0-9]{5,}\.(ids|ends)|\.kotok-[0-9a-f]{16}\.tmp")
 
 
+def write_shards(batches: Iterable[EncodedBatch], folder: Path, manifest: Manifest) -> None:
+    """Write each batch in another thread, while this thread gets the next batch."""
+    problem, cure = f"cannot write in {folder}", "free some space and run the same again to resume"
+    with explain_os_errors(problem, cure):
+        writer = ShardWriter(folder, manifest)
+    with contextlib.closing(writer), ThreadPoolExecutor(1) as thread:
+        last_write: Future[None] = thread.submit(lambda: None)
+        for batch in batches:
+            with explain_os_errors(problem, cure):
+                last_write.result()
+            last_write = thread.submit(writer.add, batch)
+        with explain_os_errors(problem, cure):
+            last_write.result()
+            writer.finish()
+
+
 class _File:
-    """Goes on after its first `size` bytes. What a stopped run wrote beyond them is dropped."""
+    """Appends after the first `size` bytes of a file. It drops what a stopped run wrote later."""
 
     def __init__(self, path: Path, size: int = 0, checksum: str = "") -> None:
-        self._hash = verified_start(path, size, checksum) if checksum else hashlib.sha256()
+        self._hash = verify_checksum(path, size, checksum) if checksum else hashlib.sha256()
         self._file = path.open("ab")
         self._file.truncate(size)
 
@@ -40,37 +50,36 @@ class _File:
         self._hash.update(data)
 
     def sync(self) -> str:
-        """Return the checksum, once all is on the disk."""
+        """Wait until the data is on the disk, and return its checksum."""
         self._file.flush()
         os.fsync(self._file.fileno())
         return self._hash.hexdigest()
 
     def close(self) -> None:
-        with contextlib.suppress(OSError):  # all that a manifest counts on has been synced
+        with contextlib.suppress(OSError):  # the data in the manifest is already on the disk
             self._file.close()
 
 
 class ShardWriter:
-    """Raises OSError if the disk fails."""
+    """Continues the shards that a manifest lists. Its methods raise OSError if the disk fails."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._folder, self._manifest = folder, manifest
-        self._files: list[_File] = []
         recorded = list(manifest.files(folder))
         for file in recorded[:-2]:
-            verified_start(*file)
-        self._files += (_File(*file) for file in recorded[-2:])
+            verify_checksum(*file)
+        self._files = [_File(*file) for file in recorded[-2:]]
+        """The last shard's `.ids` and `.ends` files, or nothing before the first shard."""
         kept = {path for path, _, _ in recorded}
         for path in folder.iterdir():
             if _OWN_FILE.fullmatch(path.name) and path not in kept:
                 path.unlink()
-        self._save()  # before any shard, so that the folder is known as kotok's
+        self._save()  # before writing any shard, so that a later run recognizes the folder
 
-    def add(self, documents: Documents, times: int, read: Input) -> None:
-        """`read` is all the input up to the end of these documents."""
-        for _ in range(times):
-            self._append(documents)
-        self._manifest.input = read
+    def add(self, batch: EncodedBatch) -> None:
+        for _ in range(batch.weight):
+            self._append(batch.documents)
+        self._manifest.input = batch.input_so_far
         if time.monotonic() >= self._next_save:
             self._save()
 
@@ -84,11 +93,13 @@ class ShardWriter:
 
     def _append(self, documents: Documents) -> None:
         shards, limit = self._manifest.shards, self._manifest.settings.shard_tokens
-        ids, ends = documents.ids, np.cumsum(documents.lengths)
+        ids, lengths = documents
+        ends = np.cumsum(lengths)
         while len(ends):
             if not shards or shards[-1].tokens >= limit:
-                self._next_shard()
+                self._start_shard()
             shard = shards[-1]
+            # The document that reaches the limit is the shard's last.
             count = min(len(ends), int(np.searchsorted(ends, limit - shard.tokens)) + 1)
             size = int(ends[count - 1])
             self._files[0].append(ids[:size].tobytes())
@@ -97,7 +108,7 @@ class ShardWriter:
             shard.documents += count
             ids, ends = ids[size:], ends[count:] - size
 
-    def _next_shard(self) -> None:
+    def _start_shard(self) -> None:
         self._sync()
         self.close()
         number = len(self._manifest.shards)
@@ -113,6 +124,6 @@ class ShardWriter:
         self._sync()
         try:
             write_atomically(self._folder / UNFINISHED, self._manifest.dump())
-        except KotokError as error:  # its advice would not say that the run can go on
+        except KotokError as error:  # raise the OSError, whose message will say how to resume
             raise (error.__context__ or error) from None
         self._next_save = time.monotonic() + _SAVE_SECONDS

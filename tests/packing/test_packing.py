@@ -1,3 +1,5 @@
+"""`kotok.pack`: the files that it writes, resuming, and the folders that it refuses."""
+
 import hashlib
 import json
 import os
@@ -12,7 +14,7 @@ from other_tokenizers import OTHERS
 
 import kotok
 from kotok import KotokError
-from kotok.packing import run, writer
+from kotok.packing import encoding, pack, writer
 from kotok.tokenizer import codec_of
 
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals, limits or locks")
@@ -21,7 +23,7 @@ OPTIONS = {"eos": "[EOS]", "shard_tokens": 300}
 
 @pytest.fixture(autouse=True)
 def small_steps(monkeypatch):
-    monkeypatch.setattr(run, "_BATCH_CHARS", 100)
+    monkeypatch.setattr(pack, "_BATCH_CHARS", 100)
     monkeypatch.setattr(writer, "_SAVE_SECONDS", 0)
 
 
@@ -29,8 +31,8 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def stopping(texts, after):
-    yield from texts[:after]
+def interrupt_after(texts, count):
+    yield from texts[:count]
     raise KeyboardInterrupt
 
 
@@ -41,9 +43,9 @@ def many(sample_lines):
 
 @pytest.fixture
 def unfinished(tmp_path, small, many, monkeypatch):
-    monkeypatch.setattr(run, "_BATCH_CHARS", 500)
+    monkeypatch.setattr(pack, "_BATCH_CHARS", 500)
     with pytest.raises(KeyboardInterrupt):
-        kotok.pack(stopping(many, 550), small, tmp_path / "out", threads=1, **OPTIONS)
+        kotok.pack(interrupt_after(many, 550), small, tmp_path / "out", threads=1, **OPTIONS)
     return tmp_path / "out"
 
 
@@ -100,16 +102,21 @@ def test_the_command_takes_the_readers_options(command, write, tmp_path, shipped
     assert packed("weights", "--weight", f"{tmp_path}/c/a.txt=2") == lines[:4] + lines
 
 
-def test_a_stopped_run_goes_on(unfinished, tmp_path, small, many, monkeypatch):
+def test_a_stopped_run_resumes(unfinished, tmp_path, small, many, monkeypatch):
     with pytest.raises(KotokError, match="is not finished"):
         kotok.Shards(unfinished)
     kotok.pack(many, small, tmp_path / "whole", **OPTIONS)
-    # As if it had been killed between two notes of its progress.
+    # As if it had been killed between two saves of the manifest.
     with max(unfinished.glob("*.ids")).open("ab") as last:
         last.write(b"torn")
     (unfinished / "shard-00999.ids").write_bytes(b"later")
-    encoded, encode = [], run.encode_documents
-    monkeypatch.setattr(run, "encode_documents", lambda *x: encoded.extend(x[-1]) or encode(*x))
+    encoded, encode = [], encoding.encode_documents
+
+    def encode_and_record(tokenizer, settings, texts):
+        encoded.extend(texts)
+        return encode(tokenizer, settings, texts)
+
+    monkeypatch.setattr(encoding, "encode_documents", encode_and_record)
     for _ in range(2):
         kotok.pack(many, small, unfinished, **OPTIONS)
         assert contents(unfinished) == contents(tmp_path / "whole")
@@ -135,8 +142,8 @@ def test_a_run_survives(accident, tmp_path, small):
     result = python(
         f"""
         import os, resource, sys, kotok.cli
-        from kotok.packing import run, writer
-        run._BATCH_CHARS, writer._SAVE_SECONDS = 100, 0
+        from kotok.packing import pack, writer
+        pack._BATCH_CHARS, writer._SAVE_SECONDS = 100, 0
         {start[accident]}
         sys.exit(kotok.cli.main(["pack", {str(SAMPLE)!r}, "-t", "tok.json", "-o", "out"]))
         """,
@@ -165,8 +172,9 @@ def test_a_change_is_noticed_and_nothing_is_touched(unfinished, small, many, is_
         (many, trained("eojeol+bpe-700"), {}, r"another tokenizer \(mecab\+bpe-700\)"),
         (many, small, {"eos": None}, "another eos"),
         (many, small, {"shard_tokens": 5}, "another shard_tokens"),
-        *[([*many, "더"], small, {}, "from other text")] * is_finished,
     ]
+    if is_finished:
+        changes.append(([*many, "더"], small, {}, "from other text"))
     for corpus, tok, options, message in changes:
         with pytest.raises(KotokError, match=message):
             kotok.pack(corpus, tok, unfinished, **OPTIONS | options)
@@ -196,7 +204,10 @@ def test_a_damaged_shard_is_not_built_upon(unfinished, small, many):
 def test_a_damaged_folder_does_not_open(tmp_path, small, name, damage, message):
     kotok.pack(SAMPLE, small, tmp_path, **OPTIONS)
     path = tmp_path / name
-    path.write_bytes(damage(path.read_bytes())) if damage else path.unlink()
+    if damage:
+        path.write_bytes(damage(path.read_bytes()))
+    else:
+        path.unlink()
     with pytest.raises(KotokError, match=message):
         kotok.Shards(tmp_path)
 
@@ -222,7 +233,7 @@ def test_another_librarys_tokenizer_is_known_under_any_name(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "manifest.json", "shard-00000.ids"])
-def test_a_foreign_folder_is_left_alone(tmp_path, small, write, name):
+def test_a_folder_with_other_files_is_left_alone(tmp_path, small, write, name):
     write(name, '{"format": "other"}')
     with pytest.raises(KotokError, match="is left alone"):
         kotok.pack(SAMPLE, small, tmp_path)

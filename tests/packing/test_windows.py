@@ -1,3 +1,5 @@
+"""Training windows over a packed folder."""
+
 import multiprocessing
 import pickle
 import shutil
@@ -38,6 +40,7 @@ def test_a_window_must_fit(shards):
         shards.windows(8, stride=0)
 
 
+@pytest.mark.optional
 @pytest.mark.parametrize(
     "method", sorted({*multiprocessing.get_all_start_methods()} - {"forkserver"})
 )
@@ -61,7 +64,7 @@ def test_a_pickle_names_the_folder_and_holds_no_ids(tmp_path, small, sample_line
     assert pickle.loads(pickled)[0][0].tolist() == first
     shutil.rmtree(tmp_path / "out")
     kotok.pack(SAMPLE, small, tmp_path / "out")
-    with pytest.raises(KotokError, match="packed anew"):
+    with pytest.raises(KotokError, match="packed again"):
         pickle.loads(pickled)
 
 
