@@ -1,5 +1,7 @@
 """Fast, lossless, morpheme-aware tokenizers for Korean.
 
+Start with `load` to open a tokenizer, or with `train` to make your own. Both return a `Tokenizer`.
+
 >>> import kotok
 >>> tok = kotok.load("mecab+bpe-32k")
 >>> tok.tokenize("학교에서도 만났다")
@@ -17,8 +19,8 @@ from kotok.errors import KotokError, KotokWarning
 from kotok.loading import load
 from kotok.tokenizer import Tokenizer
 
-# Encoding needs none of these, so they load on first use. Some of them load NumPy.
-_LATE = {
+# Encoding does not need these names, so each is imported on first use. Some of them import NumPy.
+_LAZY_MODULES = {
     "Corpus": "kotok.corpus",
     "ModelInput": "kotok.model_input.batch",
     "Pipeline": "kotok.training.pipeline",
@@ -46,13 +48,13 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        if name not in _LATE:
+        if name not in _LAZY_MODULES:
             raise AttributeError(f"module 'kotok' has no attribute {name!r}")
-        module = importlib.import_module(_LATE[name])
+        module = importlib.import_module(_LAZY_MODULES[name])
         return module if module.__name__ == f"kotok.{name}" else getattr(module, name)
 
     def __dir__():
-        return [*{*globals(), *_LATE}]
+        return list(globals().keys() | _LAZY_MODULES.keys())
 
 
 _old_paths.install()

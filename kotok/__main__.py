@@ -1,3 +1,5 @@
+"""Runs the command line, for `python -m kotok`."""
+
 import sys
 
 from kotok.cli import main

@@ -1,4 +1,4 @@
-"""Finds a tokenizer by its shipped name or its path, and tells whose it is."""
+"""Finds a tokenizer by its shipped name or its path, and detects the format of its file."""
 
 import importlib
 import os
@@ -8,13 +8,12 @@ from pathlib import Path
 from kotok._util.extras import require
 from kotok.core.file_format import EXPORTED_FILE, starts_like_ours
 from kotok.errors import KotokError, nearest
-from kotok.foreign import FILE_FORMATS
-from kotok.foreign.tokenizer_file import TokenizerFile, read_file
+from kotok.foreign import FILE_FORMATS, TokenizerFile, read_file
 from kotok.own_tokenizer import from_bytes
 from kotok.tokenizer import Tokenizer
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
-_LOCAL_LOOKING = re.compile(r".*\.(json|model|tiktoken|txt)|[a-z-]+-[0-9]+k")
+_LOOKS_LOCAL = re.compile(r".*\.(json|model|tiktoken|txt)|[a-z-]+-[0-9]+k")
 _TOKENIZER_FILES = [
     "config.json",
     "tokenizer*",
@@ -28,12 +27,31 @@ _TOKENIZER_FILES = [
 
 
 def load(name_or_path: str | os.PathLike[str], *, pattern: str | None = None) -> Tokenizer:
-    """Open a shipped tokenizer, such as `"mecab+bpe-32k"`, or a saved file. Never uses the network.
+    """Open a shipped tokenizer, a saved one, or another library's. This never uses the network.
 
-    A shipped name wins over a file of that name; `./name` or a `Path` means the file.
+    Args:
+        name_or_path: A shipped name such as `"mecab+bpe-32k"`, or a path. The command `kotok list`
+            shows the shipped names. If a file has such a name too, write `./name` or pass a
+            `Path` to get the file. A path may lead to a file from `Tokenizer.save`, a SentencePiece
+            `.model`, a Hugging Face `tokenizer.json` or model folder, a tiktoken file, or a kortok
+            folder. The format is detected from the content.
+        pattern: For a tiktoken file that is not OpenAI's, how to split text. It is a regular
+            expression, or the name of an encoding such as `"cl100k_base"`.
 
-    It also opens a kortok folder, a SentencePiece `.model`, a Hugging Face `tokenizer.json` or
-    model folder, and a tiktoken file. `pattern` is for a tiktoken file that is not OpenAI's.
+    Returns:
+        The tokenizer.
+
+    Raises:
+        KotokError: If there is no such name or file, if the file is damaged, or if a library that
+            the tokenizer needs is not installed.
+
+    Example:
+        >>> tok = kotok.load("mecab+bpe-8k")
+        >>> tok.tokenize("학교에서")
+        ['▁학교', '에서']
+        >>> tok.save("my-tokenizer.json")
+        >>> kotok.load("my-tokenizer.json")
+        <kotok.Tokenizer mecab+bpe-8k>
     """
     if not isinstance(name_or_path, str | os.PathLike) or not os.fspath(name_or_path):
         raise KotokError(f"load takes a name or a path, not {name_or_path!r}; try 'mecab+bpe-32k'")
@@ -41,7 +59,12 @@ def load(name_or_path: str | os.PathLike[str], *, pattern: str | None = None) ->
     source = os.fspath(name_or_path)
     path = Path(shipped.get(source, source) if isinstance(name_or_path, str) else source)
     if not os.path.lexists(path):
-        raise _not_found(source, list(shipped))
+        similar = ", ".join(nearest(source, shipped))
+        hint = f"nearest names: {similar}" if similar else "`kotok list` names the shipped ones"
+        raise KotokError(
+            f"{source!r} is neither a shipped tokenizer nor a file ({hint}); "
+            "check the spelling, download it first, or make one with `kotok train`"
+        )
     try:
         data = b"" if os.path.isdir(path) else read_file(path)
         foreign = _load_foreign(TokenizerFile(path, data, pattern))
@@ -53,11 +76,11 @@ def load(name_or_path: str | os.PathLike[str], *, pattern: str | None = None) ->
 def load_or_download(source: str) -> Tokenizer:
     """Open a shipped name or a path, or else the tokenizer of that name on the Hugging Face Hub."""
     shipped = shipped_tokenizers()
-    # A mistyped path or shipped name should get its own error, and stay off the network.
+    # A mistyped path or shipped name must get the error of `load`, and cause no download.
     if (
         source in shipped
         or os.path.lexists(source.partition("/")[0])
-        or _LOCAL_LOOKING.fullmatch(source)
+        or _LOOKS_LOCAL.fullmatch(source)
         or not _HUB_NAME.fullmatch(source)
     ):
         return load(source)
@@ -67,19 +90,20 @@ def load_or_download(source: str) -> Tokenizer:
         folder = hub.snapshot_download(
             source, allow_patterns=_TOKENIZER_FILES, ignore_patterns="*/*"
         )
-    except Exception as error:  # its HTTP client's errors too
-        close = nearest(source, shipped)
+    except Exception as error:  # includes the errors of the library's HTTP client
+        similar = nearest(source, shipped)
+        hint = f", or use {similar[0]}" if similar else ""
         raise KotokError(
-            f"{source!r} is no shipped tokenizer and no file, and the Hugging Face Hub did not "
-            f"give it ({type(error).__name__}); check the spelling, the network and your access"
-            + (f", or use {close[0]}" if close else "")
+            f"{source!r} is not a shipped tokenizer or a file, and the Hugging Face Hub did not "
+            f"give it ({type(error).__name__}); check the name, the network and your access{hint}"
         ) from None
     return load(Path(folder))
 
 
 def shipped_tokenizers() -> dict[str, Path]:
+    """Return the file of each shipped tokenizer, by its name."""
     package = Path(__file__).parent
-    # In a checkout, resources/ lies beside the package; a wheel has it inside.
+    # In a wheel, resources/ is inside the package. In a checkout, it is next to the package.
     folder = package / "resources"
     if not folder.is_dir():
         folder = package.parent / "resources"
@@ -87,7 +111,8 @@ def shipped_tokenizers() -> dict[str, Path]:
 
 
 def _load_foreign(file: TokenizerFile) -> Tokenizer | None:
-    if starts_like_ours(file.data) and file.pattern is None:  # import no other format for ours
+    """Load a folder or another library's file. Return None for a file to read as kotok's own."""
+    if starts_like_ours(file.data) and file.pattern is None:  # avoids importing the other formats
         return None
     for name in FILE_FORMATS:
         module = importlib.import_module(f"kotok.foreign.{name}")
@@ -102,13 +127,4 @@ def _load_foreign(file: TokenizerFile) -> Tokenizer | None:
     raise KotokError(
         "it is a folder with no tok.vocab (kortok), tokenizer.json or tokenizer_config.json "
         "(Hugging Face); give the path of a readable tokenizer file"
-    )
-
-
-def _not_found(source: str, shipped: list[str]) -> KotokError:
-    close = nearest(source, shipped)
-    hint = f"nearest names: {', '.join(close)}" if close else "`kotok list` names the shipped ones"
-    return KotokError(
-        f"{source!r} is neither a shipped tokenizer nor a file ({hint}); "
-        "check the spelling, download it first, or make one with `kotok train`"
     )

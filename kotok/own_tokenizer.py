@@ -1,4 +1,4 @@
-"""A tokenizer that kotok trained."""
+"""The tokenizers that kotok trained, and how they are saved and rebuilt."""
 
 import os
 import reprlib
@@ -19,13 +19,13 @@ from kotok.normalizers import NFD, Jamo
 from kotok.pre_tokenizers import Kiwi
 from kotok.tokenizer import Tokenizer, codec_of
 
-# What only some methods need is imported in them, so that the first ids come soon.
+# A module that only some methods need is imported inside them, which keeps start-up quick.
 if TYPE_CHECKING:
     from kotok.core.agreement import Agreement
     from kotok.corpus import Source
     from kotok.streaming.stream import StreamDecoder
 
-# Saved with their ids and encoded again on loading, to catch whatever would change the ids.
+# A tokenizer file holds the ids of these texts. Loading encodes them again, to detect any change.
 _SAMPLE_TEXTS = (
     "학교에서도 친구를 만날 수 있었다.",
     "아버지가방에들어가신다  2024년\tGPT-4는 뷁🍜 \u1100\u1161\n",
@@ -34,6 +34,14 @@ _MAX_NBEST = 10_000
 
 
 class OwnTokenizer(Tokenizer):
+    """A tokenizer that kotok trained. `kotok.Tokenizer` describes its methods.
+
+    Example:
+        >>> tok = kotok.train(["학교에서 만났다", "학교에 간다"], "mecab+bpe-296")
+        >>> tok.tokenize("학교에")
+        ['▁학교', '에']
+    """
+
     _codec: OwnCodec
 
     def __init__(
@@ -42,7 +50,7 @@ class OwnTokenizer(Tokenizer):
         shared_engine: PreTokenizerEngine | None = None,
         parent: Tokenizer | None = None,
     ) -> None:
-        """`parent` is the tokenizer whose standalone form this is."""
+        """If this is a standalone form, `parent` is the tokenizer that it was made from."""
         super().__init__(OwnCodec(parts, shared_engine))
         self._parts = parts
         self._parent = parent
@@ -56,11 +64,11 @@ class OwnTokenizer(Tokenizer):
         return self._codec.normalize(text)
 
     def decode(self, ids: Iterable[int], *, keep_special: bool = False) -> str:
-        # The module checks a plain list of ids as it goes.
-        spelled = self._codec.token_bytes.spell_natively(ids, keep_special)
-        if spelled is None:
+        # The native module checks a plain list of ids itself. For anything else it returns None.
+        text = self._codec.token_bytes.spell_natively(ids, keep_special)
+        if text is None:
             return super().decode(ids, keep_special=keep_special)
-        return self._codec.recomposed(spelled)
+        return self._codec.recomposed(text)
 
     def sample(
         self,
@@ -84,21 +92,21 @@ class OwnTokenizer(Tokenizer):
         model = self._parts.model
         if not isinstance(model, Unigram):
             raise KotokError(
-                f"{self._codec.name} has no scores to rank by; use a unigram tokenizer, or sample"
+                f"{self._codec.name} has no scores to rank by; use a unigram tokenizer, or `sample`"
             )
         check_whole_number("n", n, 1, _MAX_NBEST)
-        ways = model.nbest(self._codec.units(self.normalize(text)), n)
-        return list(map(PythonModelEngine(model, self._parts.layout).ids_of, ways))
+        segmentations = model.nbest(self._codec.units(self.normalize(text)), n)
+        return list(map(PythonModelEngine(model, self._parts.layout).ids_of, segmentations))
 
     def shrink(self, vocab_size: int) -> "OwnTokenizer":
         model, fixed_ids = self._parts.model, self._parts.layout.fixed_ids
         if type(model) not in (Bpe, ByteBpe, FewestTokens, WordPiece, WholeUnits):
             raise KotokError(
-                f"the pieces of {self._codec.name} are not in order of merit, so it cannot be "
+                f"the pieces of {self._codec.name} are not ranked, so its vocabulary cannot be "
                 "cut; train the smaller size, or use one of: bpe, bbpe, wordpiece, whole units"
             )
-        least = fixed_ids + editing.required_piece_count(model)
-        check_whole_number("the new size", vocab_size, least, self.vocab_size)
+        min_size = fixed_ids + editing.required_piece_count(model)
+        check_whole_number("the new size", vocab_size, min_size, self.vocab_size)
         smaller = editing.truncate(model, vocab_size - fixed_ids)
         training = {**self._parts.training, "shrunk_to": vocab_size}
         parts = self._parts._replace(model=smaller, training=training)
@@ -154,7 +162,7 @@ def to_bytes(tokenizer: OwnTokenizer) -> bytes:
 
 
 def from_bytes(data: bytes, source: str, user_stages: Sequence[type] = ()) -> OwnTokenizer:
-    """Rebuild a saved tokenizer. Pickles name this function, so it must stay here as it is."""
+    """Rebuild a saved tokenizer. Pickles name this function, so keep its name and parameters."""
     for stage in user_stages:
         from kotok.strategies.registry import register
 
@@ -164,7 +172,7 @@ def from_bytes(data: bytes, source: str, user_stages: Sequence[type] = ()) -> Ow
         tokenizer = OwnTokenizer(parts)
         for text, ids in samples.items():
             if tokenizer.encode(text) != ids:
-                _report_other_ids(parts, f"its sample {reprlib.repr(text)} now gets other ids")
+                _report_changed_ids(parts, f"its sample {reprlib.repr(text)} now gets other ids")
     except ValueError as error:
         raise KotokError(
             f"cannot load {source}: it is damaged or was edited ({error}); "
@@ -175,12 +183,13 @@ def from_bytes(data: bytes, source: str, user_stages: Sequence[type] = ()) -> Ow
     return tokenizer
 
 
-def _report_other_ids(parts: Parts, problem: str) -> None:
+def _report_changed_ids(parts: Parts, problem: str) -> None:
+    """Warn if Kiwi explains the change, and raise in every other case."""
     from kotok.strategies.registry import is_built_in
 
-    stages = (*parts.normalizer.stages, parts.pre_tokenizer, parts.model)
-    if own := [stage.name for stage in stages if not is_built_in(type(stage))]:
-        raise KotokError(f"{problem}; register the very code of {own[0]!r} that it was saved with")
+    for stage in (*parts.normalizer.stages, parts.pre_tokenizer, parts.model):
+        if not is_built_in(type(stage)):
+            raise KotokError(f"{problem}; register the same code for {stage.name!r} as when saving")
     if not isinstance(parts.pre_tokenizer, Kiwi):
         raise ValueError(problem)
     warn(f"Kiwi's results vary with the CPU, and this tokenizer was saved on another: {problem}")

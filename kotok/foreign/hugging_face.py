@@ -1,4 +1,4 @@
-"""A Hugging Face `tokenizer.json`, or a model folder."""
+"""Reads a Hugging Face `tokenizer.json` or model folder, and runs it with tokenizers."""
 
 import importlib.util
 import json
@@ -11,15 +11,13 @@ from kotok._util.extras import require
 from kotok.core.file_format import EXPORTED_FILE
 from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError, one_line, warn
+from kotok.foreign import TokenizerFile
 from kotok.foreign.base import MAX_ID, ForeignCodec, ForeignTokenizer
 from kotok.foreign.hugging_face_files import read_files
-from kotok.foreign.tokenizer_file import TokenizerFile
 from kotok.models.byte_bpe import spell
 from kotok.normalizers.base import Span
 
-CONFIG_FILES = ("tokenizer_config.json", "config.json")
-
-# In a byte-level piece, a printable byte stands for itself, and the others follow from U+0100 on.
+# In a byte-level piece, a printable byte is written as itself. The other bytes start at U+0100.
 _UNPRINTABLE = [byte for byte in range(256) if byte == 0x20 or not chr(byte).isprintable()]
 BYTE_OF_LETTER = {byte: byte for byte in range(256) if byte not in _UNPRINTABLE}
 BYTE_OF_LETTER |= dict(enumerate(_UNPRINTABLE, 0x100))
@@ -31,30 +29,42 @@ def load_if_recognized(file: TokenizerFile) -> "HuggingFaceTokenizer | None":
         if runs_kotok or not _needs_transformers(file.path):
             return None
         return from_model_folder(file.path)
-    definition = _definition_in(file.data)
-    return HuggingFaceTokenizer(definition, file.path.name) if definition else None
+    try:
+        definition = file.data.decode(json.detect_encoding(file.data))
+        document = json.loads(definition)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(document, dict) or "format" in document:  # kotok's own files have "format"
+        return None
+    if isinstance(document.get("model"), dict) and "vocab" in document["model"]:
+        return HuggingFaceTokenizer(definition, file.path.name)
+    return None
 
 
 class HuggingFaceTokenizer(ForeignTokenizer):
+    """A Hugging Face tokenizer. Its `definition` is the text of a `tokenizer.json`."""
+
     def __init__(
         self, definition: str, name: str, files: Mapping[str, bytes] | None = None
     ) -> None:
-        """`files` are those of its folder, if it came from one."""
+        """If the tokenizer came from a folder, `files` has the content of its files, by name."""
         files = dict(files or {})
         super().__init__(HuggingFaceCodec(definition, name, files), definition, name, files)
 
 
 class HuggingFaceCodec(ForeignCodec):
+    """Runs the tokenizers library. `backend` is that library's `Tokenizer`."""
+
     def __init__(self, definition: str, name: str, files: dict[str, bytes]) -> None:
         self.definition, self.source_name, self.files = definition, name, files
         library = require("tokenizers", "a Hugging Face tokenizer")
         try:
             backend = self.backend = library.Tokenizer.from_str(definition)
-        except Exception as error:  # it has no class of its own
+        except Exception as error:  # the library raises plain Exception
             raise KotokError(
                 f"tokenizers cannot read it ({error}); upgrade tokenizers, or copy the file again"
             ) from None
-        # A saved length limit would cut texts in silence, and [CLS] in a text must stay text.
+        # A saved length limit would silently truncate texts. And [CLS] in a text must stay text.
         backend.no_truncation()
         backend.no_padding()
         backend.encode_special_tokens = True
@@ -89,39 +99,25 @@ class HuggingFaceCodec(ForeignCodec):
                 return [self.backend.encode(texts[0], add_special_tokens=False)]
             return list(self.backend.encode_batch(texts, add_special_tokens=False))
         except Exception as error:
-            raise KotokError(f"{self.name} cannot encode a text ({error}); mend its file") from None
+            raise KotokError(f"{self.name} cannot encode a text ({error}); fix its file") from None
 
     def readable_pieces_of(self, ids: list[int]) -> list[str]:
-        """Byte-level pieces spell 학 as íķĻ."""
+        """A byte-level tokenizer writes 학 as íķĻ. Turn such pieces back into text."""
         pieces = self.pieces_of(ids)
-        if type(self.backend.decoder).__name__ != "ByteLevel":
-            return pieces
-        return [
-            spell(piece.translate(BYTE_OF_LETTER).encode("latin-1")).replace(" ", "▁")
-            if BYTE_OF_LETTER.keys() >= set(map(ord, piece))
-            else piece
-            for piece in pieces
-        ]
+        if type(self.backend.decoder).__name__ == "ByteLevel":
+            for index, piece in enumerate(pieces):
+                if all(ord(letter) in BYTE_OF_LETTER for letter in piece):
+                    piece_bytes = piece.translate(BYTE_OF_LETTER).encode("latin-1")
+                    pieces[index] = spell(piece_bytes).replace(" ", "▁")
+        return pieces
 
     def decode(self, ids: list[int], keep_special: bool) -> str:
         return str(self.backend.decode(ids, skip_special_tokens=not keep_special))
 
 
-def _definition_in(data: bytes) -> str | None:
-    try:
-        text = data.decode(json.detect_encoding(data))
-        document = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    if isinstance(document, dict) and "format" not in document:
-        model = document.get("model")
-        return text if isinstance(model, dict) and "vocab" in model else None
-    return None
-
-
 def _needs_transformers(folder: Path) -> bool:
-    """A folder's config files can change the ids of its tokenizer.json, or stand in for it."""
-    if not any((folder / name).is_file() for name in CONFIG_FILES):
+    """A folder's config files can change the ids of its tokenizer.json, or replace that file."""
+    if not any((folder / name).is_file() for name in ("tokenizer_config.json", "config.json")):
         return False
     if importlib.util.find_spec("transformers") or not (folder / "tokenizer.json").is_file():
         return True
@@ -147,7 +143,7 @@ def from_model_folder(folder: Path) -> HuggingFaceTokenizer:
             f"its {type(loaded).__name__} has no tokenizer.json form; "
             "give its SentencePiece .model file, if it has one"
         )
-    # With no vocabulary file, transformers makes a tokenizer of only the special tokens.
+    # With no vocabulary file, transformers makes a tokenizer that has only special tokens.
     if len(loaded) <= len(loaded.all_special_tokens) + 1:
         raise KotokError("it has no vocabulary; download all of its tokenizer files")
     definition = loaded.backend_tokenizer.to_str()
@@ -155,7 +151,7 @@ def from_model_folder(folder: Path) -> HuggingFaceTokenizer:
 
 
 def _name_of(folder: Path) -> str:
-    """The Hub's cache names a folder by its commit, as in models--OWNER--NAME/snapshots/COMMIT."""
+    """Return the folder's name, or NAME for the Hub's models--OWNER--NAME/snapshots/COMMIT."""
     path = folder.absolute()
     is_cached = path.parent.name == "snapshots" and path.parent.parent.name.startswith("models--")
     return path.parent.parent.name.rpartition("--")[2] if is_cached else path.name

@@ -1,33 +1,31 @@
-"""The files of a Hugging Face tokenizer, kept so that an extension of it can be saved."""
+"""Reads the files of a Hugging Face tokenizer, which are needed to save an extension of it."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-from kotok.errors import KotokError, describe
+from kotok.errors import explain_os_errors
 
 SETTINGS_FILES = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
 
-_PATTERNS = ("tokenizer.json", *SETTINGS_FILES, "chat_template.j*", "*chat_templates/*.jinja")
-# These name files that are not kept.
+_KEPT_FILES = ("tokenizer.json", *SETTINGS_FILES, "chat_template.j*", "*chat_templates/*.jinja")
+# These settings point to files that are not kept.
 _DROPPED_SETTINGS = ("auto_map", "fast_tokenizer_files", "tokenizer_file")
 
 
 def read_files(folder: Path, loaded: Any) -> dict[str, bytes]:
-    """Return the files by name. `loaded` is what transformers made of them."""
-    try:
+    """Return each file's content by its name. `loaded` is the tokenizer that transformers made."""
+    with explain_os_errors("cannot read a tokenizer file", "make all of the files readable"):
         files = {
             path.relative_to(folder).as_posix(): path.read_bytes()
-            for pattern in _PATTERNS
+            for pattern in _KEPT_FILES
             for path in sorted(folder.glob(pattern))
             if path.is_file()
         }
-    except OSError as error:
-        raise KotokError(f"{describe(error)}; make all of its tokenizer files readable") from None
     config = json.loads(files.get("tokenizer_config.json", "{}"))
     config = {key: value for key, value in config.items() if key not in _DROPPED_SETTINGS}
-    # The model's config.json may have chosen the class, and it is not kept.
-    chosen = type(loaded).__name__.replace("TokenizersBackend", "PreTrainedTokenizerFast")
-    if str(config.get("tokenizer_class")).removesuffix("Fast") != chosen.removesuffix("Fast"):
-        config["tokenizer_class"] = chosen
+    # The model's config.json may have chosen the tokenizer class, and that file is not kept.
+    class_name = type(loaded).__name__.replace("TokenizersBackend", "PreTrainedTokenizerFast")
+    if str(config.get("tokenizer_class")).removesuffix("Fast") != class_name.removesuffix("Fast"):
+        config["tokenizer_class"] = class_name
     return {**files, "tokenizer_config.json": json.dumps(config).encode()}

@@ -1,4 +1,4 @@
-"""A SentencePiece `.model`."""
+"""Reads a SentencePiece `.model`, and runs it with sentencepiece."""
 
 import re
 from itertools import groupby
@@ -6,11 +6,11 @@ from typing import Any
 
 from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError, warn
+from kotok.foreign import TokenizerFile
 from kotok.foreign.base import ForeignCodec, ForeignTokenizer
-from kotok.foreign.tokenizer_file import TokenizerFile
 from kotok.normalizers.base import Span
 
-# A protobuf whose first field, a piece, starts with its own first field.
+# A model is a protobuf that starts with its first piece: the piece's text, and then its score.
 _START = re.compile(rb"\n.\n[\0-\x7f][^\n]{1,127}?\x15", re.DOTALL)
 
 
@@ -34,11 +34,15 @@ def open_processor(data: bytes) -> Any:
 
 
 class SentencePieceTokenizer(ForeignTokenizer):
+    """A SentencePiece tokenizer. `data` is the content of its `.model` file."""
+
     def __init__(self, data: bytes, name: str) -> None:
         super().__init__(SentencePieceCodec(data, name), data, name)
 
 
 class SentencePieceCodec(ForeignCodec):
+    """Runs the sentencepiece library."""
+
     def __init__(self, data: bytes, name: str) -> None:
         processor = self._processor = open_processor(data)
         ids = range(processor.get_piece_size())
@@ -55,20 +59,21 @@ class SentencePieceCodec(ForeignCodec):
 
     def _encode_with_offsets(self, text: str) -> tuple[list[int], list[Span]]:
         encoded = self._processor.encode(text, return_type="offset_mapping")
-        offsets = list(encoded["offsets"])
-        # It gives a character's span only to the last of its byte pieces.
-        for at in reversed(range(len(offsets) - 1)):
-            if self._processor.is_byte(encoded["ids"][at]) and offsets[at][0] == offsets[at][1]:
-                offsets[at] = offsets[at + 1]
-        return encoded["ids"], offsets
+        ids, offsets = encoded["ids"], list(encoded["offsets"])
+        # Of a character's byte pieces, the library gives the span only to the last one.
+        for token in reversed(range(len(offsets) - 1)):
+            if self._processor.is_byte(ids[token]) and offsets[token][0] == offsets[token][1]:
+                offsets[token] = offsets[token + 1]
+        return ids, offsets
 
     def decode(self, ids: list[int], keep_special: bool) -> str:
-        if not (keep_special and ids):
+        if not keep_special:
             return self._processor.decode(ids) if ids else ""
         text = ""
         for is_control, group in groupby(ids, self._processor.is_control):
             run = list(group)
             pieces = self.pieces_of(run)
-            space = " " * (bool(text) and pieces[0].startswith("▁"))
+            # The library drops the space at the start of each run that it decodes.
+            space = " " if text and pieces[0].startswith("▁") else ""
             text += "".join(pieces) if is_control else space + self._processor.decode(run)
         return text

@@ -1,64 +1,62 @@
-"""The pattern of a tiktoken encoding. The library takes any, and then drops text or panics."""
+"""Checks the pattern that a user gives for a tiktoken file.
+
+tiktoken accepts any regular expression. With a bad one, it later drops text or panics.
+"""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from kotok._util.extras import require
 from kotok._util.texts import check_text
 from kotok.errors import KotokError, unknown_choice
 
-# As a regular expression, such a pattern could match little but itself.
+# Such a pattern must be a mistyped name. As a regular expression, it would match almost no text.
 _LIKE_A_NAME = re.compile(r"\s*\w[\w\s./:-]*")
 
-_PROBES = ("", " ", "Kim's GPT-4o_x,  3.14159 (café)!?\t\r\n\n학교에서 ㅋㅋ 漢字 🍜\xa0“끝” ")
+_TEST_TEXTS = ("", " ", "Kim's GPT-4o_x,  3.14159 (café)!?\t\r\n\n학교에서 ㅋㅋ 漢字 🍜\xa0“끝” ")
 
-# With a rank for the empty string, an empty match shows as that rank and not as a panic.
+# With a rank for the empty string, an empty match gives that rank instead of a panic.
 _EMPTY_RANK = 256
-_PROBE_RANKS = {**{bytes([byte]): byte for byte in range(256)}, b"": _EMPTY_RANK}
+_TEST_RANKS = {bytes([byte]): byte for byte in range(256)} | {b"": _EMPTY_RANK}
 
 
-def resolve_pattern(pattern: str, published: Mapping[str, Mapping[str, Any]]) -> str:
-    """Return the regular expression that a user's `pattern` names, or is."""
+def resolve_pattern(tiktoken: Any, pattern: str, published: Mapping[str, Any]) -> str:
+    """Return the regular expression for `pattern`, which may be the name of an encoding."""
     check_text(pattern, "the pattern")
     if pattern in published:
         return str(published[pattern]["pat_str"])
-    if _LIKE_A_NAME.fullmatch(pattern):
-        raise KotokError(f"{_unknown_name(pattern, list(published))}, or give a regular expression")
-    _check_matches(pattern)
-    return pattern
-
-
-def _unknown_name(name: str, choices: list[str]) -> str:
+    if not _LIKE_A_NAME.fullmatch(pattern):
+        _check_matches_all_text(tiktoken, pattern)
+        return pattern
     try:
-        meant = require("tiktoken", "a tiktoken encoding").encoding_name_for_model(name.lower())
-    except KeyError:
-        return unknown_choice("pattern", name, choices)
-    return (
-        f"the pattern {name!r} names a model (did you mean {meant!r}?); "
-        f"choose from: {', '.join(choices)}"
-    )
-
-
-def _check_matches(pattern: str) -> None:
-    library = require("tiktoken", "a tiktoken encoding")
-    try:
-        encoding = library.Encoding(
-            "probe", pat_str=pattern, mergeable_ranks=_PROBE_RANKS, special_tokens={}
+        encoding_name = tiktoken.encoding_name_for_model(pattern.lower())
+        problem = (
+            f"the pattern {pattern!r} names a model (did you mean {encoding_name!r}?); "
+            f"choose from: {', '.join(published)}"
         )
-        results = [encoding.encode(text) for text in _PROBES]
+    except KeyError:
+        problem = unknown_choice("pattern", pattern, published)
+    raise KotokError(f"{problem}, or give a regular expression")
+
+
+def _check_matches_all_text(tiktoken: Any, pattern: str) -> None:
+    try:
+        encoding = tiktoken.Encoding(
+            "test", pat_str=pattern, mergeable_ranks=_TEST_RANKS, special_tokens={}
+        )
+        results = [encoding.encode(text) for text in _TEST_TEXTS]
     except ValueError as error:
-        raise KotokError(f"tiktoken refuses the pattern {pattern!r} ({error}); mend it") from None
+        raise KotokError(f"tiktoken refuses the pattern {pattern!r} ({error}); fix it") from None
     if any(_EMPTY_RANK in ranks for ranks in results):
         raise KotokError(
             f"the pattern {pattern!r} matches the empty string, which tiktoken cannot encode; "
-            "make every match take a character, as with + for *"
+            "make every match take at least one character, for example with + instead of *"
         )
-    for text, ranks in zip(_PROBES, results, strict=True):
+    for text, ranks in zip(_TEST_TEXTS, results, strict=True):
         kept = bytes(ranks).decode()
         if kept != text:
             lost = next(char for char in text if kept.count(char) < text.count(char))
             raise KotokError(
                 f"the pattern {pattern!r} skips {lost!r}, which tiktoken would drop; "
-                r"make it match all text, as by ending it with |\s|\S"
+                r"make it match all text, for example by ending it with |\s|\S"
             )

@@ -1,4 +1,4 @@
-"""A tiktoken encoding, from its file of ranks."""
+"""Reads a tiktoken file of ranks, and runs it with tiktoken."""
 
 import base64
 import hashlib
@@ -9,9 +9,9 @@ from typing import Any
 from kotok._util.extras import require
 from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError
+from kotok.foreign import TokenizerFile
 from kotok.foreign.base import MAX_ID, ForeignCodec, ForeignTokenizer
 from kotok.foreign.tiktoken_pattern import resolve_pattern
-from kotok.foreign.tokenizer_file import TokenizerFile
 from kotok.models.byte_bpe import spell
 from kotok.normalizers.base import Span
 
@@ -27,32 +27,36 @@ def load_if_recognized(file: TokenizerFile) -> "TiktokenTokenizer | None":
 
 
 class TiktokenTokenizer(ForeignTokenizer):
+    """A tiktoken encoding. `data` is the content of its file of ranks."""
+
     def __init__(self, data: bytes, name: str, pattern: str | None) -> None:
         super().__init__(TiktokenCodec(data, name, pattern), data, name, pattern)
 
 
 class TiktokenCodec(ForeignCodec):
+    """Runs the tiktoken library."""
+
     def __init__(self, data: bytes, name: str, pattern: str | None) -> None:
-        library = require("tiktoken", "a tiktoken encoding")
+        tiktoken = require("tiktoken", "a tiktoken encoding")
         ranks = _read_ranks(data)
-        pattern, special = _settings(ranks, name, pattern)
-        self._encoding = library.Encoding(
+        pattern, special = _find_pattern_and_special_tokens(tiktoken, ranks, name, pattern)
+        self._encoding = tiktoken.Encoding(
             name, pat_str=pattern, mergeable_ranks=ranks, special_tokens=special
         )
-        self._special_by_id = {token_id: token for token, token_id in special.items()}
-        piece_by_id = {rank: _shown(token) for token, rank in ranks.items()} | self._special_by_id
+        self._special_ids = set(special.values())
+        piece_by_id = {rank: _piece_of(token) for token, rank in ranks.items()}
+        piece_by_id |= {token_id: token for token, token_id in special.items()}
         pieces = [piece_by_id.get(token_id) for token_id in range(max(piece_by_id) + 1)]
-        super().__init__(
-            f"tiktoken {name}", Vocabulary(pieces, sorted(special, key=special.__getitem__))
-        )
+        special_tokens = sorted(special, key=lambda token: special[token])
+        super().__init__(f"tiktoken {name}", Vocabulary(pieces, special_tokens))
 
     def _encode_checked(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
-        # Its batch call hands each text to a thread, which costs more than a sentence's work.
-        # `encode` raises where `encode_ordinary` would panic.
+        # tiktoken's batch call sends each text to a thread, which costs more than a sentence takes.
+        # Its `encode` raises in cases where `encode_ordinary` would panic.
         try:
             return [self._encoding.encode(text, disallowed_special=()) for text in texts]
         except ValueError as error:
-            raise KotokError(f"tiktoken gave up on a text ({error}); cut it shorter") from None
+            raise KotokError(f"tiktoken cannot encode a text ({error}); shorten it") from None
         except BaseException as error:
             if type(error).__name__ != "PanicException":  # pyo3 does not export the class
                 raise
@@ -64,24 +68,24 @@ class TiktokenCodec(ForeignCodec):
     def _encode_with_offsets(self, text: str) -> tuple[list[int], list[Span]]:
         (ids,) = self._encode_checked((text,), 1)
         data = text.encode()
-        owners = [position for position, char in enumerate(text) for _ in char.encode()]
+        char_of_byte = [position for position, char in enumerate(text) for _ in char.encode()]
         offsets = []
         end = 0
         for token in self._encoding.decode_tokens_bytes(ids):
             start = data.index(token, end)  # a user's pattern may skip text
             end = start + len(token)
-            offsets.append((owners[start], owners[end - 1] + 1))
+            offsets.append((char_of_byte[start], char_of_byte[end - 1] + 1))
         return ids, offsets
 
     def decode(self, ids: list[int], keep_special: bool) -> str:
-        kept = [i for i in ids if keep_special or i not in self._special_by_id]
+        kept = [token_id for token_id in ids if keep_special or token_id not in self._special_ids]
         for token_id in set(kept):
             self.piece(token_id)  # raises for an id that is not in use
         return str(self._encoding.decode(kept))
 
 
 def _read_ranks(data: bytes) -> dict[bytes, int]:
-    # The library's reader would serve an older copy of the file from its cache.
+    # tiktoken's own reader could return an older copy of the file from its cache.
     ranks = {}
     for number, line in enumerate(data.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
         try:
@@ -100,31 +104,32 @@ def _read_ranks(data: bytes) -> dict[bytes, int]:
     return ranks
 
 
-def _settings(
-    ranks: dict[bytes, int], name: str, pattern: str | None
+def _find_pattern_and_special_tokens(
+    tiktoken: Any, ranks: dict[bytes, int], file_name: str, pattern: str | None
 ) -> tuple[str, dict[str, int]]:
-    """Return the pattern and the special tokens, which the file does not hold."""
+    """A file of ranks holds neither. For OpenAI's files, tiktoken's own definitions have both."""
     published = _published_encodings()
     lines = (b"%s %d\n" % (base64.b64encode(token), ranks[token]) for token in ranks)
     digest = hashlib.sha256(b"".join(lines)).hexdigest()
-    same = [known for known in published if published[known]["mergeable_ranks"] == digest]
-    named = [known for known in same if known in (pattern, name.partition(".")[0])]
-    own = published[(named or same)[0]] if same else None
-    special = own["special_tokens"] if own else {}
+    # Several encodings can share one file. Prefer the one that the pattern or the file names.
+    matching = [name for name in published if published[name]["mergeable_ranks"] == digest]
+    preferred = [name for name in matching if name in (pattern, file_name.partition(".")[0])]
+    definition = published[(preferred or matching)[0]] if matching else {}
+    special = definition.get("special_tokens", {})
     if pattern is not None:
-        return resolve_pattern(pattern, published), special
-    if own is None:
+        return resolve_pattern(tiktoken, pattern, published), special
+    if not matching:
         raise KotokError(
             "it is not one of OpenAI's encodings, and a file of ranks does not say how to split "
             f"text; give its pattern, as a regular expression or one of: {', '.join(published)}"
         )
-    return own["pat_str"], special
+    return definition["pat_str"], special
 
 
 def _published_encodings() -> dict[str, dict[str, Any]]:
     """Return tiktoken's own definitions, with the SHA-256 of each file in place of its ranks."""
     module = require("tiktoken_ext.openai_public", "a tiktoken encoding")
-    # Each is a function that downloads its file. Copies of them run with no way to do so.
+    # Each definition is a function that downloads its file. Run copies that cannot download.
     scope = dict(vars(module))
     scope["load_tiktoken_bpe"] = lambda url, expected_hash: expected_hash
     scope["data_gym_to_mergeable_bpe_ranks"] = lambda **files: None
@@ -133,5 +138,5 @@ def _published_encodings() -> dict[str, dict[str, Any]]:
     return {name: scope[name]() for name in module.ENCODING_CONSTRUCTORS}
 
 
-def _shown(token: bytes) -> str:
+def _piece_of(token: bytes) -> str:
     return spell(token).replace("▁", "<0xE2><0x96><0x81>").replace(" ", "▁")

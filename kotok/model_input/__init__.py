@@ -1,1 +1,1 @@
-"""Texts to padded arrays, and character spans to token labels and back."""
+"""Turns texts into padded arrays, and converts between character spans and token labels."""

@@ -1,4 +1,4 @@
-"""What `Tokenizer.model_input` returns."""
+"""`kotok.ModelInput`, which `Tokenizer.model_input` returns."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -8,18 +8,33 @@ from numpy.typing import ArrayLike
 
 from kotok._util.arguments import check_flag
 from kotok.errors import KotokError
-from kotok.model_input import answers as answer_positions
-from kotok.model_input import bio
-from kotok.model_input.answers import AnswerLabels
-from kotok.model_input.bio import BioLabels, Entity
-from kotok.model_input.placement import AlignedText, Array, Placement, Side
+from kotok.model_input.answers import AnswerLabels, label_answers, read_answers
+from kotok.model_input.bio import BioLabels, Entity, label_entities, read_entities
+from kotok.model_input.placement import AlignedText, Array, PlacedTexts, Placement
 from kotok.normalizers.base import Span
-
-_WITHIN = ("first", "second")
 
 
 class ModelInput(Mapping[str, Array]):
-    """Padded rows. As a mapping it holds a model's arguments, and nothing else."""
+    """A batch of padded int64 NumPy arrays. Get one from `Tokenizer.model_input`.
+
+    As a mapping, it holds only the arguments of a model. So with PyTorch you can call
+    `model(**{name: torch.from_numpy(array) for name, array in batch.items()})`.
+
+    Attributes:
+        input_ids: The ids, in the shape (rows, length).
+        attention_mask: 1 for each token, and 0 for padding.
+        token_type_ids: The type id that the template gives each token. The mapping has this array
+            only if the template has a type id other than 0.
+        examples: For each row, the index of its text. With `overlap`, a text can have many rows.
+        pad_id: The id that pads the rows.
+
+    Example:
+        >>> batch = kotok.load("mecab+bpe-32k").model_input(["비가 온다", "눈"])
+        >>> list(batch)
+        ['input_ids', 'attention_mask']
+        >>> batch["attention_mask"].tolist()
+        [[1, 1, 1], [1, 0, 0]]
+    """
 
     def __init__(
         self,
@@ -28,14 +43,13 @@ class ModelInput(Mapping[str, Array]):
         placements: list[list[Placement]],
         aligned: list[list[AlignedText]] | None,
     ) -> None:
-        """`placements` and `aligned` have a list for the first texts, and one for any second."""
+        """`placements` and `aligned` have one list for the first texts, and one for any pairs."""
         self._arrays, self._placements, self._aligned = arrays, placements, aligned
         self.input_ids = arrays["input_ids"]
         self.attention_mask = arrays["attention_mask"]
         self.token_type_ids = arrays.get("token_type_ids", np.zeros_like(self.input_ids))
         self.pad_id = pad_id
         self.examples = np.array([place.example for place in placements[0]], np.int64)
-        """For each row, the index of its text."""
 
     def __getitem__(self, name: str) -> Array:
         return self._arrays[name]
@@ -51,28 +65,54 @@ class ModelInput(Mapping[str, Array]):
 
     @cached_property
     def sequence_ids(self) -> Array:
-        """0 for tokens of the first text, 1 for the second's, -1 for the template and padding."""
+        """Which text each token is from: 0 or 1, or -1 for the template's tokens and padding.
+
+        Example:
+            >>> tok = kotok.load("mecab+bpe-32k")
+            >>> tok.model_input(["비가"], ["온다"], template="$A [SEP] $B").sequence_ids.tolist()
+            [[0, 0, -1, 1]]
+        """
         sequence_ids = np.full_like(self.input_ids, -1)
-        for number, placements in enumerate(self._placements):
+        for sequence_id, placements in enumerate(self._placements):
             for place in placements:
-                sequence_ids[place.row, place.columns] = number
+                sequence_ids[place.row, place.columns] = sequence_id
         return sequence_ids
 
     @cached_property
     def offsets(self) -> Array:
-        """Each token's start and end in its own text; (0, 0) for the template and padding."""
+        """Each token's span in its own text, or (0, 0) for the template's tokens and padding.
+
+        The shape is (rows, length, 2).
+
+        Raises:
+            KotokError: If the batch was made without `offsets=True`.
+
+        Example:
+            >>> tok = kotok.load("mecab+bpe-32k")
+            >>> tok.model_input(["학교에 간다"], offsets=True).offsets.tolist()
+            [[[0, 2], [2, 3], [3, 6]]]
+        """
         offsets = np.zeros((*self.input_ids.shape, 2), np.int64)
-        for place, text in self._placed_texts():
+        for place, text in self._placements_with_texts():
             if place.tokens:
-                offsets[place.row, place.columns] = [text.offsets[at] for at in place.tokens]
+                offsets[place.row, place.columns] = [text.offsets[token] for token in place.tokens]
         return offsets
 
     @cached_property
     def word_ids(self) -> Array:
-        """Each token's eojeol in its own text, or -1."""
+        """The index of each token's eojeol in its own text, or -1 if the token is in no eojeol.
+
+        Raises:
+            KotokError: If the batch was made without `offsets=True`.
+
+        Example:
+            >>> tok = kotok.load("mecab+bpe-32k")
+            >>> tok.model_input(["학교에 간다", "눈"], offsets=True).word_ids.tolist()
+            [[0, 0, 1], [0, -1, -1]]
+        """
         word_ids = np.full_like(self.input_ids, -1)
-        for place, text in self._placed_texts():
-            words = (text.word_ids[at] for at in place.tokens)
+        for place, text in self._placements_with_texts():
+            words = (text.word_ids[token] for token in place.tokens)
             word_ids[place.row, place.columns] = [-1 if word is None else word for word in words]
         return word_ids
 
@@ -84,16 +124,33 @@ class ModelInput(Mapping[str, Array]):
         within: str | None = None,
         on_misfit: str = "warn",
     ) -> BioLabels:
-        """Return a label for each token, and the spans that those labels would not give back.
+        """Turn entity spans into a BIO label for each token, to train a tagger such as NER.
 
         Args:
-            spans: For each text, its `(start, end, kind)`s, in Python characters.
-            names: The labels in the order of their ids, such as `["O", "B-PS", "I-PS"]`.
+            spans: For each text, a list of `(start, end, kind)`, where the entity is
+                `text[start:end]`.
+            names: The label names in the order of their ids, such as `["O", "B-PS", "I-PS"]`.
             within: For pairs, which text the spans are in: `"first"` or `"second"`.
-            on_misfit: `"adjust"` moves a span's edges to those of its tokens, and `"warn"` also
-                warns. `"ignore"` keeps its tokens out of the loss. `"raise"` stops.
+            on_misfit: What to do with a span that does not fit the tokens. `"adjust"` moves its
+                edges to the edges of its tokens. `"warn"` does the same, and warns. `"ignore"`
+                keeps its tokens out of the loss. `"raise"` raises an error.
+
+        Returns:
+            The `labels`, in the shape of `input_ids`, and a list of the `misfits`. The template's
+            tokens, padding and the other text of a pair get -100, which PyTorch's losses skip.
+
+        Raises:
+            KotokError: If the batch was made without `offsets=True`, if spans overlap, or if a
+                span is empty, is outside its text or has a kind that is not in `names`.
+
+        Example:
+            >>> tok = kotok.load("mecab+bpe-32k")
+            >>> batch = tok.model_input(["서울 강남에 산다"], template="[CLS] $A", offsets=True)
+            >>> labels, misfits = batch.bio_labels([[(0, 5, "LC")]], ["O", "B-LC", "I-LC"])
+            >>> labels.tolist(), misfits
+            ([[-100, 1, 2, 0, 0]], [])
         """
-        return bio.to_labels(self._side(within), spans, names, on_misfit)
+        return label_entities(self._select_texts(within), spans, names, on_misfit)
 
     def bio_spans(
         self,
@@ -103,50 +160,108 @@ class ModelInput(Mapping[str, Array]):
         within: str | None = None,
         strict: bool = False,
     ) -> list[list[Entity]]:
-        """Return each text's `(start, end, kind)`s, from label ids in the shape of `input_ids`.
+        """Turn a BIO label for each token back into entity spans.
 
-        An `I-` that continues nothing starts a span, or with `strict` counts as `O`.
+        If several rows hold a token, the row in which it is farthest from an edge decides.
+
+        Args:
+            labels: Label ids in the shape of `input_ids`, such as `logits.argmax(-1)`.
+            names: The label names in the order of their ids, such as `["O", "B-PS", "I-PS"]`.
+            within: For pairs, which text to read the spans from: `"first"` or `"second"`.
+            strict: What an `I-` label means if it continues no span. By default it starts a new
+                span. With `strict`, it counts as `O`.
+
+        Returns:
+            For each text, a list of `(start, end, kind)`.
+
+        Raises:
+            KotokError: If the batch was made without `offsets=True`, if `labels` has the wrong
+                shape, or if a label id has no name.
+
+        Example:
+            >>> batch = kotok.load("mecab+bpe-32k").model_input(["서울 강남에 산다"], offsets=True)
+            >>> batch.bio_spans([[1, 2, 0, 0]], ["O", "B-LC", "I-LC"])
+            [[(0, 5, 'LC')]]
         """
         check_flag("strict", strict)
-        return bio.to_spans(self._side(within), labels, names, strict)
+        return read_entities(self._select_texts(within), labels, names, strict)
 
     def answer_labels(
         self, answers: Iterable[Span | None], *, within: str | None = None, on_misfit: str = "warn"
     ) -> AnswerLabels:
-        """Return the columns of the answer's first and last token in each row, and the misfits.
+        """Turn answer spans into token positions, to train a question answering model.
 
-        `answers` has a `(start, end)` or None for each text. A row without the whole answer points
-        at its first template token, such as `[CLS]`, or if it has none, past its end.
+        Args:
+            answers: For each text, the `(start, end)` of its answer, or None if it has no answer.
+            within: For pairs, which text the answers are in: `"first"` or `"second"`.
+            on_misfit: What to do with an answer that does not fit the tokens, as in `bio_labels`.
+
+        Returns:
+            The `start_positions` and `end_positions`, and a list of the `misfits`. They give the
+            columns of the answer's first and last token in each row. A row without the whole answer
+            points at its first template token, such as `[CLS]`. If the template has no token, or
+            the answer is ignored, the row points past its end, which transformers skips.
+
+        Raises:
+            KotokError: If the batch was made without `offsets=True`, or if an answer is empty or
+                outside its text.
+
+        Example:
+            >>> tok = kotok.load("mecab+bpe-32k")
+            >>> batch = tok.model_input(["어디"], ["부산에 산다"], offsets=True)
+            >>> starts, ends, misfits = batch.answer_labels([(0, 2)], within="second")
+            >>> tok.decode(batch.input_ids[0, starts[0] : ends[0] + 1])
+            '부산'
         """
         is_template = (self.sequence_ids < 0) & (self.attention_mask == 1)
         past_the_end = np.ones((len(is_template), 1), bool)
         no_answer = np.hstack([is_template, past_the_end]).argmax(1).astype(np.int64)
-        return answer_positions.to_positions(self._side(within), answers, no_answer, on_misfit)
+        return label_answers(self._select_texts(within), answers, no_answer, on_misfit)
 
     def answer_spans(
         self, start_positions: ArrayLike, end_positions: ArrayLike, *, within: str | None = None
     ) -> list[Span | None]:
-        """Return each row's answer, or None if its positions are reversed or outside the text."""
-        return answer_positions.to_spans(self._side(within), start_positions, end_positions)
+        """Turn the token positions that a model predicted back into answer spans.
 
-    def _texts(self) -> list[list[AlignedText]]:
+        Args:
+            start_positions: For each row, the column of the answer's first token.
+            end_positions: For each row, the column of the answer's last token.
+            within: For pairs, which text the answers are in: `"first"` or `"second"`.
+
+        Returns:
+            For each row, the `(start, end)` of the answer in its text. It is None if the positions
+            are reversed or outside that text. `examples` says which text each row is from.
+
+        Raises:
+            KotokError: If the batch was made without `offsets=True`, or if the positions are not
+                one whole number for each row.
+
+        Example:
+            >>> batch = kotok.load("mecab+bpe-32k").model_input(["서울 강남에 산다"], offsets=True)
+            >>> batch.answer_spans([0], [1])
+            [(0, 5)]
+        """
+        return read_answers(self._select_texts(within), start_positions, end_positions)
+
+    def _aligned_texts(self) -> list[list[AlignedText]]:
         if self._aligned is None:
             raise KotokError("this batch has no offsets; make it with offsets=True")
         return self._aligned
 
-    def _placed_texts(self) -> Iterator[tuple[Placement, AlignedText]]:
-        for placements, texts in zip(self._placements, self._texts(), strict=True):
+    def _placements_with_texts(self) -> Iterator[tuple[Placement, AlignedText]]:
+        for placements, texts in zip(self._placements, self._aligned_texts(), strict=True):
             for place in placements:
                 yield place, texts[place.example]
 
-    def _side(self, within: str | None) -> Side:
+    def _select_texts(self, within: str | None) -> PlacedTexts:
         is_pair = len(self._placements) == 2
-        if within not in (_WITHIN if is_pair else (None, "first")):
-            cure = "say which text of a pair is meant: 'first' or 'second'"
-            raise KotokError(f"within is {within!r}; {cure if is_pair else 'leave it out'}")
-        number = _WITHIN.index(within or "first")
-        texts = self._texts()[number]
+        if is_pair and within not in ("first", "second"):
+            raise KotokError(f"within is {within!r}; for pairs, give 'first' or 'second'")
+        if not is_pair and within not in (None, "first"):
+            raise KotokError(f"within is {within!r}, but this batch has no pairs; leave it out")
+        sequence_id = 1 if within == "second" else 0
+        texts = self._aligned_texts()[sequence_id]
         by_text: list[list[Placement]] = [[] for _ in texts]
-        for place in self._placements[number]:
+        for place in self._placements[sequence_id]:
             by_text[place.example].append(place)
-        return Side(texts, by_text, self.input_ids.shape)
+        return PlacedTexts(texts, by_text, self.input_ids.shape)

@@ -1,16 +1,15 @@
-"""Entities as a B-, I- or O label on each token."""
+"""Converts between entity spans and a B-, I- or O label on each token."""
 
 import re
 import reprlib
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from kotok.errors import KotokError
-from kotok.model_input.placement import Array, Placement, Side
-from kotok.model_input.spans import Fitting, Ink, Misfit, checked_span, listed
+from kotok.model_input.placement import Array, PlacedTexts, Placement
+from kotok.model_input.spans import Misfit, MisfitHandler, TokenSpans, checked_list, checked_span
 from kotok.normalizers.base import Span
 
 IGNORED = -100
@@ -18,86 +17,98 @@ IGNORED = -100
 
 Entity = tuple[int, int, str]
 
-_NAME = re.compile("O|[BI]-.+")
+_LABEL_NAME = re.compile("O|[BI]-.+")
 
 
 class BioLabels(NamedTuple):
+    """The labels for token classification, which `ModelInput.bio_labels` returns.
+
+    Attributes:
+        labels: A label id for each token, in the shape of `input_ids`. The loss skips -100.
+        misfits: The spans that do not fit the tokens.
+
+    Example:
+        >>> batch = kotok.load("mecab+bpe-32k").model_input(["부산에 산다"], offsets=True)
+        >>> batch.bio_labels([[(0, 2, "LC")]], ["O", "B-LC", "I-LC"])
+        BioLabels(labels=array([[1, 0, 0]]), misfits=[])
+    """
+
     labels: Array
     misfits: list[Misfit]
 
 
-def to_labels(side: Side, spans: Any, names: Any, on_misfit: str) -> BioLabels:
-    ids = {name: label for label, name in enumerate(_checked_names(names))}
-    fitting = Fitting(on_misfit)
-    labels = np.full(side.shape, IGNORED, np.int64)
-    for example, given in enumerate(listed("spans", spans, len(side.texts))):
-        aligned, rows = side.texts[example], side.placements[example]
-        ink = Ink(aligned)
-        whole = np.full(len(aligned.ids), ids["O"], np.int64)
-        entities = []
-        free = 0  # a token that two spans share stays with the first
-        for span, kind in _checked_entities(given, aligned.text, example, ids):
-            tokens = ink.tokens(span, free)
-            free = tokens.stop
-            if fitting.admits(aligned.text, ink, span, tokens, rows):
-                whole[tokens.start : tokens.stop] = ids[f"I-{kind}"]
-                whole[tokens.start] = ids[f"B-{kind}"]
-                entities.append(tokens)
+def label_entities(batch: PlacedTexts, spans: Any, names: Any, on_misfit: str) -> BioLabels:
+    label_ids = {name: label for label, name in enumerate(_checked_names(names))}
+    handler = MisfitHandler(on_misfit)
+    labels = np.full(batch.shape, IGNORED, np.int64)
+    for example, entities in enumerate(checked_list("spans", spans, len(batch.texts))):
+        aligned, rows = batch.texts[example], batch.placements[example]
+        token_spans = TokenSpans(aligned)
+        text_labels = np.full(len(aligned.ids), label_ids["O"], np.int64)
+        accepted = []
+        first_free_token = 0  # a token that two spans share stays with the first span
+        for span, kind in _checked_entities(entities, aligned.text, example, label_ids):
+            tokens = token_spans.tokens_of(span, first_free_token)
+            first_free_token = tokens.stop
+            if handler.accepts(token_spans, span, tokens, rows):
+                text_labels[tokens.start : tokens.stop] = label_ids[f"I-{kind}"]
+                text_labels[tokens.start] = label_ids[f"B-{kind}"]
+                accepted.append(tokens)
             else:
-                whole[tokens.start : tokens.stop] = IGNORED
+                text_labels[tokens.start : tokens.stop] = IGNORED
         for row in rows:
-            part = whole[row.tokens.start : row.tokens.stop]
-            labels[row.row, row.columns] = part
-            for tokens in entities:
+            labels[row.row, row.columns] = text_labels[row.tokens.start : row.tokens.stop]
+            for tokens in accepted:
                 start, stop = max(tokens.start, row.tokens.start), min(tokens.stop, row.tokens.stop)
-                if start < stop and not row.holds(tokens):  # a piece of an entity is not one
+                if start < stop and not row.holds(tokens):  # the row has only part of the entity
                     labels[row.row, row.column(start) : row.column(stop)] = IGNORED
-    return BioLabels(labels, fitting.report())
+    return BioLabels(labels, handler.report())
 
 
-def to_spans(side: Side, labels: Any, names: Any, strict: bool) -> list[list[Entity]]:
+def read_entities(batch: PlacedTexts, labels: Any, names: Any, strict: bool) -> list[list[Entity]]:
     names = _checked_names(names)
-    array = _checked_labels(labels, side.shape, len(names))
-    found = []
-    for aligned, rows in zip(side.texts, side.placements, strict=True):
-        ink = Ink(aligned)
-        tags = [
-            (token, "O" if label == IGNORED else names[label])
-            for token, label in enumerate(_merged(array, rows, len(aligned.ids)))
-            if token not in ink.continuing
-        ]
-        runs = ((ink.span(tokens), kind) for tokens, kind in _runs(tags, strict))
-        found.append([(*span, kind) for span, kind in runs if span])
-    return found
+    array = _checked_labels(labels, batch.shape, len(names))
+    entities = []
+    for aligned, rows in zip(batch.texts, batch.placements, strict=True):
+        text_labels = _merge_rows(array, rows, len(aligned.ids))
+        tags = ["O" if label == IGNORED else names[label] for label in text_labels]
+        entities.append(_group_tags(TokenSpans(aligned), tags, strict))
+    return entities
 
 
-def _merged(labels: Array, rows: list[Placement], count: int) -> list[int]:
-    """Where windows overlap, the one in which a token lies farthest from an edge decides."""
-    merged, best = np.full(count, IGNORED, np.int64), np.full(count, -1)
+def _merge_rows(labels: Array, rows: list[Placement], token_count: int) -> list[int]:
+    """Return one label for each token. Where rows overlap, the row with more context decides."""
+    merged, best = np.full(token_count, IGNORED, np.int64), np.full(token_count, -1)
     for row in rows:
-        tokens, part = np.array(row.tokens, np.int64), labels[row.row, row.columns]
+        tokens, row_labels = np.array(row.tokens, np.int64), labels[row.row, row.columns]
         margins = np.minimum(tokens - row.tokens.start, row.tokens.stop - 1 - tokens)
-        better = (margins > best[tokens]) & (part != IGNORED)
-        merged[tokens[better]], best[tokens[better]] = part[better], margins[better]
+        better = (margins > best[tokens]) & (row_labels != IGNORED)
+        merged[tokens[better]], best[tokens[better]] = row_labels[better], margins[better]
     return list(merged.tolist())
 
 
-def _runs(tags: list[tuple[int, str]], strict: bool) -> Iterator[tuple[list[int], str]]:
-    tokens: list[int] = []
-    kind = ""
-    for token, tag in [*tags, (-1, "O")]:
-        if tokens and tag == f"I-{kind}":
-            tokens.append(token)
+def _group_tags(token_spans: TokenSpans, tags: list[str], strict: bool) -> list[Entity]:
+    """Return the entities of one text, from the label name of each token."""
+    runs: list[tuple[list[int], str]] = []
+    open_kind = None
+    for token, tag in enumerate(tags):
+        if token in token_spans.continuations:
             continue
-        if tokens:
-            yield tokens, kind
-        starts = tag[0] == "B" or (tag[0] == "I" and not strict)
-        tokens, kind = [token] * starts, tag[2:]
+        prefix, _, kind = tag.partition("-")
+        if prefix == "I" and kind == open_kind:
+            runs[-1][0].append(token)
+        elif prefix == "B" or (prefix == "I" and not strict):
+            runs.append(([token], kind))
+            open_kind = kind
+        else:
+            open_kind = None
+    spans = [(token_spans.span_of(tokens), kind) for tokens, kind in runs]
+    return [(*span, kind) for span, kind in spans if span]
 
 
 def _checked_names(names: Any) -> list[str]:
-    checked = listed("names", names)
-    are_tags = all(isinstance(name, str) and _NAME.fullmatch(name) for name in checked)
+    checked = checked_list("names", names)
+    are_tags = all(isinstance(name, str) and _LABEL_NAME.fullmatch(name) for name in checked)
     if not (are_tags and "O" in checked and len(set(checked)) == len(checked)):
         raise KotokError(
             f"names is {reprlib.repr(checked)}; give each label once, in the order of the model's "
@@ -107,32 +118,32 @@ def _checked_names(names: Any) -> list[str]:
 
 
 def _checked_entities(
-    given: Any, text: str, example: int, ids: dict[str, int]
+    values: Any, text: str, example: int, label_ids: dict[str, int]
 ) -> list[tuple[Span, str]]:
     entities = sorted(
         (checked_span(entity, text, example, with_kind=True), entity[2])
-        for entity in listed(f"spans[{example}]", given)
+        for entity in checked_list(f"spans[{example}]", values)
     )
     for _, kind in entities:
-        if f"B-{kind}" not in ids or f"I-{kind}" not in ids:
+        if f"B-{kind}" not in label_ids or f"I-{kind}" not in label_ids:
             raise KotokError(
                 f"the text at index {example} has a span of the kind {kind!r}; "
                 f"add 'B-{kind}' and 'I-{kind}' to names"
             )
-    for (one, _), (other, _) in pairwise(entities):
-        if other[0] < one[1]:
+    for (span, _), (next_span, _) in pairwise(entities):
+        if next_span[0] < span[1]:
             raise KotokError(
-                f"the spans {one} and {other} of the text at index {example} overlap, and a token "
-                "has one label; drop one, or label each layer in a call of its own"
+                f"the spans {span} and {next_span} of the text at index {example} overlap, but a "
+                "token has only one label; remove one span, or label them in separate calls"
             )
     return entities
 
 
 def _checked_labels(labels: Any, shape: tuple[int, ...], count: int) -> Array:
-    rows = listed("labels", labels, shape[0], "row")
+    rows = checked_list("labels", labels, shape[0], "row")
     try:
         array = np.array(rows) if shape[0] * shape[1] else np.zeros(shape, np.int64)
-    except ValueError:  # ragged
+    except ValueError:  # the rows differ in length
         array = np.array([])
     if array.shape != shape or array.dtype.kind not in "iu":
         raise KotokError(

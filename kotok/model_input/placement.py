@@ -1,4 +1,4 @@
-"""Where a text's tokens are: in its characters, and in the padded rows."""
+"""Records where each token is: in its text, and in the padded rows."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ Array = NDArray[np.int64]
 
 
 class AlignedText(NamedTuple):
-    """A whole text, before truncation."""
+    """A whole text with its tokens, before truncation."""
 
     text: str
     ids: list[int]
@@ -18,7 +18,7 @@ class AlignedText(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """The part of a text that one row holds."""
+    """The tokens of a text that one row holds. `example` is the index of the text."""
 
     row: int
     example: int
@@ -36,10 +36,11 @@ class Placement(NamedTuple):
         return self.tokens.start <= tokens.start and tokens.stop <= self.tokens.stop
 
 
-class Side(NamedTuple):
-    """All first texts of a batch, or all second ones."""
+class PlacedTexts(NamedTuple):
+    """All first texts of a batch, or all second texts, with the rows that hold them."""
 
     texts: list[AlignedText]
     placements: list[list[Placement]]
-    """For each text."""
+    """One list for each text."""
     shape: tuple[int, ...]
+    """The shape of `input_ids`."""

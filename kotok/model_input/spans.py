@@ -1,4 +1,4 @@
-"""The rule that gives a span its tokens, and the report of spans that do not fit them."""
+"""Finds the tokens of a character span, and reports the spans that do not fit their tokens."""
 
 import operator
 import reprlib
@@ -12,102 +12,119 @@ from kotok.errors import KotokError, warn
 from kotok.model_input.placement import AlignedText, Placement
 from kotok.normalizers.base import Span
 
-_ON_MISFIT = ("warn", "adjust", "ignore", "raise")
-
 
 class Misfit(NamedTuple):
-    """A span that its labels would not give back."""
+    """A span that does not fit the tokens, so its labels cannot give it back exactly.
+
+    Attributes:
+        example: The index of the text.
+        span: The start and the end that you gave.
+        reason: `"cut"` if a token crosses an edge of the span. `"trimmed"` if an edge is white
+            space, or a character that the tokenizer drops. `"truncated"` if no row holds all
+            tokens of the span.
+        labelled: The span that got the labels instead, or None if nothing did.
+
+    Example:
+        >>> batch = kotok.load("mecab+bpe-32k").model_input(["학교에 간다"], offsets=True)
+        >>> batch.answer_labels([(0, 1)], on_misfit="adjust").misfits
+        [Misfit(example=0, span=(0, 1), reason='cut', labelled=(0, 2))]
+    """
 
     example: int
     span: Span
     reason: str
-    """`cut`: a token crosses its edge. `trimmed`: its edge is white space, or has no token.
-    `truncated`: no row holds all of it."""
     labelled: Span | None
-    """What the labels say in its place, if anything."""
 
 
-class Ink:
-    """The characters that each token answers for.
+class TokenSpans:
+    """Maps between the tokens of one text and its characters.
 
-    Each belongs to the first token that holds any of it. White space at a token's ends does not
-    count.
+    A character belongs to the first token that holds any part of it. White space at the start or
+    the end of a token belongs to no token.
     """
 
     def __init__(self, aligned: AlignedText) -> None:
-        self.spans: list[Span | None] = []
-        """For each token; None for white space."""
-        self.continuing: set[int] = set()
-        """Tokens with only the later bytes or jamo of a character. They repeat its span."""
+        self.text = aligned.text
+        self.continuations: set[int] = set()
+        """Tokens that hold only the later bytes or jamo of a character. They repeat its span."""
+        self._spans: list[Span | None] = []
+        """The span of each token, or None for white space."""
+        # The tokens that own characters, and where those characters start and end.
         self._owners: list[int] = []
         self._starts: list[int] = []
         self._ends: list[int] = []
-        done = 0
         for token, (start, end) in enumerate(aligned.offsets):
-            if span := _trimmed(aligned.text, max(start, done), end):
+            first_unowned = self._ends[-1] if self._ends else 0
+            if span := _strip_span(self.text, max(start, first_unowned), end):
                 self._owners.append(token)
                 self._starts.append(span[0])
-                self._ends.append(done := span[1])
-            elif span := _trimmed(aligned.text, start, end):
-                self.continuing.add(token)
-            self.spans.append(span)
+                self._ends.append(span[1])
+            elif span := _strip_span(self.text, start, end):
+                self.continuations.add(token)
+            self._spans.append(span)
 
-    def tokens(self, span: Span, earliest: int = 0) -> range:
+    def tokens_of(self, span: Span, earliest: int = 0) -> range:
         """Return the tokens from `earliest` on that have a character of `span`."""
         first = max(bisect_right(self._ends, span[0]), bisect_left(self._owners, earliest))
         last = bisect_left(self._starts, span[1]) - 1
         if first > last:
             return range(earliest, earliest)
         stop = self._owners[last] + 1
-        while stop in self.continuing:
+        while stop in self.continuations:
             stop += 1
         return range(self._owners[first], stop)
 
-    def span(self, tokens: Iterable[int]) -> Span | None:
-        inked = [span for token in tokens if (span := self.spans[token])]
-        return (inked[0][0], max(end for _, end in inked)) if inked else None
+    def span_of(self, tokens: Iterable[int]) -> Span | None:
+        """Return the span that `tokens` cover, or None if they are only white space."""
+        spans = [self._spans[token] for token in tokens]
+        visible = [span for span in spans if span]
+        return (visible[0][0], max(end for _, end in visible)) if visible else None
 
 
-class Fitting:
-    """Collects the misfits of one call, and does with them what the caller chose."""
+class MisfitHandler:
+    """Collects the misfits of one call, and handles them as `on_misfit` says."""
 
     def __init__(self, on_misfit: str) -> None:
-        check_choice("on_misfit", on_misfit, _ON_MISFIT)
+        check_choice("on_misfit", on_misfit, ("warn", "adjust", "ignore", "raise"))
         self._on_misfit = on_misfit
         self._misfits: list[Misfit] = []
-        self._first = ""
+        self._first_problem = ""
 
-    def admits(self, text: str, ink: Ink, span: Span, tokens: range, rows: list[Placement]) -> bool:
-        """Whether `tokens` are to be labelled as `span`."""
-        labelled = ink.span(tokens)
-        is_held = any(row.holds(tokens) for row in rows)
-        if labelled == span and is_held:
+    def accepts(self, spans: TokenSpans, span: Span, tokens: range, rows: list[Placement]) -> bool:
+        """Return whether `tokens` should get the labels of `span`, and record any misfit."""
+        labelled = spans.span_of(tokens)
+        fits_in_a_row = any(row.holds(tokens) for row in rows)
+        if labelled == span and fits_in_a_row:
             return True
-        if tokens and not is_held:
+        if tokens and not fits_in_a_row:
             reason = "truncated"
         else:
-            touched = ink.span(ink.tokens(span)) or span
-            reason = "cut" if touched[0] < span[0] or touched[1] > span[1] else "trimmed"
-        if not is_held or self._on_misfit == "ignore":
+            start, end = spans.span_of(spans.tokens_of(span)) or span
+            reason = "cut" if start < span[0] or end > span[1] else "trimmed"
+        if not fits_in_a_row or self._on_misfit == "ignore":
             labelled = None
         self._misfits.append(Misfit(rows[0].example, span, reason, labelled))
-        if not self._first:
-            self._first = (
-                f"{reprlib.repr(text[slice(*span)])} at {span} of the text at index "
+        if not self._first_problem:
+            self._first_problem = (
+                f"{reprlib.repr(spans.text[slice(*span)])} at {span} of the text at index "
                 f"{rows[0].example} is {reason}"
-                + (f", and becomes {reprlib.repr(text[slice(*labelled)])}" if labelled else "")
             )
+            if labelled:
+                self._first_problem += f", and becomes {reprlib.repr(spans.text[slice(*labelled)])}"
         if self._on_misfit == "raise":
-            raise KotokError(f"{self._first}; mend it, or give on_misfit='adjust' or 'ignore'")
+            raise KotokError(
+                f"{self._first_problem}; fix it, or use on_misfit='adjust' or 'ignore'"
+            )
         return labelled is not None
 
     def report(self) -> list[Misfit]:
+        """Return the misfits, after one warning for all of them if the caller asked for that."""
         if self._misfits and self._on_misfit == "warn":
             counts = Counter(misfit.reason for misfit in self._misfits)
+            summary = ", ".join(f"{count:,} {reason}" for reason, count in counts.items())
             warn(
-                "some spans do not fit the tokens "
-                f"({', '.join(f'{n:,} {reason}' for reason, n in counts.items())}): {self._first}; "
-                "see the result's misfits, and choose with on_misfit='adjust' or 'ignore'"
+                f"some spans do not fit the tokens ({summary}): {self._first_problem}; "
+                "see the result's misfits, and give on_misfit='adjust' or 'ignore'"
             )
         return self._misfits
 
@@ -115,9 +132,10 @@ class Fitting:
 def checked_span(value: Any, text: str, example: int, *, with_kind: bool) -> Span:
     where = f"the span {reprlib.repr(value)} of the text at index {example}"
     try:
-        start, end, *rest = value
+        start, end, *kinds = value
         start, end = operator.index(start), operator.index(end)
-        if [isinstance(kind, str) for kind in rest] != [True] * with_kind:
+        kind_count = 1 if with_kind else 0
+        if len(kinds) != kind_count or not all(isinstance(kind, str) for kind in kinds):
             raise ValueError
     except (TypeError, ValueError):
         form = "a list of (start, end, kind)" if with_kind else "(start, end) or None"
@@ -125,12 +143,12 @@ def checked_span(value: Any, text: str, example: int, *, with_kind: bool) -> Spa
     if not 0 <= start < end <= len(text):
         raise KotokError(
             f"{where} is empty or outside its {len(text):,} characters; "
-            "count Python characters from 0, and end after the last one"
+            "give a start and an end as in the slice text[start:end]"
         )
     return start, end
 
 
-def listed(name: str, values: Any, count: int | None = None, each: str = "text") -> list[Any]:
+def checked_list(name: str, values: Any, count: int | None = None, each: str = "text") -> list[Any]:
     if hasattr(values, "tolist"):  # arrays and tensors
         values = values.tolist()
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
@@ -143,6 +161,8 @@ def listed(name: str, values: Any, count: int | None = None, each: str = "text")
     return items
 
 
-def _trimmed(text: str, start: int, end: int) -> Span | None:
+def _strip_span(text: str, start: int, end: int) -> Span | None:
+    """Return the span without the white space at its ends, or None if nothing is left."""
     part = text[start:end].lstrip()
-    return (end - len(part), end - len(part) + len(part.rstrip())) if part else None
+    start = end - len(part)
+    return (start, start + len(part.rstrip())) if part else None

@@ -1,1 +1,1 @@
-"""Decoding ids as they arrive, with no half of a syllable shown."""
+"""Decodes ids as they arrive, and never shows half of a syllable."""

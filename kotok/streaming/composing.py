@@ -1,4 +1,4 @@
-"""Joins jamo and accents to their letters, holding back an end that could still change."""
+"""Composes jamo and accents as they arrive. The end of the text waits while it could change."""
 
 import functools
 import re
@@ -10,48 +10,48 @@ from kotok.normalizers.unicode_forms import compose
 from kotok.text import jamo
 from kotok.text.jamo import ESCAPE
 
-# A leading consonant and any vowel, old ones too.
+# An initial consonant and maybe a vowel, in modern or old Hangul. More jamo could still join them.
 OPEN_SYLLABLE = "[\u1100-\u115f\ua960-\ua97c][\u1160-\u11a7\ud7b0-\ud7c6]?"
 
-# Escapes pair up from the left, so an escaped escape is passed over.
+# Escapes pair up from the left, so the first branch skips an escaped escape.
 _JAMO_END = re.compile(f"{ESCAPE}{ESCAPE}|({ESCAPE}|{OPEN_SYLLABLE})\\Z")
 
 
 class JamoComposer:
-    """`hangul.compose`, part by part."""
+    """Applies `hangul.compose` to a text that arrives in parts."""
 
     def __init__(self) -> None:
         self._held = ""
 
-    def push(self, spelled: str, final: bool) -> str:
-        text = self._held + spelled
+    def push(self, part: str, final: bool) -> str:
+        text = self._held + part
         self._held = "" if final else "".join(_JAMO_END.findall(text))
         return hangul.compose(text.removesuffix(self._held))
 
 
 class NfcComposer:
-    """NFC, part by part."""
+    """Applies NFC to a text that arrives in parts."""
 
     def __init__(self) -> None:
         self._held: list[str] = []
 
-    def push(self, spelled: str, final: bool) -> str:
-        self._held.append(spelled)
-        # Marks settle nothing. Waiting for a letter keeps a long run of them linear.
-        if not final and all(map(_is_mark, spelled)):
+    def push(self, part: str, final: bool) -> str:
+        self._held.append(part)
+        # Combining marks finish no character. Waiting for a letter keeps the time linear.
+        if not final and all(map(_is_mark, part)):
             return ""
         text = compose("NFC", "".join(self._held))
-        settled = len(text) if final else settled_length(text)
-        self._held = [text[settled:]]
-        return text[:settled]
+        length = len(text) if final else stable_length(text)
+        self._held = [text[length:]]
+        return text[:length]
 
 
-def settled_length(composed: str) -> int:
-    """Return how much of an NFC text stays as it is, whatever follows."""
+def stable_length(composed: str) -> int:
+    """Return how many characters of an NFC text cannot change, whatever text follows."""
     if not composed or _is_closed(composed[-1]):
         return len(composed)
-    letters = (at for at in reversed(range(len(composed))) if not _is_mark(composed[at]))
-    return next(letters, 0)
+    backwards = reversed(range(len(composed)))
+    return next((index for index in backwards if not _is_mark(composed[index])), 0)
 
 
 def _is_mark(char: str) -> bool:
@@ -59,12 +59,13 @@ def _is_mark(char: str) -> bool:
 
 
 def _is_closed(char: str) -> bool:
+    """Whether NFC can join no later character to this one."""
     if jamo.is_syllable(char):
         return jamo.final_consonant(char) > 0
-    return not (_is_mark(char) or unicodedata.decomposition(char) or char in _bases())
+    return not (_is_mark(char) or unicodedata.decomposition(char) or char in _base_characters())
 
 
 @functools.cache
-def _bases() -> frozenset[str]:
-    """The characters that NFC may join to a later one."""
-    return frozenset(spelling[0] for spelling in NFD().spellings().values() if spelling[1:])
+def _base_characters() -> frozenset[str]:
+    """Return the characters that NFC may join with a later character."""
+    return frozenset(letters[0] for letters in NFD().spellings().values() if len(letters) > 1)

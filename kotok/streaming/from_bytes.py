@@ -1,4 +1,4 @@
-"""Streams kotok's own ids, each of which stands for fixed bytes."""
+"""The streaming decoder for kotok's own tokenizers, where each id stands for fixed bytes."""
 
 import codecs
 
@@ -8,6 +8,8 @@ from kotok.streaming.composing import JamoComposer, NfcComposer
 
 
 class ByteDecoder:
+    """Turns each id into bytes, the bytes into characters, and any jamo into syllables."""
+
     def __init__(
         self, token_bytes: TokenBytes, decomposer: Decomposer | None, keep_special: bool
     ) -> None:
@@ -22,11 +24,11 @@ class ByteDecoder:
         data = self._bytes[token_id]
         if self._drops_space and data:
             data, self._drops_space = data.removeprefix(b" "), False
-        return self._text(data, final=False)
+        return self._decode(data, final=False)
 
     def finish(self) -> str:
-        return self._text(b"", final=True)
+        return self._decode(b"", final=True)
 
-    def _text(self, data: bytes, final: bool) -> str:
-        spelled = self._utf8.decode(data, final)
-        return self._composer.push(spelled, final) if self._composer else spelled
+    def _decode(self, data: bytes, final: bool) -> str:
+        text = self._utf8.decode(data, final)
+        return self._composer.push(text, final) if self._composer else text
