@@ -61,6 +61,7 @@ def check_interface(tok, expected):
         tok.sample("가", seed=1)
 
 
+@pytest.mark.optional
 @pytest.mark.skipif(not KORTOK.is_dir(), reason="kortok's folders are not beside this checkout")
 @pytest.mark.parametrize("name", ["mecab_sp-32k", "sp-32k", "mecab-32k", "char-2k", "jamo-200"])
 def test_kortok_folders_give_the_published_ids(name):
@@ -97,7 +98,7 @@ def test_kortok_folders_give_the_published_ids(name):
     ],
     ids=["char", "jamo", "mecab", "word"],
 )
-def test_a_kortok_folder_is_told_by_its_files(tmp_path, pieces, settings, expected):
+def test_a_kortok_folder_is_recognized_by_its_files(tmp_path, pieces, settings, expected):
     lines = [f"{piece}\t-1\r\n" for piece in [*KORTOK_SPECIALS, *pieces.split()]]
     (tmp_path / "tok.vocab").write_bytes("".join(lines).encode("utf-8-sig"))
     if settings:
@@ -169,6 +170,7 @@ def test_a_tokenizer_json_is_never_truncated_and_leaves_text_as_text(byte_level)
     assert pickle.loads(pickle.dumps(tok)).encode("<s>", bos="<s>").count(0) == 1
 
 
+@pytest.mark.optional
 @pytest.mark.parametrize(
     ("name", "lossless"),
     [("openai-community/gpt2", True), ("google-bert/bert-base-multilingual-cased", False)],
@@ -178,8 +180,9 @@ def test_a_model_folder_gives_the_ids_of_transformers(name, lossless, tmp_path):
 
     folder = hub_folder(name)
     expected = AutoTokenizer.from_pretrained(folder)(LINES, add_special_tokens=False).input_ids
-    check_interface(kotok.load(folder), expected)
-    assert kotok.load(folder).lossless == lossless
+    tok = kotok.load(folder)
+    check_interface(tok, expected)
+    assert tok.lossless == lossless
     older = shutil.copytree(
         folder, tmp_path / "old", ignore=shutil.ignore_patterns("tokenizer.json")
     )
@@ -192,6 +195,7 @@ def test_a_model_folder_with_no_vocabulary_is_refused(tmp_path):
         kotok.load(tmp_path)
 
 
+@pytest.mark.optional
 def test_openais_ranks_need_no_pattern(tmp_path):
     """GPT-2's vocabulary, written as ranks, is the file of r50k_base."""
     library = tokenizers.Tokenizer.from_file(

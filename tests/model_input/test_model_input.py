@@ -1,3 +1,5 @@
+"""`Tokenizer.model_input`: truncation, overlap and padding."""
+
 import pickle
 
 import numpy as np
@@ -14,7 +16,7 @@ from kotok import KotokError
 from kotok.foreign.hugging_face import HuggingFaceTokenizer
 
 SINGLE, PAIR = "[CLS] $A [SEP]", "[CLS] $A [SEP] $B:1 [SEP]:1"
-DIGITS = {token: at for at, token in enumerate(["[PAD]", "[CLS]", "[SEP]", *"0123456789"])}
+DIGITS = {token: index for index, token in enumerate(["[PAD]", "[CLS]", "[SEP]", *"0123456789"])}
 digits = st.text("0123456789", max_size=14)
 
 
@@ -45,7 +47,7 @@ def test_rows_are_those_of_tokenizers(pairs, length, truncation, cut_side, pad_s
     strategy = "longest_first" if truncation == "longest" else f"only_{truncation}"
     backend.enable_truncation(length, strategy=strategy, direction=cut_side)
     backend.enable_padding(direction=pad_side, length=length if padding == "max_length" else None)
-    # tokenizers stops reading a text at the limit, which changes who gets an odd token.
+    # tokenizers stops reading a text at the limit, which changes the text that gets a spare token.
     assume(truncation != "longest" or all(min(map(len, pair)) < length for pair in pairs))
 
     def build():
@@ -107,6 +109,7 @@ def test_a_tokenizer_without_a_pad_token_still_pads():
     assert trained("jamo-500").model_input(["가"], pad_token="[EOS]").pad_id == 3
 
 
+@pytest.mark.optional
 def test_gpt2_gets_what_transformers_gives_it():
     from transformers import AutoTokenizer
 

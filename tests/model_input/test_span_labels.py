@@ -1,3 +1,5 @@
+"""Character spans become token labels and come back, or are reported as misfits."""
+
 import unicodedata
 from itertools import pairwise
 
@@ -46,7 +48,8 @@ def test_every_span_comes_back_or_is_reported(name, data, text, on_misfit):
     labels, misfits = batch.bio_labels([[], spans], NAMES, on_misfit=on_misfit)
     became = {misfit.span: misfit.labelled for misfit in misfits}
     assert all(span != labelled for span, labelled in became.items())
-    expected = [(*now, kind) for *span, kind in spans if (now := became.get(tuple(span), span))]
+    labelled_spans = [(became.get((start, end), (start, end)), kind) for start, end, kind in spans]
+    expected = [(*span, kind) for span, kind in labelled_spans if span]
     assert batch.bio_spans(labels, NAMES, strict=True) == [[], expected]
     for start, end, _ in spans[:2]:
         *positions, misfits = batch.answer_labels([None, (start, end)], on_misfit=on_misfit)
@@ -95,7 +98,7 @@ def test_a_span_inside_a_token_of_particles_and_verbs_is_cut():
     assert (tags(labels[0]), misfits) == ("B-LC B-PS", [(0, (6, 7), "cut", (2, 13))])
 
 
-def test_a_cut_span_is_never_bent_in_silence(shipped):
+def test_a_cut_span_is_never_adjusted_silently(shipped):
     batch = shipped.model_input(["그는 학교에 간다"], offsets=True)
     spans = [[(3, 4, "LC"), (4, 5, "PS"), (6, 9, "PS")]]
     with pytest.warns(KotokWarning, match=r"2 cut, 1 trimmed\): '학' at \(3, 4\) .* '학교'"):

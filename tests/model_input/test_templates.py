@@ -1,3 +1,5 @@
+"""Templates mean the same in kotok as in tokenizers."""
+
 import json
 
 import pytest
@@ -28,8 +30,8 @@ def as_tokenizers_reads(template, pair):
 )
 def test_a_template_means_what_it_means_to_tokenizers(template, pair):
     parts = parse_template(template, SPECIAL, pair=pair)
-    spelled = " ".join(f"{token or '$' + 'AB'[text]}:{type_id}" for token, text, type_id in parts)
-    assert as_tokenizers_reads(spelled, pair) == as_tokenizers_reads(template, pair)
+    written = " ".join(f"{token or '$' + 'AB'[text]}:{type_id}" for token, text, type_id in parts)
+    assert as_tokenizers_reads(written, pair) == as_tokenizers_reads(template, pair)
 
 
 def test_a_special_token_may_hold_a_colon():

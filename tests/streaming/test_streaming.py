@@ -1,3 +1,5 @@
+"""`Tokenizer.decode_stream`, on own and foreign tokenizers."""
+
 import re
 import unicodedata
 
@@ -34,15 +36,15 @@ def streamed(tok, ids, **options):
 
 
 def awkward_ids(tok):
-    """Real text, its ids with some missing, runs of one id, special tokens and noise."""
+    """Mix the ids of real text, the same with gaps, runs of one id, special tokens and noise."""
     encoded = texts.map(tok.encode)
     special = [tok.piece_to_id(token) for token in tok.special_tokens]
-    one = st.integers(0, tok.vocab_size - 1) | st.sampled_from(special + tok.encode("가  꽃🍜é"))
+    any_id = st.integers(0, tok.vocab_size - 1) | st.sampled_from(special + tok.encode("가  꽃🍜é"))
     parts = st.one_of(
         encoded,
         st.builds(lambda ids, step: ids[step % 2 :: step], encoded, st.integers(1, 3)),
-        st.builds(lambda token_id, count: [token_id] * count, one, st.integers(1, 20)),
-        st.lists(one, max_size=8),
+        st.builds(lambda token_id, count: [token_id] * count, any_id, st.integers(1, 20)),
+        st.lists(any_id, max_size=8),
     )
     return st.lists(parts, max_size=5).map(lambda lists: [i for ids in lists for i in ids])
 
@@ -80,7 +82,7 @@ def test_the_work_for_an_id_does_not_grow(name, monkeypatch):
     tok = OTHERS[name]()
     decoded, decode = [], codec_of(tok).decode
     monkeypatch.setattr(
-        codec_of(tok), "decode", lambda x, keep: decoded.append(len(x)) or decode(x, keep)
+        codec_of(tok), "decode", lambda ids, keep: decoded.append(len(ids)) or decode(ids, keep)
     )
     runs = [[token_id] * 500 for token_id in {0, 1, 200 % tok.vocab_size, *tok.encode("가 가")}]
     runs += [[tok.piece_to_id("▁")] * 500 + tok.encode("가")] if "▁" in tok else []
@@ -116,6 +118,7 @@ def test_a_decoder_that_rewrites_its_text_is_refused():
         streamed(HuggingFaceTokenizer(backend.to_str(), "odd"), [0, 1])
 
 
+@pytest.mark.optional
 def test_gpt2_streams_whole_syllables():
     tok = kotok.load(hub_folder("openai-community/gpt2"))
     assert [part for part in streamed(tok, tok.encode("꽃이")) if part] == ["꽃", "이"]

@@ -18,9 +18,9 @@ LATTICE_EDGES = [
     "1" * 26,
     "一〇漢",
 ]
-# What NFC composes, reorders, replaces or expands.
+# Text that NFC composes, reorders, replaces or expands.
 UNSTABLE = ["e\u0301", "\u0323\u0307", "\u0301\u0316", "\uf914", "\u0958", "\u0f73", "\u0b47\u0b3e"]
-# What the other normalizers change, and the escape of loose jamo.
+# Text that the other normalizers change, and the escape for jamo that are not in a syllable.
 UNSTABLE += ["㈜", "¨", "ｶﾞ", "İΣ", "J\u030c", "ㅋㅋㅋㅋㅋ", "\u034f", "\u1100\u034f\u1161"]
 
 

@@ -1,9 +1,13 @@
 """Tokenizers and models from the Hugging Face Hub, for the tests that can reach it."""
 
+import functools
+
 import pytest
 
 
+@functools.cache
 def hub_folder(name):
+    """Download the tokenizer files, or skip. A test that calls this needs the `optional` mark."""
     from huggingface_hub import snapshot_download
 
     try:

@@ -19,6 +19,10 @@ TEXT = SAMPLE.read_text(encoding="utf-8")
 LINES = TEXT.splitlines()
 
 
+def ids_by_piece(pieces):
+    return {piece: token_id for token_id, piece in enumerate(pieces)}
+
+
 def byte_level():
     backend = Tokenizer(models.BPE())
     backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
@@ -32,7 +36,7 @@ def byte_level():
 
 def llama_style():
     pieces = ["<s>", "</s>", *BYTE_PIECES, "▁", *sorted(set(TEXT[:300]) - {" "})]
-    backend = Tokenizer(models.BPE({p: i for i, p in enumerate(pieces)}, [], byte_fallback=True))
+    backend = Tokenizer(models.BPE(ids_by_piece(pieces), [], byte_fallback=True))
     backend.pre_tokenizer = pre_tokenizers.Metaspace()
     steps = [decoders.Replace("▁", " "), decoders.ByteFallback(), decoders.Fuse()]
     backend.decoder = decoders.Sequence([*steps, decoders.Strip(" ", 1, 0)])
@@ -43,7 +47,7 @@ def llama_style():
 def bert_style():
     letters = sorted(set(unicodedata.normalize("NFD", TEXT)) - set(" \n"))
     pieces = [*DEFAULT_SPECIAL_TOKENS, *letters, *(f"##{letter}" for letter in letters)]
-    backend = Tokenizer(models.WordPiece({p: i for i, p in enumerate(pieces)}, unk_token="[UNK]"))
+    backend = Tokenizer(models.WordPiece(ids_by_piece(pieces), unk_token="[UNK]"))
     backend.normalizer = normalizers.BertNormalizer()
     backend.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     backend.decoder = decoders.WordPiece()

@@ -1,4 +1,4 @@
-"""The promises that hold text by text, as checks for any tokenizer that kotok trained."""
+"""Checks of what kotok promises for each text. They work on any tokenizer that kotok trained."""
 
 import re
 import unicodedata
@@ -31,10 +31,10 @@ def normalizers_of(tok):
 
 
 def bytes_of(tok, piece):
-    """Read a piece as a user would."""
+    """Return the bytes that a piece stands for, reading it as a user would."""
     spaced = piece.replace(parts_of(tok).layout.space_mark, " ").encode()
-    spelled_byte = rb"<0x(..)>" if parts_of(tok).model.name == "bbpe" else rb"\A<0x(..)>\Z"
-    return re.sub(spelled_byte, lambda byte: bytes([int(byte[1], 16)]), spaced)
+    byte_pattern = rb"<0x(..)>" if parts_of(tok).model.name == "bbpe" else rb"\A<0x(..)>\Z"
+    return re.sub(byte_pattern, lambda byte: bytes([int(byte[1], 16)]), spaced)
 
 
 def reference_units(tok, text):
@@ -69,24 +69,26 @@ def check_a_span_holds_the_source_of_its_piece(tok, text, encoding):
     for piece, (start, end) in zip(encoding.pieces, encoding.offsets, strict=True):
         if piece == parts_of(tok).layout.unknown_token:
             continue
-        source = " " * (start == 0) + tok.normalize(text[start:end])
-        spellings = [source]
+        leading_space = " " if start == 0 else ""
+        source = leading_space + tok.normalize(text[start:end])
+        forms = [source]
         if "jamo" in names:
-            spellings += [hangul.decompose(source), source.translate(jamo.escapes())]
+            forms += [hangul.decompose(source), source.translate(jamo.escapes())]
         if "nfd" in names:
-            spellings.append("".join(unicodedata.normalize("NFD", char) for char in source))
+            forms.append("".join(unicodedata.normalize("NFD", char) for char in source))
         # Whether Σ is final depends on text outside the span.
         wanted = bytes_of(tok, piece.replace("ς", "σ"))
-        assert "Σ" in text or any(wanted in one.replace("ς", "σ").encode() for one in spellings)
+        assert "Σ" in text or any(wanted in form.replace("ς", "σ").encode() for form in forms)
 
 
-def check_the_pieces_of_a_span_spell_it(tok, text, encoding):
+def check_the_pieces_of_a_span_join_to_it(tok, text, encoding):
     if normalizers_of(tok) != ["none"] or parts_of(tok).model.name == "bbpe" or not tok.lossless:
         return
     tokens = zip(encoding.offsets, encoding.pieces, strict=True)
     for number, ((start, end), group) in enumerate(groupby(tokens, key=lambda token: token[0])):
-        spelled = b"".join(bytes_of(tok, piece) for _, piece in group).decode()
-        assert spelled == " " * (number == 0 and parts_of(tok).layout.folds) + text[start:end]
+        joined = b"".join(bytes_of(tok, piece) for _, piece in group).decode()
+        leading_space = " " if number == 0 and parts_of(tok).layout.folds else ""
+        assert joined == leading_space + text[start:end]
 
 
 def check_word_ids_count_eojeols(tok, text, encoding):
@@ -94,11 +96,11 @@ def check_word_ids_count_eojeols(tok, text, encoding):
     for word_id, token_id in zip(encoding.word_ids, encoding.ids, strict=True):
         words.setdefault(word_id, []).append(token_id)
     assert tok.decode(words.pop(None, [])).strip(" \ufffd").strip() == "" or not tok.lossless
-    # A token that spans eojeols belongs to the first, so the others may have no token of their own.
+    # A token that spans eojeols belongs to the first eojeol, so later eojeols may have no token.
     if any(b" " in bytes_of(tok, piece).strip() for piece in encoding.pieces):
         for word_id, (start, end) in zip(encoding.word_ids, encoding.offsets, strict=True):
-            if ink := text[start:end].lstrip():
-                assert word_id == len(text[: end - len(ink) + 1].split()) - 1
+            if stripped := text[start:end].lstrip():
+                assert word_id == len(text[: end - len(stripped) + 1].split()) - 1
         return
     assert list(words) == list(range(len(text.split())))
     if tok.lossless:
@@ -124,7 +126,7 @@ def check_promises(tok, text):
         check_nothing_is_lost,
         check_offsets_cover_the_text,
         check_a_span_holds_the_source_of_its_piece,
-        check_the_pieces_of_a_span_spell_it,
+        check_the_pieces_of_a_span_join_to_it,
         check_word_ids_count_eojeols,
         check_text_stays_text,
         check_no_token_crosses_a_cut,

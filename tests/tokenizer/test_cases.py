@@ -19,7 +19,7 @@ from kotok.tokenizer import codec_of
 
 LINES = [*SAMPLE.read_text(encoding="utf-8").splitlines()[:6], "가나다 비가 온다"]
 ANALYZERS = ("mecab", "mecab-stock", "kiwi", "okt", "komoran", "kkma", "hannanum")
-CUTTERS = with_needs(pre_tokenizers.BY_NAME)
+PRE_TOKENIZERS = with_needs(pre_tokenizers.BY_NAME)
 OTHERS = [
     *(f"mecab+{model}" for model in learners.BY_NAME if model != "bpe"),
     *("none+mecab+bpe", "jamo+mecab+bpe", "jamo-content+mecab+bpe", "nfd+eojeol+bpe", "jamo"),
@@ -31,10 +31,12 @@ OTHERS = [
 def small(name):
     if name.startswith("standalone "):
         return small(name.split()[1]).standalone()
-    return train_small(LINES, f"{name}{'+bpe' * (name in pre_tokenizers.BY_NAME)}-600")
+    if name in pre_tokenizers.BY_NAME:
+        return train_small(LINES, f"{name}+bpe-600")
+    return train_small(LINES, f"{name}-600")
 
 
-@pytest.fixture(params=[*CUTTERS, *OTHERS])
+@pytest.fixture(params=[*PRE_TOKENIZERS, *OTHERS])
 def tok(request):
     return small(request.param)
 
@@ -66,10 +68,13 @@ def test_the_text_comes_back_and_offsets_index_it(tok, text):
     assert bool(ids) == bool(text)
 
 
-def test_a_lone_surrogate_is_named_at_every_door(tok, tmp_path):
+def test_a_lone_surrogate_is_reported_by_every_method(tok, tmp_path):
     bad = "좋아\ud83d요"
-    for door in (
-        *(tok.encode, tok.tokenize, tok.align, tok.normalize),
+    for method in (
+        tok.encode,
+        tok.tokenize,
+        tok.align,
+        tok.normalize,
         lambda text: tok.encode_batch(["가", text]),
         lambda text: tok.model_input([text]),
         lambda text: tok.model_input([text], offsets=True),
@@ -77,7 +82,7 @@ def test_a_lone_surrogate_is_named_at_every_door(tok, tmp_path):
         lambda text: tok.agreement([text], tok),
     ):
         with pytest.raises(kotok.KotokError, match="at position 2"):
-            door(bad)
+            method(bad)
 
 
 @pytest.mark.parametrize("name", with_needs(ANALYZERS))
@@ -86,9 +91,9 @@ def test_an_analyzer_takes_any_text_but_a_lone_surrogate(name):
     assert analyzer.morphs("") == analyzer.morphs("   ") == []
     assert "🍜" in "".join(analyzer.morphs("맛있다🍜 또 올게"))
     assert "학교" in analyzer.nouns("가방\x00 \x03 학교에서")
-    for door in (analyzer.morphs, analyzer.sentences, lambda x: kotok.train([x], f"{name}-1k")):
+    for call in (analyzer.morphs, analyzer.sentences, lambda bad: kotok.train([bad], f"{name}-1k")):
         with pytest.raises(kotok.KotokError, match="at position 2"):
-            door("좋아\ud83d요")
+            call("좋아\ud83d요")
 
 
 @pytest.mark.parametrize("name", ["mecab", "mecab-nouns", "mecab+unigram", "standalone mecab+bpe"])
@@ -98,11 +103,11 @@ def test_a_long_run_comes_back(name, text):
 
 
 def test_no_analyzer_sees_a_long_run_at_once(monkeypatch):
-    """That keeps them linear. benchmarks/speed.py has the times."""
+    """Chunks keep an analyzer's time linear. benchmarks/speed.py has the times."""
     seen = []
     tok = small("mecab-stock")
     monkeypatch.setattr(
-        type(parts_of(tok).pre_tokenizer), "cuts", lambda _, x: seen.append(x) or ()
+        type(parts_of(tok).pre_tokenizer), "cuts", lambda _, chunk: seen.append(chunk) or ()
     )
     tok.encode("사과" * 40_000)
     assert (sum(map(len, seen)), max(map(len, seen))) == (80_000, CHUNK_CHARS)
@@ -126,7 +131,7 @@ def test_user_words_survive_saving_and_another_process(tmp_path):
     assert python(program, cwd=tmp_path).stdout.splitlines() == [expected] * 2
 
 
-@pytest.mark.parametrize("name", [cutter for cutter in CUTTERS if cutter.values != ("byte",)])
+@pytest.mark.parametrize("name", [case for case in PRE_TOKENIZERS if case.values != ("byte",)])
 def test_a_user_word_is_one_token_and_cuts_no_other_word(name):
     corpus = [
         "그 한국은행장도 좋다",
@@ -143,10 +148,12 @@ def test_a_user_word_is_one_token_and_cuts_no_other_word(name):
 def test_decomposed_text_has_the_ids_of_the_composed(tok):
     text = unicodedata.normalize("NFD", "서울 간다")
     check_promises(tok, text)
-    found = tok.align(text)
-    first = [span for span, word in zip(found.offsets, found.word_ids, strict=True) if word == 0]
+    encoding = tok.align(text)
+    tokens = zip(encoding.offsets, encoding.word_ids, strict=True)
+    first = [span for span, word_id in tokens if word_id == 0]
     assert (first[0][0], first[-1][1]) == (0, 5)
-    assert (found.ids == tok.encode("서울 간다")) != repr(tok).startswith("<kotok.Tokenizer none+")
+    normalizes = not repr(tok).startswith("<kotok.Tokenizer none+")
+    assert (encoding.ids == tok.encode("서울 간다")) == normalizes
 
 
 @pytest.mark.parametrize("name", ["mecab+bpe-32k", "mecab-32k", "mecab-nouns+bpe-32k", "jamo-500"])

@@ -51,7 +51,7 @@ def test_python_exits_cleanly_while_a_daemon_thread_encodes():
         threading.Thread(target=encode_for_ever, daemon=True).start()
         time.sleep(0.1)
     """
-    result = python(textwrap.dedent(program))
+    result = python(program)
     assert (result.returncode, result.stderr) == (0, "")
 
 
@@ -64,7 +64,7 @@ def test_encoding_loads_no_trainer_and_writes_nothing(tmp_path):
         print(sorted(unwanted & set(sys.modules)))
     """
     env = {**os.environ, "HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
-    assert python(textwrap.dedent(program), env=env, cwd=tmp_path).stdout == "[]\n"
+    assert python(program, env=env, cwd=tmp_path).stdout == "[]\n"
     assert list(tmp_path.iterdir()) == []
 
 

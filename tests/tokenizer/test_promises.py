@@ -7,7 +7,7 @@ from awkward_text import MARKERS, texts
 from conftest import needs_reference, train_small, trained
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from promises import check_promises, reference_ids
+from promises import check_promises, nfc, reference_ids
 
 import kotok
 from kotok.own_tokenizer import to_bytes
@@ -51,7 +51,7 @@ def test_text_is_kept_placed_and_left_as_text(tok, before, marker, after):
 def test_every_code_point_round_trips(strategy):
     tok = trained(strategy)
     text = "".join(chr(code) for code in range(0x110000) if not 0xD800 <= code < 0xE000)
-    assert tok.decode(tok.encode(text)) == (text if "none" in strategy else tok.normalize(text))
+    assert tok.decode(tok.encode(text)) == (text if "none" in strategy else nfc(text))
 
 
 @given(before=texts, surrogate=st.integers(0xD800, 0xDFFF), after=texts)

@@ -15,13 +15,18 @@ from kotok.compare.inputs.gold import read_gold
 from kotok.compare.measures.boundaries import boundary_scores
 from kotok.corpus import read_corpus
 
-pytestmark = needs_corpora
+pytestmark = [pytest.mark.optional, needs_corpora]
 CORPORA = SHARED / "corpora"
 
 
 @pytest.fixture(scope="module")
 def lines():
     return list(read_corpus(CORPORA / "test"))
+
+
+@pytest.fixture(scope="module")
+def shipped_ids(lines):
+    return trained("mecab+bpe-32k").encode_batch(lines)
 
 
 @pytest.mark.slow
@@ -53,13 +58,13 @@ def test_tags_equal_those_of_python_mecab_ko(lines):
         assert ours.pos(line) == theirs.pos(line)
 
 
-def test_unigram_is_as_short_as_bpe(shipped, lines):
+def test_unigram_is_as_short_as_bpe(shipped_ids, lines):
     unigram_tokens = sum(map(len, trained("mecab+unigram-32k").encode_batch(lines)))
-    assert unigram_tokens <= 1.02 * sum(map(len, shipped.encode_batch(lines)))
+    assert unigram_tokens <= 1.02 * sum(map(len, shipped_ids))
 
 
-def test_every_line_round_trips(shipped, lines):
-    assert [shipped.decode(ids) for ids in shipped.encode_batch(lines)] == lines
+def test_every_line_round_trips(shipped, shipped_ids, lines):
+    assert [shipped.decode(ids) for ids in shipped_ids] == lines
 
 
 def boundaries(tok, gold):
@@ -89,7 +94,7 @@ def test_published_files_read_like_their_converted_copies():
 
 
 def test_length_against_plain_bpe(shipped):
-    # English is left out, because it would flatter the ratio.
+    # English is left out, because it would make the ratio look better.
     paths = [path for path in (CORPORA / "test").iterdir() if not path.name.startswith("english")]
     korean = list(read_corpus(paths))
     plain = sentencepiece.SentencePieceProcessor(str(SHARED / "reference" / "plain-bpe-32k.model"))

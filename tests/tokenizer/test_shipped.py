@@ -1,4 +1,4 @@
-"""A shipped name keeps its ids for good."""
+"""A shipped name keeps its ids forever."""
 
 import hashlib
 import re
@@ -10,7 +10,7 @@ from promises import check_promises
 from kotok.loading import shipped_tokenizers
 from kotok.own_tokenizer import parts_of
 
-# Of all pieces, and of the ids of the sample text. Never change these: ship a new name instead.
+# Hashes of all pieces, and of the sample text's ids. Never change them: ship a new name instead.
 DIGESTS = {
     "eojeol+bpe-32k": ("c92d0e22bb922cee", "fdf9f0b8b3f02954"),
     "eojeol+unigram-32k": ("a632787577100cc5", "10fe9d7e94213a7b"),
@@ -30,7 +30,7 @@ DIGESTS = {
     "syllable-2k": ("b2cdae4e3b2deae3", "d7451efd1fcc1e5d"),
 }
 
-# The same for the ids of their standalone forms.
+# Hashes of the sample text's ids in the standalone forms.
 STANDALONE_DIGESTS = {
     "jamo+mecab+bpe-16k": "b31796590cc94296",
     "mecab+bpe-16k": "d2b8969a7f98ecab",
