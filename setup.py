@@ -7,8 +7,8 @@ from pathlib import Path
 from pybind11.setup_helpers import ParallelCompile, Pybind11Extension
 from setuptools import find_packages, setup
 
-# Without a compiler the install goes on and the Python reference serves. Development builds set
-# KOTOK_STRICT_BUILD=1, so that a failed build or a warning stops the install.
+# Without a compiler the install continues, and kotok uses its Python reference. Development builds
+# set KOTOK_STRICT_BUILD=1, so that a failed build or a warning stops the install.
 strict = os.environ.get("KOTOK_STRICT_BUILD") == "1"
 
 compile_args, link_args = [], []

@@ -17,8 +17,8 @@ from kotok.compare.inputs.gold import GoldSentence, read_gold
 from kotok.compare.measures.boundaries import boundary_scores
 from kotok.corpus import read_corpus
 from kotok.text.display import aligned
-from kotok.training.llm.given import as_tokenizer
 from kotok.training.llm.spelling import HANGUL_RUN
+from kotok.training.llm.tokenizer_argument import as_tokenizer
 
 _LOSS_CHARS = 100
 

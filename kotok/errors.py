@@ -65,12 +65,12 @@ def one_line(error: BaseException) -> str:
 
 
 @contextlib.contextmanager
-def explain_os_errors(problem: str, cure: str) -> Iterator[None]:
-    """Turn an OSError into a KotokError that reads `problem: the system's reason; cure`."""
+def explain_os_errors(problem: str, fix: str) -> Iterator[None]:
+    """Turn an OSError into a KotokError that reads `problem: the system's reason; fix`."""
     try:
         yield
     except OSError as error:
-        raise KotokError(f"{problem}: {describe(error)}; {cure}") from None
+        raise KotokError(f"{problem}: {describe(error)}; {fix}") from None
 
 
 def describe(error: OSError) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from kotok._util.arguments import check_whole_number
 from kotok._util.texts import check_text
 from kotok.core import file_format, standalone
-from kotok.core.codec import enclosed
+from kotok.core.codec import add_special_ids
 from kotok.core.engines.base import PreTokenizerEngine
 from kotok.core.engines.reference import PythonModelEngine
 from kotok.core.file_format import Parts
@@ -65,10 +65,10 @@ class OwnTokenizer(Tokenizer):
 
     def decode(self, ids: Iterable[int], *, keep_special: bool = False) -> str:
         # The native module checks a plain list of ids itself. For anything else it returns None.
-        text = self._codec.token_bytes.spell_natively(ids, keep_special)
+        text = self._codec.token_bytes.decode_natively(ids, keep_special)
         if text is None:
             return super().decode(ids, keep_special=keep_special)
-        return self._codec.recomposed(text)
+        return self._codec.recompose(text)
 
     def sample(
         self,
@@ -86,7 +86,7 @@ class OwnTokenizer(Tokenizer):
         normalized = self.normalize(text)
         units = self._codec.units(normalized)
         ids = self._codec.model_engine.sample(units, setting, sampling.seed_for(normalized, seed))
-        return enclosed(ids, *self._special_ids(bos, eos))
+        return add_special_ids(ids, *self._special_ids(bos, eos))
 
     def nbest(self, text: str, n: int) -> list[list[int]]:
         model = self._parts.model
@@ -110,7 +110,7 @@ class OwnTokenizer(Tokenizer):
         smaller = editing.truncate(model, vocab_size - fixed_ids)
         training = {**self._parts.training, "shrunk_to": vocab_size}
         parts = self._parts._replace(model=smaller, training=training)
-        return OwnTokenizer(standalone.with_piece_counts(parts, {}, self._parts))
+        return OwnTokenizer(standalone.record_piece_counts(parts, {}, self._parts))
 
     def standalone(self) -> "OwnTokenizer":
         if not standalone.needs_analyzer(self._parts):
@@ -136,10 +136,10 @@ class OwnTokenizer(Tokenizer):
         write_atomically(path, to_bytes(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from kotok.strategies.registry import importable
+        from kotok.strategies.registry import importable_classes
 
         stages = (*self._parts.normalizer.stages, self._parts.pre_tokenizer, self._parts.model)
-        return from_bytes, (to_bytes(self), "the pickled tokenizer", importable(stages))
+        return from_bytes, (to_bytes(self), "the pickled tokenizer", importable_classes(stages))
 
     def _stream_decoder(self, keep_special: bool) -> "StreamDecoder":
         from kotok.streaming.from_bytes import ByteDecoder
@@ -152,7 +152,7 @@ class OwnTokenizer(Tokenizer):
 
 def parts_of(tokenizer: OwnTokenizer) -> Parts:
     """Return the stages and settings that a tokenizer is made of."""
-    return tokenizer._codec.parts  # noqa: SLF001
+    return tokenizer._parts  # noqa: SLF001
 
 
 def to_bytes(tokenizer: OwnTokenizer) -> bytes:

@@ -10,7 +10,7 @@ from kotok._util.arguments import thread_count
 from kotok._util.ids import checked_id, checked_ids
 from kotok._util.texts import check_text, check_texts
 from kotok.core.alignment import Encoding
-from kotok.core.codec import Codec, enclosed
+from kotok.core.codec import Codec, add_special_ids
 from kotok.errors import KotokError
 
 if TYPE_CHECKING:
@@ -170,7 +170,7 @@ class Tokenizer(ABC):
             raise
         if bos is None and eos is None:
             return ids
-        return enclosed(ids, *self._special_ids(bos, eos))
+        return add_special_ids(ids, *self._special_ids(bos, eos))
 
     def encode_batch(
         self,
@@ -274,7 +274,7 @@ class Tokenizer(ABC):
             check_text(text)
             raise
         if bos is not None or eos is not None:
-            ids = enclosed(ids, *self._special_ids(bos, eos))
+            ids = add_special_ids(ids, *self._special_ids(bos, eos))
         if bos is not None:
             offsets, word_ids = [(0, 0), *offsets], [None, *word_ids]
         if eos is not None:
@@ -609,21 +609,12 @@ class Tokenizer(ABC):
             >>> kotok.load("ko.model").encode("비가 온다") == standalone.encode("비가 온다")
             True
         """
-        from kotok.export import export
+        from kotok.export import FolderOptions, export
 
-        export(
-            self,
-            path,
-            format=format,
-            template=template,
-            pair_template=pair_template,
-            chat_template=chat_template,
-            max_length=max_length,
-            parse_special_tokens=parse_special_tokens,
-            with_kotok=with_kotok,
-            overwrite=overwrite,
-            check=check,
+        options = FolderOptions(
+            template, pair_template, chat_template, max_length, parse_special_tokens, with_kotok
         )
+        export(self, path, format, options, overwrite, check)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the tokenizer as one JSON file, which `kotok.load` reads.

@@ -13,4 +13,4 @@ printf 'decoded: ' && kotok encode --ids <<<"$sentence" | kotok decode
 echo
 
 .venv/bin/python benchmarks/run.py
-printf '\nTo go on by yourself: source .venv/bin/activate && kotok --help\n'
+printf '\nTo try more: source .venv/bin/activate && kotok --help\n'

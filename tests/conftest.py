@@ -165,3 +165,11 @@ def own_registry():
         for package in packages:
             stack.enter_context(mock.patch.dict(package.BY_NAME))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_java_start():
+    """Start the taggers faster, with no optimizing compiler and no need to grow the heap."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -Xms1g")
+        yield

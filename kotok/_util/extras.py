@@ -5,24 +5,14 @@ from typing import Any
 
 from kotok.errors import KotokError, warn
 
-# What to install for each module. Never advise kotok[extra]: the kotok on PyPI is another project.
-REQUIREMENTS = {
+# What to install, if that is not the module's own name. Never advise kotok[extra]: the kotok on
+# PyPI is another project.
+_REQUIREMENTS = {
     "huggingface_hub": "transformers",
     "kiwipiepy": "kiwipiepy==0.24.1",
-    "konlpy": "konlpy",
     "MeCab": "mecab-python3",
-    "mosestokenizer": "mosestokenizer",
-    "nltk": "nltk",
-    "pyarrow": "pyarrow",
-    "ray": "ray",
-    "sacremoses": "sacremoses",
     "sklearn": "scikit-learn",
-    "spacy": "spacy",
-    "tiktoken": "tiktoken",
     "tiktoken_ext": "tiktoken",
-    "tokenizers": "tokenizers",
-    "torch": "torch",
-    "transformers": "transformers",
 }
 
 
@@ -35,17 +25,16 @@ def require(module: str, purpose: str) -> Any:
 
 
 def missing_library_error(module: str, purpose: str, problem: str) -> KotokError:
-    requirement = REQUIREMENTS[module.partition(".")[0]]
-    return KotokError(
-        f"{purpose} needs {_distribution(module)} ({problem}). Run: pip install {requirement}"
-    )
+    requirement = _requirement(module)
+    name = requirement.partition("==")[0]
+    return KotokError(f"{purpose} needs {name} ({problem}). Run: pip install {requirement}")
 
 
 def installed_release(module: str, purpose: str) -> str:
     """Return a requirement for exactly what is installed, such as `nltk==3.9.1`."""
     from importlib import metadata
 
-    name = _distribution(module)
+    name = _requirement(module).partition("==")[0]
     try:
         return f"{name}=={metadata.version(name)}"
     except metadata.PackageNotFoundError:
@@ -61,5 +50,6 @@ def warn_of_other_release(trained_with: str, installed: str) -> None:
         )
 
 
-def _distribution(module: str) -> str:
-    return REQUIREMENTS[module.partition(".")[0]].partition("==")[0]
+def _requirement(module: str) -> str:
+    package = module.partition(".")[0]
+    return _REQUIREMENTS.get(package, package)

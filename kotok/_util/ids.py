@@ -1,20 +1,11 @@
-"""Checks the ids that callers pass, and stores the ids of many texts in flat arrays."""
+"""Checks the ids that callers pass."""
 
 import operator
 import reprlib
-from array import array
 from collections.abc import Iterable
-from itertools import chain
 from typing import Any
 
 from kotok.errors import KotokError
-
-FlatIds = tuple[bytearray, bytearray]
-"""The ids of all texts in a row (32 bits each), and the number of ids per text (64 bits each)."""
-
-
-def flattened(rows: list[list[int]]) -> FlatIds:
-    return bytearray(array("I", chain.from_iterable(rows))), bytearray(array("q", map(len, rows)))
 
 
 def checked_id(value: Any, vocab_size: int, where: str = "") -> int:

@@ -55,7 +55,7 @@ def stopwatch(label: str, enabled: bool) -> Iterator[None]:
 
 
 def tell(message: str, enabled: bool) -> None:
-    """Pass `message` to the listener of `telling`. With no listener, print it on a terminal."""
+    """Pass `message` to the listener, if there is one. Otherwise print it, on a terminal only."""
     if enabled and (listener := _listener.get()):
         listener(message)
     elif enabled and _on_terminal():
@@ -63,7 +63,7 @@ def tell(message: str, enabled: bool) -> None:
 
 
 @contextlib.contextmanager
-def telling(listener: Callable[[str], None]) -> Iterator[None]:
+def send_messages_to(listener: Callable[[str], None]) -> Iterator[None]:
     """Send the messages of `tell` to `listener` inside the `with` block."""
     token = _listener.set(listener)
     try:

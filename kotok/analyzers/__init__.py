@@ -11,18 +11,9 @@ from kotok.errors import KotokError, unknown_choice
 
 __all__ = ["Analyzer", "analyzer"]
 
-BY_NAME: dict[str, type[Analyzer]] = {
-    kind.name: kind
-    for kind in (
-        MecabAnalyzer,
-        MecabStockAnalyzer,
-        KiwiAnalyzer,
-        OktAnalyzer,
-        KomoranAnalyzer,
-        KkmaAnalyzer,
-        HannanumAnalyzer,
-    )
-}
+_JAVA_ANALYZERS = (OktAnalyzer, KomoranAnalyzer, KkmaAnalyzer, HannanumAnalyzer)
+_ANALYZERS = (MecabAnalyzer, MecabStockAnalyzer, KiwiAnalyzer, *_JAVA_ANALYZERS)
+BY_NAME: dict[str, type[Analyzer]] = {kind.name: kind for kind in _ANALYZERS}
 
 
 def analyzer(name: str = "mecab", *, dictionary: str | os.PathLike[str] | None = None) -> Analyzer:

@@ -4,7 +4,7 @@ import importlib
 import sys
 from collections.abc import Sequence
 
-from kotok._util.progress import telling
+from kotok._util.progress import send_messages_to
 from kotok._util.version import __version__
 from kotok.cli.console import OneLineParser, note, run_command
 
@@ -40,5 +40,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)
-    with telling(note):
+    with send_messages_to(note):
         return run_command("kotok", lambda: arguments.run(arguments))

@@ -10,7 +10,7 @@ from kotok._util.extras import installed_release
 from kotok.compare.grid import KIWI_TRAINER, Cell
 from kotok.compare.measures.base import Setup
 from kotok.core.file_format import Parts
-from kotok.core.standalone import with_piece_counts
+from kotok.core.standalone import record_piece_counts
 from kotok.corpus import Corpus, Reader
 from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceTokenizer
@@ -62,7 +62,7 @@ class GridTrainer:
             self._counter_description = counter.description
         counts = Learnable.of(counter.as_the_model_sees(self._counts, trainer.layout, spans_spaces))
         if not spans_spaces and (smaller := self._truncate_last_learned(cell, trainer.learner)):
-            return to_bytes(OwnTokenizer(with_piece_counts(smaller, counts.counts)))
+            return to_bytes(OwnTokenizer(record_piece_counts(smaller, counts.counts)))
         self._setup.log(f"Training {cell.name}")
         tokenizer = trainer.learn(counts, not self._setup.options.quiet, {}, [])
         self._last_learned = (cell.family, trainer.learner, parts_of(tokenizer))

@@ -5,11 +5,11 @@ members of a codec are not public, so later releases do not have to keep them.
 """
 
 from abc import ABC, abstractmethod
+from array import array
 from collections.abc import Iterable
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from kotok._util.ids import FlatIds, flattened
 from kotok._util.texts import map_batches
 from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 Alignment = tuple[list[int], list[tuple[int, int]], list[int | None]]
 """The ids of one text, their offsets and their word ids."""
+FlatIds = tuple[bytearray, bytearray]
+"""The ids of all texts in a row (32 bits each), and the number of ids per text (64 bits each)."""
 
 
 class Codec(ABC):
@@ -69,7 +71,9 @@ class Codec(ABC):
         def encode(batch: tuple[str, ...], threads: int) -> list[list[int]]:
             if self.native:
                 return self.native.lists(batch, threads, bos_id, eos_id)
-            return [enclosed(ids, bos_id, eos_id) for ids in self.encode_texts(batch, threads)]
+            return [
+                add_special_ids(ids, bos_id, eos_id) for ids in self.encode_texts(batch, threads)
+            ]
 
         batches = list(map_batches(encode, texts, threads, self.native is not None))
         return batches[0] if len(batches) == 1 else list(chain.from_iterable(batches))
@@ -80,8 +84,11 @@ class Codec(ABC):
         def encode(batch: tuple[str, ...], threads: int) -> FlatIds:
             if self.native:
                 return self.native.flat(batch, threads, bos_id, eos_id)
-            rows = self.encode_texts(batch, threads)
-            return flattened([enclosed(ids, bos_id, eos_id) for ids in rows])
+            rows = [
+                add_special_ids(ids, bos_id, eos_id) for ids in self.encode_texts(batch, threads)
+            ]
+            all_ids = array("I", chain.from_iterable(rows))
+            return bytearray(all_ids), bytearray(array("q", map(len, rows)))
 
         batches = map_batches(encode, texts, threads, self.native is not None)
         ids, lengths = next(batches, (bytearray(), bytearray()))
@@ -91,7 +98,7 @@ class Codec(ABC):
         return ids, lengths
 
 
-def enclosed(ids: list[int], bos_id: int | None, eos_id: int | None) -> list[int]:
+def add_special_ids(ids: list[int], bos_id: int | None, eos_id: int | None) -> list[int]:
     """Put the special ids before and after `ids`, in place."""
     if bos_id is not None:
         ids.insert(0, bos_id)

@@ -72,9 +72,9 @@ class OwnCodec(Codec):
         return ids, offsets, word_ids
 
     def decode(self, ids: list[int], keep_special: bool) -> str:
-        return self.recomposed(self.token_bytes.spell(ids, keep_special))
+        return self.recompose(self.token_bytes.decode(ids, keep_special))
 
-    def recomposed(self, text: str) -> str:
+    def recompose(self, text: str) -> str:
         decomposer = self.parts.normalizer.decomposer
         return decomposer.recompose(text) if decomposer else text
 

@@ -43,7 +43,7 @@ def standalone_parts(parts: Parts, name: str) -> Parts:
     return Parts(normalizer, Standalone(), unigram, layout, {"parent": name})
 
 
-def with_piece_counts(
+def record_piece_counts(
     parts: Parts, unit_counts: Mapping[str, int], base: Parts | None = None
 ) -> Parts:
     """Record how often each piece occurs in the units, if a standalone form will need that.

@@ -19,17 +19,17 @@ class TokenBytes:
         self.folds = layout.folds
         self._model = model
 
-    def spell(self, ids: list[int], keep_special: bool) -> str:
+    def decode(self, ids: list[int], keep_special: bool) -> str:
         """Join `ids` into the text that the model saw, without the space added at its start."""
-        text = self.spell_natively(ids, keep_special)
-        return self.spell_in_python(ids, keep_special) if text is None else text
+        text = self.decode_natively(ids, keep_special)
+        return self.decode_in_python(ids, keep_special) if text is None else text
 
-    def spell_natively(self, ids: object, keep_special: bool) -> str | None:
+    def decode_natively(self, ids: object, keep_special: bool) -> str | None:
         """Return None if the native module is missing, or `ids` is not a list of valid ints."""
         texts = self._native_texts_with_special if keep_special else self.native_texts
         return None if texts is None else texts.spell(ids, self.folds)
 
-    def spell_in_python(self, ids: list[int], keep_special: bool) -> str:
+    def decode_in_python(self, ids: list[int], keep_special: bool) -> str:
         table = self.table(keep_special)
         data = b"".join([table[token_id] for token_id in ids])
         return (data.removeprefix(b" ") if self.folds else data).decode("utf-8", "replace")

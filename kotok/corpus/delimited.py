@@ -8,19 +8,10 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from kotok.corpus import limits
+from kotok.corpus import limits, tables
 from kotok.corpus.encodings import BAD_BYTES
 from kotok.corpus.lines import Text
-from kotok.corpus.tables import (
-    HEAD_ROWS,
-    Row,
-    Table,
-    column_names,
-    count_filled,
-    find_header,
-    folded,
-    is_number,
-)
+from kotok.corpus.tables import HEAD_ROWS, Row, Table
 
 _DELIMITERS = "\t,;|^"
 # After a quote that never closed, each row that it covered may look ahead only this many lines.
@@ -61,12 +52,12 @@ class Shape(NamedTuple):
             starts_with_id = len(self.rows[0]) > 1 and self.rows[0][0].isdecimal()
             if self.regularity >= 0.5 or starts_with_id:
                 return True
-        rows = [row for row in self.rows if len(row) == self.width and count_filled(row) > 1]
+        rows = [row for row in self.rows if len(row) == self.width and tables.count_filled(row) > 1]
         if len(rows) < max(3, 0.8 * len(self.rows)):
             return False
         if self.width == 2 and all(map(self._is_prose, rows)):
             return False
-        has_numbers = any(all(map(is_number, column)) for column in zip(*rows, strict=True))
+        has_numbers = any(all(map(tables.is_number, column)) for column in zip(*rows, strict=True))
         is_tight = not any(cell.startswith(" ") for row in rows for cell in row)
         return self.delimiter == "\t" or (is_tight and (has_numbers or len(rows) >= 10))
 
@@ -85,11 +76,13 @@ def guess_shape(text: Text, known: Collection[str]) -> Shape:
     shapes.insert(0, _fit_shape(lines, "\t", csv.QUOTE_NONE, known))
     best = max(shapes, key=_rank_shape)
     numbered = sum(1 for line in lines if _NUMBERED.match(line))
-    return best._replace(is_numbered=numbered >= max(3, 0.8 * count_filled(lines)))
+    return best._replace(is_numbered=numbered >= max(3, 0.8 * tables.count_filled(lines)))
 
 
 def read_delimited(text: Text, shape: Shape) -> Table:
-    return Table(text.name, column_names(shape.header, shape.width), iter(_Rows(text, shape)))
+    return Table(
+        text.name, tables.column_names(shape.header, shape.width), iter(_Rows(text, shape))
+    )
 
 
 def _rank_shape(shape: Shape) -> tuple[bool, bool, float]:
@@ -99,9 +92,11 @@ def _rank_shape(shape: Shape) -> tuple[bool, bool, float]:
 
 def _fit_shape(lines: list[str], delimiter: str, quoting: int, known: Collection[str]) -> Shape:
     reader = csv.reader(lines, delimiter=delimiter, quoting=quoting)  # type: ignore[arg-type]
-    head = list(islice(((reader.line_num, row) for row in reader if count_filled(row)), HEAD_ROWS))
+    head = list(
+        islice(((reader.line_num, row) for row in reader if tables.count_filled(row)), HEAD_ROWS)
+    )
     rows = [row for _, row in head]
-    header_index = find_header(rows, known)
+    header_index = tables.find_header(rows, known)
     if header_index is None:
         header, first_line = None, 0
         width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
@@ -114,10 +109,12 @@ def _fit_shape(lines: list[str], delimiter: str, quoting: int, known: Collection
             header = ["", *header]
         # Leave out the last columns if they are empty in every row.
         width, all_rows = len(header), [header, *rows]
-        while width > 1 and not any(count_filled(row[width - 1 : width]) for row in all_rows):
+        while width > 1 and not any(
+            tables.count_filled(row[width - 1 : width]) for row in all_rows
+        ):
             width -= 1
-    regular = sum(1 for row in rows if len(row) >= width and not count_filled(row[width:]))
-    is_named = any(folded(cell) in known for cell in header or ())
+    regular = sum(1 for row in rows if len(row) >= width and not tables.count_filled(row[width:]))
+    is_named = any(tables.fold_name(cell) in known for cell in header or ())
     return Shape(delimiter, width, header, first_line, is_named, regular / max(1, len(rows)), rows)
 
 
@@ -144,7 +141,7 @@ class _Rows:
             cells = line.split(self._delimiter) if width > 1 else [line]
             if not line.strip(" "):
                 continue
-            if not count_filled(cells):
+            if not tables.count_filled(cells):
                 cells = [""] * width
             if '"' in line:
                 cells = self._split_with_quotes(number, line, cells)
@@ -161,7 +158,7 @@ class _Rows:
             yield number, []
 
     def _fits(self, cells: Sequence[str]) -> bool:
-        return len(cells) >= self._width and not count_filled(cells[self._width :])
+        return len(cells) >= self._width and not tables.count_filled(cells[self._width :])
 
     def _split_with_quotes(self, number: int, line: str, plain: list[str]) -> list[str]:
         """Return the cells of a line that has a quote. `plain` is the line split with no quoting.

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from kotok._util.texts import SURROGATE
 from kotok.corpus import limits
-from kotok.corpus.tables import HEAD_ROWS, folded
+from kotok.corpus.tables import HEAD_ROWS, fold_name
 from kotok.corpus.tally import SKIPPED, Reading
 from kotok.corpus.text_column import Samples, has_prose, no_such_column, text_column
 from kotok.errors import KotokError
@@ -151,7 +151,7 @@ def _fields_ending_in(column: str, names: Iterable[str]) -> list[str]:
 
 
 def _split_path(path: str) -> Keys:
-    return tuple(filter(None, map(folded, _BRACKETS.sub("", path).split("."))))
+    return tuple(filter(None, map(fold_name, _BRACKETS.sub("", path).split("."))))
 
 
 def _matches(path: Keys, keys: Keys) -> bool:

@@ -10,7 +10,7 @@ from kotok.corpus.documents import BadDocument, Document
 from kotok.corpus.fields import field_texts, record_leaves
 from kotok.corpus.json_text import json_leaves, starts_like_json
 from kotok.corpus.lines import Text
-from kotok.corpus.tables import HEAD_ROWS, Table, folded
+from kotok.corpus.tables import HEAD_ROWS, Table, fold_name
 from kotok.corpus.tally import SKIPPED, Reading
 from kotok.corpus.text_column import TEXT_NAMES, NoSuchColumn, no_such_column, text_column
 from kotok.errors import KotokError
@@ -83,7 +83,7 @@ def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
 
 
 def _known_names(columns: Sequence[str]) -> Collection[str]:
-    return {folded(column) for column in columns if not column.isdecimal()} or TEXT_NAMES
+    return {fold_name(column) for column in columns if not column.isdecimal()} or TEXT_NAMES
 
 
 def _parquet_texts(document: Document, columns: Sequence[str], reading: Reading) -> Iterator[str]:

@@ -26,15 +26,15 @@ class Table(NamedTuple):
 
     def find(self, name: str) -> int | None:
         """Return the index of the column with this heading, or else this number."""
-        for names in (self.names, list(map(folded, self.names))):
+        for names in (self.names, list(map(fold_name, self.names))):
             for index, heading in enumerate(names):
-                if heading in (name, folded(name)):
+                if heading in (name, fold_name(name)):
                     return index
         is_number = name.isascii() and name.isdecimal() and len(name) < 9
         return int(name) - 1 if is_number and 1 <= int(name) <= len(self.names) else None
 
 
-def folded(name: str) -> str:
+def fold_name(name: str) -> str:
     """Return a form of `name` for comparing, which ignores letter case and extra spaces."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("\ufeff", "").split())
 
@@ -50,7 +50,7 @@ def count_filled(cells: Sequence[str]) -> int:
 def find_header(head: Sequence[list[str]], known: Collection[str]) -> int | None:
     """Return the index of the header in `head`, the first rows that are not blank.
 
-    `known` are the names that a header is likely to have, in the form that `folded` returns.
+    `known` are the names that a header is likely to have, in the form that `fold_name` returns.
     """
     if not head:
         return None
@@ -59,7 +59,9 @@ def find_header(head: Sequence[list[str]], known: Collection[str]) -> int | None
     # The first cell always counts, because a data frame's index has no heading.
     full = (index for index, row in enumerate(top) if 1 + count_filled(row[1:]) >= usual)
     first_full = next(full, 0)
-    named = [index for index, row in enumerate(top) if any(folded(cell) in known for cell in row)]
+    named = [
+        index for index, row in enumerate(top) if any(fold_name(cell) in known for cell in row)
+    ]
     is_header = _is_like_header(head[first_full], head[first_full + 1 :])
     for index in sorted(named, key=lambda index: count_filled(head[index]) < min(2, usual)):
         if index < first_full and is_header:  # a known name such as 내용 can start a title too

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from kotok.corpus.tables import HEAD_ROWS, folded
+from kotok.corpus.tables import HEAD_ROWS, fold_name
 from kotok.errors import KotokError, nearest
 
 TEXT_NAMES = {
@@ -26,7 +26,7 @@ class NoSuchColumn(KotokError):
 def text_column(source: str, samples: Samples) -> str:
     words = {name: _mean_words(values) for name, values in samples.items()}
     prose = [name for name in samples if words[name] >= _MIN_PROSE_WORDS]
-    named = [name for name in samples if folded(name).rpartition(".")[2] in TEXT_NAMES]
+    named = [name for name in samples if fold_name(name).rpartition(".")[2] in TEXT_NAMES]
     # If another column has more words, a column named `text` may be only a label.
     longest = [name for name in named if all(words[name] >= words[other] for other in prose)]
     if len(samples) == 1:

@@ -107,7 +107,7 @@ class Unigram final : public Model {
   double unknown_score_;
   std::optional<GridSearch> grid_search_;
   // The white space characters that some piece has right after a character that is not white space.
-  std::u32string white_after_ink_;
+  std::u32string white_after_text_;
 };
 
 class WordPiece final : public Model {

@@ -97,12 +97,12 @@ class TokenTexts {
       // The positions below count the extra space.
       const size_t shift = folds, size = raw.size + shift;
       std::vector<uint32_t> words(size + 1);  // by position: word id + 1, or 0 for white space
-      uint32_t count = 0, was_ink = 0;
+      uint32_t count = 0, was_in_word = 0;
       for (size_t i = 0; i < raw.size; ++i) {
-        const uint32_t is_ink = all_ones_if(!is_white_space(chars[i]));
-        count += is_ink & ~was_ink & 1;
-        words[i + shift] = count & is_ink;
-        was_ink = is_ink;
+        const uint32_t in_word = all_ones_if(!is_white_space(chars[i]));
+        count += in_word & ~was_in_word & 1;
+        words[i + shift] = count & in_word;
+        was_in_word = in_word;
       }
       size_t started = 0;
       for (size_t i = 0; i < ids.size(); ++i) {

@@ -22,8 +22,8 @@ Unigram::Unigram(const Pieces& pieces, std::vector<double> scores, double unknow
   for (const Text piece : pieces) {
     for (size_t i = 1; i < piece.size(); ++i) {
       if (is_white_space(piece[i]) && !is_white_space(piece[i - 1]) &&
-          white_after_ink_.find(piece[i]) == Text::npos) {
-        white_after_ink_.push_back(piece[i]);
+          white_after_text_.find(piece[i]) == Text::npos) {
+        white_after_text_.push_back(piece[i]);
       }
     }
   }
@@ -32,7 +32,7 @@ Unigram::Unigram(const Pieces& pieces, std::vector<double> scores, double unknow
 // Only scores that fit GridSearch allow a cut. With other scores, the sum so far affects how later
 // sums are rounded.
 bool Unigram::may_cut_before(char32_t white_space) const {
-  return grid_search_ && white_after_ink_.find(white_space) == Text::npos;
+  return grid_search_ && white_after_text_.find(white_space) == Text::npos;
 }
 
 template <typename Visit>

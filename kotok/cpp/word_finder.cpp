@@ -99,14 +99,14 @@ void WordFinder::take_first_characters(const Dictionary& dictionary, Text chunk)
     }
 
     const char32_t next = chunk[end < size ? end : start];
-    const bool goes_on = (initial.table_size > 0) & (end < size) &
-                         ((next != U' ') | initial.has(Initial::kPrecedesSpace));
+    const bool continues = (initial.table_size > 0) & (end < size) &
+                           ((next != U' ') | initial.has(Initial::kPrecedesSpace));
     const auto slot = static_cast<uint16_t>(home_slot(next, initial.table_size));
     cursors[cursor_count] = {initial.table(), initial.table_size, slot, position, end};
-    cursor_count += goes_on;
+    cursor_count += continues;
 
     // Prefetch what the next round and the lattice will read.
-    prefetch(cells + initial.table() + (slot & all_ones_if(goes_on)));
+    prefetch(cells + initial.table() + (slot & all_ones_if(continues)));
     prefetch(cells + cell);
     prefetch(cells + cell + count);
     for (const Column column : previous->rare_columns) {

@@ -1,7 +1,6 @@
 """Writes a tokenizer for other libraries, after checking that they give the same ids."""
 
 import os
-from typing import Any
 
 from kotok._util.arguments import check_choice, check_flag, checked_path
 from kotok._util.atomic_write import check_writable, write_atomically
@@ -9,7 +8,7 @@ from kotok.corpus import Source, read_corpus
 from kotok.errors import KotokError
 from kotok.export.checking import NotExact
 from kotok.export.destination import write_folder
-from kotok.export.folder_options import FolderOptions
+from kotok.export.folder_options import FolderOptions as FolderOptions
 from kotok.export.target import Request
 from kotok.export.targets import FORMATS, target_for
 from kotok.own_tokenizer import OwnTokenizer
@@ -19,17 +18,15 @@ from kotok.tokenizer import Tokenizer, codec_of
 def export(
     tokenizer: Tokenizer,
     path: str | os.PathLike[str],
-    *,
     format: str,
+    options: FolderOptions,
     overwrite: bool,
     check: Source | None,
-    **folder_options: Any,
 ) -> str:
     """Do the work of `Tokenizer.export`, and return advice on how to use the files."""
-    tokenizer = exportable(tokenizer)
+    tokenizer = checked_exportable(tokenizer)
     check_choice("format", format, FORMATS)
     check_flag("overwrite", overwrite)
-    options = FolderOptions(**folder_options)
     options.check_format(format)
     target = target_for(format)
     texts = () if check is None else read_corpus(check)
@@ -49,7 +46,7 @@ def export(
     return target.advice(request)
 
 
-def exportable(tokenizer: Tokenizer) -> OwnTokenizer:
+def checked_exportable(tokenizer: Tokenizer) -> OwnTokenizer:
     if not isinstance(tokenizer, OwnTokenizer):
         raise KotokError(f"{tokenizer!r} was not trained by kotok; use its own files as they are")
     return tokenizer

@@ -8,7 +8,7 @@ from typing import Any
 
 from kotok._util.extras import require
 from kotok.errors import KotokError
-from kotok.export.inputs import LEAD_IN, AddedTokens, align_text, align_words
+from kotok.export.added_tokens import LEAD_IN, AddedTokens, align_text, align_words
 from kotok.tokenizer import Tokenizer, codec_of
 
 tokenizers = require("tokenizers", "an exported tokenizer")

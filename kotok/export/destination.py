@@ -21,7 +21,7 @@ _KOTOK_FILES = (EXPORTED_FILE, BACKEND_FILE, SETTINGS_FILE, MODULE_FILE)
 # transformers reads whichever of these files it finds, so an old file could change the ids.
 _TOKENIZER_FILES = _VOCABULARY_FILES + _MODEL_FILES + _CONFIG_FILES + _CHAT_FILES + _KOTOK_FILES
 
-# For a missing import, transformers advises `pip install kotok`, which is an unrelated project.
+# For a missing import, transformers would advise the kotok on PyPI, which is an unrelated project.
 # transformers does not check the imports inside a try.
 KOTOK_MODULE = b"""\
 try:

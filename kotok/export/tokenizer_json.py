@@ -22,7 +22,7 @@ from kotok.text import chunks
 _FINAL_SIGMA = (
     r"[\p{Cased}&&\P{Case_Ignorable}]\p{Case_Ignorable}*\KΣ(?!\p{Case_Ignorable}*+\p{Cased})"
 )
-_EOJEOL_END = re.compile(chunks.INK + chunks.WHITE)
+_EOJEOL_END = re.compile(chunks.NOT_WHITE + chunks.WHITE)
 _BYTE_LEVEL = {
     "type": "ByteLevel",
     "add_prefix_space": False,

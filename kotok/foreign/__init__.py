@@ -24,8 +24,8 @@ class TokenizerFile(NamedTuple):
 
 
 def read_file(path: Path) -> bytes:
-    cure = "give the path of a readable tokenizer file"
-    with explain_os_errors(f"cannot read {path.name}", cure), open(path, "rb") as file:
+    fix = "give the path of a readable tokenizer file"
+    with explain_os_errors(f"cannot read {path.name}", fix), open(path, "rb") as file:
         data = file.read(_MAX_FILE_BYTES + 1)
     if len(data) > _MAX_FILE_BYTES:
         raise KotokError("it is too large to be a tokenizer; check the path")

@@ -18,7 +18,7 @@ _MAX_ALPHABET_SHARE = 0.25
 _STAND_INS = range(0xF0000, 0x10FFFE)
 
 
-def continued(
+def extend_model(
     model: Model, counts: Mapping[str, int], room: int, constraints: Constraints
 ) -> Model:
     """Return `model` with up to `room` more pieces after its own."""

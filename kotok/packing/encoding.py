@@ -3,8 +3,8 @@
 import contextlib
 import functools
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,18 +16,12 @@ from kotok.tokenizer import Tokenizer, codec_of
 
 Documents = tuple[NDArray[Any], NDArray[np.int64]]
 """The ids of some documents, end to end, and the number of ids in each document."""
+BatchTag = tuple[int, Input]
+"""How many times a batch is written, and the count and hash of all texts up to its end."""
 
 
-class EncodedBatch(NamedTuple):
-    """A batch that is ready to be written, `weight` times."""
-
-    documents: Documents
-    weight: int
-    input_so_far: Input
-
-
-def hash_batches(batches: Iterable[Batch]) -> Iterator[tuple[Batch, Input]]:
-    """Yield each batch with the count and the hash of all texts up to its end.
+def hash_batches(batches: Iterable[Batch]) -> Iterator[tuple[BatchTag, list[str]]]:
+    """Yield the tag and the texts of each batch.
 
     A hash of the texts, unlike a hash of the files, also detects a change in a pipe or an iterable.
     """
@@ -35,7 +29,7 @@ def hash_batches(batches: Iterable[Batch]) -> Iterator[tuple[Batch, Input]]:
     for batch in batches:
         sha256.update(b"\xfe%d\xff" % batch.weight + b"\xff".join(map(str.encode, batch.texts)))
         count += len(batch.texts)
-        yield batch, Input(count, sha256.hexdigest())
+        yield (batch.weight, Input(count, sha256.hexdigest())), batch.texts
 
 
 def start_workers(
@@ -46,12 +40,6 @@ def start_workers(
         return local.threads(job, count)
     # Only processes make this tokenizer faster. A short corpus is not worth starting them.
     return local.processes(job, count) if is_long and count > 1 else local.threads(job, 1)
-
-
-def start_batch(submit: Submit[Documents], batch: Batch, read: Input) -> Callable[[], EncodedBatch]:
-    """Give a batch to the workers, and return a function that waits for the result."""
-    wait, weight = submit(batch.texts), batch.weight
-    return lambda: EncodedBatch(wait(), weight, read)
 
 
 def encode_documents(tokenizer: Tokenizer, settings: Settings, texts: list[str]) -> Documents:

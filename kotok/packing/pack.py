@@ -7,12 +7,12 @@ from pathlib import Path
 
 from kotok._util.arguments import check_flag, check_whole_number, checked_path, thread_count
 from kotok._util.progress import tell
-from kotok._util.workers import in_order, local
+from kotok._util.workers import local, run_in_order
 from kotok.corpus import Reader, Source
 from kotok.corpus.batches import even_batches
 from kotok.errors import KotokError
 from kotok.packing.checks import fingerprint
-from kotok.packing.encoding import hash_batches, start_batch, start_workers
+from kotok.packing.encoding import hash_batches, start_workers
 from kotok.packing.folder import check_no_corpus_in, lock_folder, mismatch_error, read_earlier_work
 from kotok.packing.manifest import Settings, check_files
 from kotok.packing.shards import Shards
@@ -106,7 +106,7 @@ def _pack_corpus(
         batches = hash_batches(even_batches(uneven_batches, _BATCH_CHARS))
         packed_texts = manifest.input.texts
         if packed_texts:  # skip those texts, and check that they are the same as before
-            skipped = next((read for _, read in batches if read.texts >= packed_texts), None)
+            skipped = next((read for (_, read), _ in batches if read.texts >= packed_texts), None)
             if skipped != manifest.input or (is_finished and next(batches, None)):
                 raise mismatch_error(folder, "from other text, or with other reading options")
         if is_finished:
@@ -123,6 +123,6 @@ def _pack_corpus(
             )
         is_long = len(first_batches) == local.MIN_BATCHES_FOR_PROCESSES
         with start_workers(tokenizer, settings, threads, is_long) as submit:
-            started = (start_batch(submit, *hashed) for hashed in chain(first_batches, batches))
-            write_shards(in_order(started, threads + 2), folder, manifest)
+            encoded = run_in_order(submit, chain(first_batches, batches), threads + 2)
+            write_shards(encoded, folder, manifest)
     tell(str(reader.tally), progress)

@@ -14,25 +14,27 @@ import numpy as np
 from kotok._util.atomic_write import write_atomically
 from kotok.errors import KotokError, explain_os_errors
 from kotok.packing.checks import verify_checksum
-from kotok.packing.encoding import Documents, EncodedBatch
+from kotok.packing.encoding import BatchTag, Documents
 from kotok.packing.manifest import END_TYPE, FINISHED, UNFINISHED, Manifest, Shard, shard_path
 
 _SAVE_SECONDS = 2.0
 _OWN_FILE = re.compile(r"shard-[0-9]{5,}\.(ids|ends)|\.kotok-[0-9a-f]{16}\.tmp")
 
 
-def write_shards(batches: Iterable[EncodedBatch], folder: Path, manifest: Manifest) -> None:
+def write_shards(
+    batches: Iterable[tuple[BatchTag, Documents]], folder: Path, manifest: Manifest
+) -> None:
     """Write each batch in another thread, while this thread gets the next batch."""
-    problem, cure = f"cannot write in {folder}", "free some space and run the same again to resume"
-    with explain_os_errors(problem, cure):
+    problem, fix = f"cannot write in {folder}", "free some space and run the same again to resume"
+    with explain_os_errors(problem, fix):
         writer = ShardWriter(folder, manifest)
     with contextlib.closing(writer), ThreadPoolExecutor(1) as thread:
         last_write: Future[None] = thread.submit(lambda: None)
-        for batch in batches:
-            with explain_os_errors(problem, cure):
+        for tag, documents in batches:
+            with explain_os_errors(problem, fix):
                 last_write.result()
-            last_write = thread.submit(writer.add, batch)
-        with explain_os_errors(problem, cure):
+            last_write = thread.submit(writer.add, tag, documents)
+        with explain_os_errors(problem, fix):
             last_write.result()
             writer.finish()
 
@@ -76,10 +78,11 @@ class ShardWriter:
                 path.unlink()
         self._save()  # before writing any shard, so that a later run recognizes the folder
 
-    def add(self, batch: EncodedBatch) -> None:
-        for _ in range(batch.weight):
-            self._append(batch.documents)
-        self._manifest.input = batch.input_so_far
+    def add(self, tag: BatchTag, documents: Documents) -> None:
+        weight, input_so_far = tag
+        for _ in range(weight):
+            self._append(documents)
+        self._manifest.input = input_so_far
         if time.monotonic() >= self._next_save:
             self._save()
 

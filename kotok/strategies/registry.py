@@ -124,7 +124,7 @@ def check_stage(stage: object, kind: type) -> None:
         )
 
 
-def importable(stages: Iterable[Stage]) -> list[type]:
+def importable_classes(stages: Iterable[Stage]) -> list[type]:
     """Return the classes of the user's own stages that a pickle can import by name."""
     classes = [type(stage) for stage in stages if not is_built_in(type(stage))]
     return [

@@ -18,11 +18,11 @@ WHITE_SPACE = (
 )
 
 WHITE = f"[{WHITE_SPACE}]"
-INK = f"[^{WHITE_SPACE}]"
+NOT_WHITE = f"[^{WHITE_SPACE}]"
 
 # An eojeol, without and with the space that is folded into it.
-WORD = re.compile(f"{INK}+")
-FOLDED_WORD = re.compile(f" ?{INK}+")
+WORD = re.compile(f"{NOT_WHITE}+")
+FOLDED_WORD = re.compile(f" ?{NOT_WHITE}+")
 
 # MeCab stops at NUL, and U+FFFF makes it read past the end of its character table. So analyzers
 # get U+0001, which is in no dictionary word, in place of both.
@@ -54,11 +54,11 @@ def spans_of_words(text: str, limit: int, word_limit: int) -> Iterator[tuple[int
 
     A word longer than `word_limit` is cut at that length, and the rest counts as another word.
     """
-    whole_words = f"{INK}[^\n\r]{{0,{limit - 1}}}(?<!{WHITE})(?!{INK})"
-    pattern = re.compile(f"{whole_words}|{INK}{{{limit}}}")
+    whole_words = f"{NOT_WHITE}[^\n\r]{{0,{limit - 1}}}(?<!{WHITE})(?!{NOT_WHITE})"
+    pattern = re.compile(f"{whole_words}|{NOT_WHITE}{{{limit}}}")
     start = 0
     if word_limit < limit:
-        for long_word in re.finditer(f"{INK}{{{word_limit}}}(?={INK})", text):
+        for long_word in re.finditer(f"{NOT_WHITE}{{{word_limit}}}(?={NOT_WHITE})", text):
             yield from (run.span() for run in pattern.finditer(text, start, long_word.end()))
             start = long_word.end()
     yield from (run.span() for run in pattern.finditer(text, start))

@@ -4,12 +4,12 @@ import os
 
 from kotok._util.arguments import check_flag, check_whole_number
 from kotok._util.progress import stopwatch
-from kotok.core.standalone import with_piece_counts
+from kotok.core.standalone import record_piece_counts
 from kotok.core.user_words.pieces import word_units
 from kotok.corpus import Reader, Source
 from kotok.errors import KotokError, warn
 from kotok.learners.base import MAX_VOCAB_SIZE
-from kotok.learners.continuation import continued
+from kotok.learners.continuation import extend_model
 from kotok.models import editing
 from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.pre_tokenizers import Byte
@@ -18,9 +18,13 @@ from kotok.tokenizer import Tokenizer
 from kotok.training.counting.learnable import count_for_learner
 from kotok.training.counting.resources import Resources, checked_resources
 from kotok.training.counting.unit_counter import UnitCounter
-from kotok.training.given_words import GivenWords, checked_words
-from kotok.training.llm.given import GivenTokenizer, as_tokenizer, warn_of_lone_file
+from kotok.training.llm.tokenizer_argument import (
+    GivenTokenizer,
+    as_tokenizer,
+    warn_if_only_tokenizer_json,
+)
 from kotok.training.trainer import constraints_for, learner_memory_factor
+from kotok.training.user_words_argument import GivenWords, checked_words
 
 
 def extend(
@@ -81,7 +85,7 @@ def extend(
     else:
         from kotok.training.llm.extension import extend_hugging_face
 
-        warn_of_lone_file(base)
+        warn_if_only_tokenizer_json(base)
         extended = extend_hugging_face(
             tokenizer, reader, add, user_words, split_user_words, resources
         )
@@ -123,10 +127,10 @@ def _extend_own(
     counts, record = count_for_learner(reader, counter, resources, layout, factor, new_words)
     with stopwatch(f"Learning from {len(counts):,} distinct units", resources.progress):
         model = editing.add_pieces(model, units)
-        model = continued(model, counts, add - ids_for_words, constraints)
+        model = extend_model(model, counts, add - ids_for_words, constraints)
 
     saved_steps = training.get("extended")
     steps = saved_steps if isinstance(saved_steps, list) else []
     training = {**training, "extended": [*steps, {"from": tokenizer.vocab_size, **record}]}
     new_parts = parts._replace(model=model, training=training, user_words=words)
-    return OwnTokenizer(with_piece_counts(new_parts, counts, parts))
+    return OwnTokenizer(record_piece_counts(new_parts, counts, parts))

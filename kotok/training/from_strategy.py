@@ -12,9 +12,9 @@ from kotok.tokenizer import Tokenizer
 from kotok.training.counting.counts_file import write_counts
 from kotok.training.counting.resources import checked_resources
 from kotok.training.counting.run import count_corpus
-from kotok.training.given_words import GivenWords
 from kotok.training.pipeline import Pipeline
 from kotok.training.trainer import Trainer
+from kotok.training.user_words_argument import GivenWords
 
 
 def train(

@@ -15,8 +15,8 @@ from kotok.strategies.parsing import Stages
 from kotok.tokenizer import Tokenizer
 from kotok.training.counting.learnable import count_for_learner
 from kotok.training.counting.resources import checked_resources
-from kotok.training.given_words import GivenWords
 from kotok.training.trainer import Trainer, checked_chain, learner_memory_factor
+from kotok.training.user_words_argument import GivenWords
 
 
 class Pipeline:

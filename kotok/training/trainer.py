@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from kotok import learners, models, pre_tokenizers
 from kotok._util.progress import stopwatch
 from kotok.core.file_format import Parts
-from kotok.core.standalone import with_piece_counts
+from kotok.core.standalone import record_piece_counts
 from kotok.core.user_words.entries import UserWords
-from kotok.core.user_words.pieces import with_words
+from kotok.core.user_words.pieces import add_word_pieces
 from kotok.errors import KotokError, warn
 from kotok.learners.byte_bpe import SingleBytesLearner
 from kotok.normalizers import Normalizer
@@ -20,7 +20,7 @@ from kotok.strategies import registry
 from kotok.strategies.parsing import Stages
 from kotok.training.counting.learnable import Learnable
 from kotok.training.counting.unit_counter import UnitCounter
-from kotok.training.given_words import GivenWords, checked_words
+from kotok.training.user_words_argument import GivenWords, checked_words
 
 
 @dataclass(frozen=True)
@@ -80,11 +80,11 @@ class Trainer:
         registry.check_stage(model, models.Model)
         if word_units:
             max_pieces = learner.vocab_size - layout.fixed_ids
-            model = with_words(model, word_units, max_pieces, layout.fixed_ids)
+            model = add_word_pieces(model, word_units, max_pieces, layout.fixed_ids)
         training = {**learner.settings(), **record}
         parts = Parts(normalizer, pre_tokenizer, model, layout, training, words)
         try:
-            tokenizer = OwnTokenizer(with_piece_counts(parts, learnable.counts))
+            tokenizer = OwnTokenizer(record_piece_counts(parts, learnable.counts))
         except ValueError as error:
             message = f"{learner!r} made a model in which {error}; see Constraints"
             raise KotokError(message) from None

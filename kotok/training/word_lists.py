@@ -12,7 +12,7 @@ from kotok.corpus.delimited import guess_shape, read_delimited
 from kotok.corpus.documents import Document, open_documents
 from kotok.corpus.json_text import starts_like_json
 from kotok.corpus.lines import Text
-from kotok.corpus.tables import Table, folded
+from kotok.corpus.tables import Table, fold_name
 from kotok.corpus.tally import Reading
 from kotok.errors import KotokError, warn
 
@@ -107,7 +107,7 @@ def _line_entry(where: str, line: str, suffix: str) -> WordEntry:
 
 
 def _table_entries(table: Table) -> Iterator[WordEntry]:
-    headings = list(map(folded, table.names))
+    headings = list(map(fold_name, table.names))
     word_columns = [index for index, name in enumerate(headings) if name in _WORD_HEADINGS]
     tag_columns = [index for index, name in enumerate(headings) if name in _TAG_HEADINGS]
     if not word_columns and len(headings) > 1:

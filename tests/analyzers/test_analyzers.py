@@ -24,14 +24,6 @@ every_analyzer = pytest.mark.parametrize("name", with_needs(analyzers.BY_NAME))
 SENTENCE = "날씨가 추워서 학교에 갔다."
 
 
-@pytest.fixture(scope="module", autouse=True)
-def quick_java_start():
-    """Start the taggers faster, with no optimizing compiler and no need to grow the heap."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -Xms1g")
-        yield
-
-
 @pytest.fixture
 def own_java(monkeypatch):
     """A Java process for one test, so that the shared process keeps its started taggers."""

@@ -80,8 +80,8 @@ def test_offsets_equal_the_reference(name, text):
 @given(ids=st.lists(st.integers(0, 399)), keep_special=st.booleans())
 def test_any_ids_decode_as_in_the_reference(name, ids, keep_special):
     token_bytes = codec_of(tokenizer(name)).token_bytes
-    expected = token_bytes.spell_in_python(ids, keep_special)
-    assert token_bytes.spell_natively(ids, keep_special) == expected
+    expected = token_bytes.decode_in_python(ids, keep_special)
+    assert token_bytes.decode_natively(ids, keep_special) == expected
 
 
 @pytest.mark.parametrize("name", NAMES)

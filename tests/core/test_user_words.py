@@ -17,7 +17,7 @@ from kotok import KotokError, KotokWarning
 from kotok.core.user_words import entries
 from kotok.core.user_words.matching import Matcher
 from kotok.tokenizer import codec_of
-from kotok.training.given_words import checked_words
+from kotok.training.user_words_argument import checked_words
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*never took effect")
 
@@ -26,7 +26,7 @@ WORDS = (DRUG, "한국은행장", "나가", "1,2-디클로로에탄", "GPT4", "�
 
 
 @functools.cache
-def with_words(strategy, words=WORDS, **options):
+def add_word_pieces(strategy, words=WORDS, **options):
     return train_small(SAMPLE, strategy, user_words=words, **options)
 
 
@@ -39,13 +39,15 @@ def units(tok, text):
     with_needs(["mecab", "mecab-stock", "kiwi", "okt", "komoran", "eojeol", "regex", "syllable"]),
 )
 def test_a_word_is_one_token_with_any_pre_tokenizer(name):
-    tok = with_words(f"{name}+bpe-700")
+    tok = add_word_pieces(f"{name}+bpe-700")
     for word in WORDS:
         shown = word.replace(" ", "▁")
         assert tok.tokenize(f"{word}도")[0] == f"▁{shown}"
         assert f"▁{shown}" in tok.tokenize(f"그 {word}도 좋다")
         assert shown in tok.tokenize(f"({word})")
-    assert units(tok, "하나가 남았다") == units(with_words(f"{name}+bpe-700", ()), "하나가 남았다")
+    assert units(tok, "하나가 남았다") == units(
+        add_word_pieces(f"{name}+bpe-700", ()), "하나가 남았다"
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,9 +61,9 @@ def test_a_word_is_one_token_with_any_pre_tokenizer(name):
     ],
 )
 def test_a_word_is_one_token_with_any_model_and_the_size_counts_it(strategy, options):
-    tok = with_words(strategy, **options)
+    tok = add_word_pieces(strategy, **options)
     if tok.vocab_size != int(strategy.rpartition("-")[2]):
-        assert tok.vocab_size == with_words(strategy, (), **options).vocab_size
+        assert tok.vocab_size == add_word_pieces(strategy, (), **options).vocab_size
     for word in WORDS:
         encoding = tok.align(f"책과 {word}을")
         spans = {
@@ -83,7 +85,7 @@ def test_a_word_is_one_token_with_any_model_and_the_size_counts_it(strategy, opt
     ],
 )
 def test_a_word_takes_its_particles_as_usual(word, text, expected):
-    assert units(with_words("mecab+bpe-700", (word,)), text) == expected
+    assert units(add_word_pieces("mecab+bpe-700", (word,)), text) == expected
 
 
 @pytest.mark.parametrize(
@@ -133,7 +135,7 @@ def test_the_longest_word_wins_in_a_text_of_any_length():
 
 
 def test_a_word_with_a_space_belongs_to_its_first_eojeol():
-    encoding = with_words("mecab+bpe-700").align("이 제2형 당뇨병은")
+    encoding = add_word_pieces("mecab+bpe-700").align("이 제2형 당뇨병은")
     assert encoding.offsets[-2:] == [(1, 9), (9, 10)]
     assert encoding.word_ids[-2:] == [1, 2]
 
@@ -141,7 +143,7 @@ def test_a_word_with_a_space_belongs_to_its_first_eojeol():
 @given(st.lists(st.sampled_from([*WORDS, " ", "은"]) | fragments, max_size=6).map("".join))
 @pytest.mark.parametrize("strategy", ["none+mecab+bpe-700", "jamo+mecab+unigram-600"])
 def test_the_promises_hold(strategy, text):
-    tok = with_words(strategy)
+    tok = add_word_pieces(strategy)
     encoding = tok.align(text)
     assert tok.encode_batch([text, "가"]) == [encoding.ids, tok.encode("가")]
     for check in (check_nothing_is_lost, check_offsets_cover_the_text, check_text_stays_text):
@@ -149,8 +151,8 @@ def test_the_promises_hold(strategy, text):
 
 
 def test_the_words_travel_with_the_tokenizer(tmp_path, saved_bytes):
-    tok, text = with_words("mecab+bpe-700"), f"그 한국은행장도 {DRUG}을 먹는다"
-    assert saved_bytes(with_words("mecab+bpe-700", WORDS[::-1])) == saved_bytes(tok)
+    tok, text = add_word_pieces("mecab+bpe-700"), f"그 한국은행장도 {DRUG}을 먹는다"
+    assert saved_bytes(add_word_pieces("mecab+bpe-700", WORDS[::-1])) == saved_bytes(tok)
     for copy in (kotok.load(tmp_path / "saved.json"), pickle.loads(pickle.dumps(tok))):
         assert (copy.encode(text), copy.user_words) == (tok.encode(text), tuple(sorted(WORDS)))
     (tmp_path / "saved.json").write_bytes(saved_bytes(tok).replace(b"C++\\t", b"C--\\t"))
@@ -159,7 +161,7 @@ def test_the_words_travel_with_the_tokenizer(tmp_path, saved_bytes):
 
 
 def test_a_word_may_be_left_to_the_model():
-    tok = with_words("mecab+bpe-700", split_user_words=True)
+    tok = add_word_pieces("mecab+bpe-700", split_user_words=True)
     assert units(tok, f"{DRUG}은") == f"{DRUG}|은"
     assert len(tok.encode(DRUG)) > 1
 
@@ -247,6 +249,6 @@ def test_too_large_a_file_is_refused_also_when_compressed(tmp_path):
 
 def test_too_long_a_list_is_refused_without_reading_on(monkeypatch):
     monkeypatch.setattr(entries, "MAX_WORDS", 10)
-    monkeypatch.setattr("kotok.training.given_words.MAX_WORDS", 10)
+    monkeypatch.setattr("kotok.training.user_words_argument.MAX_WORDS", 10)
     with pytest.raises(KotokError, match="index 10: there are over 10 user words"):
         kotok.train(SAMPLE, "mecab+bpe-700", user_words=map(str, range(10**12)))

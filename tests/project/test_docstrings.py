@@ -87,6 +87,7 @@ def marks_of(docstring):
 def test_an_example_gives_what_it_shows(name, docstring, tmp_path, monkeypatch, own_registry):
     """It runs in an empty folder, with `kotok` imported and nothing else."""
     monkeypatch.chdir(tmp_path)
-    test = doctest.DocTestParser().get_doctest(docstring, {"kotok": kotok}, name, name, 0)
+    names = {"kotok": kotok, "__name__": "__main__"}
+    test = doctest.DocTestParser().get_doctest(docstring, names, name, name, 0)
     result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
     assert (result.failed, result.attempted > 0) == (0, True)

@@ -85,7 +85,7 @@ def test_other_code_under_the_same_name_is_noticed(own, tmp_path, monkeypatch):
 
     own.save(tmp_path / "tok.json")
     monkeypatch.setitem(pre_tokenizers.BY_NAME, "every_n", Changed)
-    with pytest.raises(KotokError, match="now gets other ids; register the very code"):
+    with pytest.raises(KotokError, match="now gets other ids; register the same code"):
         kotok.load(tmp_path / "tok.json")
 
 

@@ -5,18 +5,22 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 T = TypeVar("T")
+Tag = TypeVar("Tag")
 
 Job = Callable[[list[str]], T]
 Submit = Callable[[list[str]], Callable[[], T]]
 """Starts the job on a batch, and returns a function that waits for the result."""
 
 
-def in_order(started: Iterable[Callable[[], T]], ahead: int) -> Iterator[T]:
-    """Yield the results in order. At most `ahead` batches run at once, which limits memory use."""
-    waiting: deque[Callable[[], T]] = deque()
-    for wait in started:
-        waiting.append(wait)
-        if len(waiting) >= ahead:
-            yield waiting.popleft()()
-    while waiting:
-        yield waiting.popleft()()
+def run_in_order(
+    submit: Submit[T], batches: Iterable[tuple[Tag, list[str]]], ahead: int
+) -> Iterator[tuple[Tag, T]]:
+    """Yield each batch's tag with its result. At most `ahead` batches run, which limits memory."""
+    running: deque[tuple[Tag, Callable[[], T]]] = deque()
+    for tag, texts in batches:
+        running.append((tag, submit(texts)))
+        if len(running) >= ahead:
+            oldest_tag, wait = running.popleft()
+            yield oldest_tag, wait()
+    for tag, wait in running:
+        yield tag, wait()

@@ -7,14 +7,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from kotok._util.progress import progress_bar
+from kotok.cli import options
 from kotok.cli.console import piece_fields, write_lines
-from kotok.cli.options import (
-    add_encoding_option,
-    add_flag,
-    add_quiet_flag,
-    add_tokenizer_options,
-    shows_progress,
-)
 from kotok.corpus.lines import read_lines
 from kotok.corpus.paths import STANDARD_INPUT, source_name, total_bytes
 from kotok.errors import KotokError
@@ -31,13 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", type=Path, default=STANDARD_INPUT, metavar="FILE", help=help
     )
-    add_tokenizer_options(parser)
+    options.add_tokenizer_options(parser)
     kind = parser.add_mutually_exclusive_group()
-    add_flag(kind, "--ids", "read the input as ids (default: detect ids or pieces)")
-    add_flag(kind, "--pieces", "read the input as pieces")
-    add_flag(parser, "--keep-special", "keep special tokens such as [EOS] in the text")
-    add_encoding_option(parser)
-    add_quiet_flag(parser)
+    options.add_flag(kind, "--ids", "read the input as ids (default: detect ids or pieces)")
+    options.add_flag(kind, "--pieces", "read the input as pieces")
+    options.add_flag(parser, "--keep-special", "keep special tokens such as [EOS] in the text")
+    options.add_encoding_option(parser)
+    options.add_quiet_flag(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -69,7 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _read_input(arguments: argparse.Namespace) -> Iterator[list[str]]:
     files = [arguments.file]
-    enabled = shows_progress(arguments, files)
+    enabled = options.shows_progress(arguments, files)
     with progress_bar("Decoding", total_bytes(files), "B", enabled) as advance:
         yield from read_lines(arguments.file, arguments.encoding, advance)
 

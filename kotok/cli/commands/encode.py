@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kotok._util.arguments import thread_count
-from kotok._util.workers import in_order
+from kotok._util.workers import run_in_order
 from kotok.cli import options
 from kotok.cli.console import note, piece_fields, write_bytes
 from kotok.cli.corpus_options import CORPUS_HELP, READING_OPTIONS, add_reading_options
@@ -84,7 +84,7 @@ def run(arguments: argparse.Namespace) -> None:
 
             cluster = ray_workers(encoder, arguments.ray, thread_count(arguments.threads))
             submit, cores = stack.enter_context(cluster)
-            results = in_order(map(submit, batches), 2 * cores)
+            results = (lines for _, lines in run_in_order(submit, enumerate(batches), 2 * cores))
         for lines in results:
             write_bytes(lines)
     note(str(reader.tally), quiet=arguments.quiet or is_filter)

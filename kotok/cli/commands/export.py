@@ -10,7 +10,7 @@ from kotok.cli.corpus_options import CORPUS_HELP, protect_inputs
 from kotok.cli.options import add_encoding_option, add_flag, add_option, add_quiet_flag, values_of
 from kotok.corpus import Corpus
 from kotok.errors import KotokError, explain_os_errors
-from kotok.export import export, exportable
+from kotok.export import checked_exportable, export
 from kotok.export.folder_options import FolderOptions
 from kotok.export.targets import FORMATS, target_for
 from kotok.loading import load
@@ -50,20 +50,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.output
     _protect_inputs(arguments)
-    options = {field.name: getattr(arguments, field.name) for field in fields(FolderOptions)}
+    values = {field.name: getattr(arguments, field.name) for field in fields(FolderOptions)}
     if arguments.chat_template:
-        options["chat_template"] = _read_chat_template(arguments.chat_template)
-    original = exportable(load(arguments.tokenizer))
+        values["chat_template"] = _read_chat_template(arguments.chat_template)
+    options = FolderOptions(**values)
+    original = checked_exportable(load(arguments.tokenizer))
     tokenizer = original.standalone() if arguments.standalone else original
     texts = _texts_to_check(arguments)
 
     if arguments.format == "kotok":
-        FolderOptions(**options).check_format("kotok")
+        options.check_format("kotok")
         tokenizer.save(output)
         advice = "kotok.load opens it."
     else:
-        options |= values_of(arguments, "format", "overwrite")
-        advice = export(tokenizer, output, check=texts, **options)
+        advice = export(tokenizer, output, arguments.format, options, arguments.overwrite, texts)
     if texts and tokenizer is not original:
         write_lines([f"Against {arguments.tokenizer}: {tokenizer.agreement(texts)}"])
     note(f"Saved {tokenizer.vocab_size:,} ids to {output}. {advice}", arguments.quiet)

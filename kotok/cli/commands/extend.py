@@ -12,7 +12,7 @@ from kotok.loading import load_or_download
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.strategies.parsing import parse_size
 from kotok.training.extension import extend
-from kotok.training.llm.given import warn_of_lone_file
+from kotok.training.llm.tokenizer_argument import warn_if_only_tokenizer_json
 
 SUMMARY = "add pieces for your domain, or add Korean to an LLM's tokenizer; old ids stay valid"
 
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
     if is_foreign:
         from kotok.training.llm.extended import check_folder
 
-        warn_of_lone_file(arguments.base)
+        warn_if_only_tokenizer_json(arguments.base)
         check_folder(output)
         _protect_model(Path(output))
     values = training_values(arguments, "split_user_words", writes_folder=is_foreign)

@@ -14,7 +14,7 @@ def word_units(words: UserWords, normalizer: Chain, layout: Layout) -> list[str]
     return [space + word.translate(spellings) for word in words for space in spaces]
 
 
-def with_words(model: Model, units: list[str], room: int, other_ids: int) -> Model:
+def add_word_pieces(model: Model, units: list[str], room: int, other_ids: int) -> Model:
     """Return a model of at most `room` pieces, with `units` in place of the last learned ones."""
     kept, added = len(model.pieces), len(editing.missing_pieces(model, units))
     wanted = set(units)

@@ -9,9 +9,9 @@ from typing import Any
 import sentencepiece
 
 from kotok import normalizers
+from kotok._util.extras import missing_library_error
 from kotok.core.file_format import Parts
 from kotok.core.standalone import needs_analyzer
-from kotok.errors import KotokError
 from kotok.export import checking
 from kotok.export.checking import USE_TRANSFORMERS, NotExact
 from kotok.export.folder_options import find_roles
@@ -143,9 +143,7 @@ def _import_schema() -> Any:
     try:
         from sentencepiece import sentencepiece_model_pb2
     except ImportError as error:
-        raise KotokError(
-            f"the sentencepiece format needs protobuf ({error}). Run: pip install protobuf"
-        ) from None
+        raise missing_library_error("protobuf", "the sentencepiece format", str(error)) from None
     return sentencepiece_model_pb2
 
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from kotok._util.progress import tell
 from kotok._util.store import Store, digest
-from kotok._util.workers import Submit, in_order, local
+from kotok._util.workers import Submit, local, run_in_order
 from kotok.core import engines
 from kotok.corpus import Reader
 from kotok.corpus.batches import even_batches
@@ -61,8 +61,7 @@ def count_corpus(reader: Reader, counter: UnitCounter, resources: Resources) -> 
                 workers = 1
         if resources.checkpoint:
             submit = _with_checkpoint(submit, store, counter_key)
-        started = (_with_weight(submit(texts), weight) for weight, texts in batches)
-        for counts, weight in in_order(started, workers + 2):
+        for weight, counts in run_in_order(submit, batches, workers + 2):
             table.add(counts.items(), weight)
 
     if not table:
@@ -72,10 +71,6 @@ def count_corpus(reader: Reader, counter: UnitCounter, resources: Resources) -> 
         )
     tell(str(reader.tally), resources.progress)
     return table
-
-
-def _with_weight(wait: Callable[[], Counts], weight: int) -> Callable[[], tuple[Counts, int]]:
-    return lambda: (wait(), weight)
 
 
 def _with_checkpoint(submit: Submit[Counts], store: Store, counter_key: str) -> Submit[Counts]:

@@ -14,7 +14,7 @@ from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceCodec
 from kotok.models import ByteBpe
 from kotok.tokenizer import Tokenizer, codec_of
-from kotok.training.llm.given import GivenTokenizer, as_tokenizer
+from kotok.training.llm.tokenizer_argument import GivenTokenizer, as_tokenizer
 
 
 def resize_embeddings(

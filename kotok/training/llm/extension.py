@@ -15,12 +15,12 @@ from kotok.tokenizer import Tokenizer, codec_of
 from kotok.training.counting.learnable import count_for_learner
 from kotok.training.counting.resources import Resources
 from kotok.training.counting.unit_counter import UnitCounter
-from kotok.training.given_words import GivenWords, checked_words
 from kotok.training.llm.atoms import AtomFinder
 from kotok.training.llm.extended import OTHER_SCRIPTS, ExtendedTokenizer, extended_files
 from kotok.training.llm.learning import extend_merges, rank_new_tokens, word_tokens
 from kotok.training.llm.merges import Merges, with_merges
 from kotok.training.llm.spelling import HANGUL_RUN, Spelling, spelling_of
+from kotok.training.user_words_argument import GivenWords, checked_words
 
 # Learning holds the counts, their Hangul fragments, and the runs of atoms of those fragments.
 _MEMORY_FACTOR = 3

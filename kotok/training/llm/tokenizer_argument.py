@@ -48,7 +48,7 @@ def as_tokenizer(source: Any, parameter_name: str) -> Tokenizer:
     )
 
 
-def warn_of_lone_file(base: object) -> None:
+def warn_if_only_tokenizer_json(base: object) -> None:
     path = Path(base) if isinstance(base, str | os.PathLike) else None
     if path and path.name == "tokenizer.json" and path.with_name("tokenizer_config.json").exists():
         warn(
