@@ -14,7 +14,7 @@ from kotok._util.texts import check_text
 from kotok.analyzers.base import Analyzer
 from kotok.analyzers.java_process import JAVA
 from kotok.analyzers.morpheme import SEJONG_STEM_TAGS, Morpheme, dictionary_form
-from kotok.analyzers.placing import find_spans
+from kotok.analyzers.morpheme_spans import find_spans
 from kotok.errors import KotokError
 from kotok.text.chunks import WORD, chunks, spans_of_words
 from kotok.text.jamo import is_syllable

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator
-from itertools import chain
 
 from kotok._util.arguments import thread_count
 from kotok._util.atomic_write import make_folder, write_atomically
@@ -71,13 +70,14 @@ def compare(options: CompareOptions, log: Callable[[str], None]) -> Results:
         result.sha256 = digest(repr(tokenizer.__reduce__()[1]))
         with _record_errors(result, log):
             result.encodings = [readable_encoding(tokenizer, sentence) for sentence in sentences]
-        candidate = Candidate(name, units.share_with(tokenizer), result.sha256, setup)
-        for job in chain.from_iterable(measure.jobs(candidate) for measure in all_measures()):
-            with _record_errors(result, log):
-                try:
-                    scores[name] += job()
-                except NotMeasurable as reason:
-                    notes.append(str(reason))
+        shared = units.share_with(tokenizer)
+        for measure_name, measure in all_measures().items():
+            for job in measure.jobs(Candidate(name, shared, result.sha256, setup, measure_name)):
+                with _record_errors(result, log):
+                    try:
+                        scores[name] += job()
+                    except NotMeasurable as reason:
+                        notes.append(str(reason))
 
     baseline = next((name for name in baselines if _has_length(scores[name])), None)
     for name, result in results.items():

@@ -21,7 +21,7 @@ from kotok.own_tokenizer import OwnTokenizer, from_bytes, parts_of, to_bytes
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, make_layout
 from kotok.strategies.parsing import parse_strategy
 from kotok.tokenizer import Tokenizer
-from kotok.training.counting.learnable import Learnable
+from kotok.training.counting.learner_input import LearnerInput
 from kotok.training.counting.resources import Resources
 from kotok.training.counting.run import count_corpus
 from kotok.training.counting.unit_counter import UnitCounter
@@ -60,7 +60,9 @@ class GridTrainer:
             key = ["counts", self._setup.texts.train, counter.description]
             self._counts = self._setup.store.json(key, lambda: self._count(counter))
             self._counter_description = counter.description
-        counts = Learnable.of(counter.as_the_model_sees(self._counts, trainer.layout, spans_spaces))
+        counts = LearnerInput.of(
+            counter.as_the_model_sees(self._counts, trainer.layout, spans_spaces)
+        )
         if not spans_spaces and (smaller := self._truncate_last_learned(cell, trainer.learner)):
             return to_bytes(OwnTokenizer(record_piece_counts(smaller, counts.counts)))
         self._setup.log(f"Training {cell.name}")

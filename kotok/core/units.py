@@ -42,10 +42,10 @@ class UnitRules:
         starts = [0] if is_one_unit else self._unit_starts(text, cuts)
         units = [text[start:end] for start, end in pairwise([*starts, len(text)])]
         if self.decomposer:
-            decompose, keep_whole = self.decomposer.spellings(), jamo.escapes()
+            decompose, keep_syllables = self.decomposer.spellings(), jamo.escapes()
             for index, unit in enumerate(units):
                 start = starts[index] + 1 if unit[0] == " " else starts[index]
-                units[index] = unit.translate(keep_whole if start in grammatical else decompose)
+                units[index] = unit.translate(keep_syllables if start in grammatical else decompose)
         if isinstance(self.pre_tokenizer, EveryCharacter):
             units = [part for unit in units for part in characters(unit)]
         return units

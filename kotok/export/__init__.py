@@ -10,7 +10,7 @@ from kotok.export.checking import NotExact
 from kotok.export.destination import write_folder
 from kotok.export.folder_options import FolderOptions as FolderOptions
 from kotok.export.target import Request
-from kotok.export.targets import FORMATS, target_for
+from kotok.export.targets import TARGETS, target_for
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.tokenizer import Tokenizer, codec_of
 
@@ -25,7 +25,7 @@ def export(
 ) -> str:
     """Do the work of `Tokenizer.export`, and return advice on how to use the files."""
     tokenizer = checked_exportable(tokenizer)
-    check_choice("format", format, FORMATS)
+    check_choice("format", format, TARGETS)
     check_flag("overwrite", overwrite)
     options.check_format(format)
     target = target_for(format)

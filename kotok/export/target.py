@@ -22,9 +22,10 @@ class Target(NamedTuple):
     """A format that `Tokenizer.export` can write."""
 
     make_files: Callable[[Request], dict[str, bytes]]
-    """Returns the files, or raises `checking.NotExact`. The file that loaders look for is last."""
+    """Returns the files, with the one that loaders look for last. It must first check the ids with
+    `checking.compare`, on built-in texts and on `Request.texts`. That raises `NotExact`."""
     advice: Callable[[Request], str]
     """Says how to use the files. The command line prints it."""
     suffixes: tuple[str, ...] = ()
     """If empty, the path is a folder, and the keys of the files are their names. Otherwise each
-    key is one of these suffixes, and is added to the path."""
+    key is one of these suffixes, and is added to the path. Use `("",)` for one file at the path."""

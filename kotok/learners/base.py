@@ -193,7 +193,7 @@ class Learner(ABC):
         """Make a model from how often each unit occurs.
 
         Args:
-            unit_counts: The count of each unit, a whole number from 1. A unit that starts a word
+            unit_counts: The count of each unit, a whole number from 1. A unit that starts an eojeol
                 starts with a space (U+0020, not `▁`), and a unit has no other white space.
             constraints: Which ids are already taken, and what no piece may hold.
 

@@ -16,7 +16,7 @@ _MAX_FRAGMENT_CHARS = 64
 def count_fragments(
     unit_counts: Mapping[str, int], alphabet: Iterable[str], constraints: Constraints
 ) -> Counter[str]:
-    """Count the short runs of `alphabet` in the units. No run holds a whole reserved token."""
+    """Count the short runs of `alphabet` in the units. No run holds a whole reserved spelling."""
     fragment = re.compile(f"[ {re.escape(''.join(alphabet))}]{{1,{_MAX_FRAGMENT_CHARS}}}")
     groups = groupby(sorted(constraints.reserved_spellings), key=lambda token: token[0])
     reserved_by_start = {char: tuple(tokens) for char, tokens in groups}

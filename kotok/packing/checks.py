@@ -1,4 +1,4 @@
-"""Detects a missing or damaged file, and a tokenizer that is not the one that was used."""
+"""Detects a missing or damaged file, and a tokenizer other than the one that packed the shards."""
 
 import contextlib
 import hashlib

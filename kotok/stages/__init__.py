@@ -1,1 +1,1 @@
-"""What all stages share. Each kind of stage has its own package, such as `learners`."""
+"""The base class of saved stages, and the layout. Each kind of stage has its own package."""

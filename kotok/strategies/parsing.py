@@ -105,7 +105,7 @@ def _describe_mistake(words: list[str]) -> str:
             named, choices = ", ".join(by_kind[kind]), ", ".join(known[kind])
             return f"more than one {kind} ({named}); choose one of: {choices}"
     order = "+".join(word for kind in known for word in by_kind[kind])
-    return f"its parts out of order; normalizers come first and the model last, as in {order}"
+    return f"its stages out of order; normalizers come first and the model last, as in {order}"
 
 
 def _guess_kind(words: list[str], position: int) -> str:

@@ -15,7 +15,7 @@ from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.pre_tokenizers import Byte
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.tokenizer import Tokenizer
-from kotok.training.counting.learnable import count_for_learner
+from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import Resources, checked_resources
 from kotok.training.counting.unit_counter import UnitCounter
 from kotok.training.llm.tokenizer_argument import (

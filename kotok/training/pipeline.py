@@ -13,7 +13,7 @@ from kotok.normalizers import Normalizer
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, make_layout
 from kotok.strategies.parsing import Stages
 from kotok.tokenizer import Tokenizer
-from kotok.training.counting.learnable import count_for_learner
+from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import checked_resources
 from kotok.training.trainer import Trainer, checked_chain, learner_memory_factor
 from kotok.training.user_words_argument import GivenWords

@@ -18,7 +18,7 @@ from kotok.pre_tokenizers.phrases import PhrasePreTokenizer
 from kotok.stages.layout import Layout
 from kotok.strategies import registry
 from kotok.strategies.parsing import Stages
-from kotok.training.counting.learnable import Learnable
+from kotok.training.counting.learner_input import LearnerInput
 from kotok.training.counting.unit_counter import UnitCounter
 from kotok.training.user_words_argument import GivenWords, checked_words
 
@@ -63,17 +63,17 @@ class Trainer:
         return is_bpe and self.layout.folds and isinstance(self.pre_tokenizer, PhrasePreTokenizer)
 
     def learn(
-        self, learnable: Learnable, progress: bool, words: UserWords, word_units: list[str]
+        self, learner_input: LearnerInput, progress: bool, words: UserWords, word_units: list[str]
     ) -> OwnTokenizer:
         """Learn the model, and make each of `word_units` one token."""
         normalizer, pre_tokenizer = self.normalizer, self.pre_tokenizer
         learner, layout = self.learner, self.layout
-        counts, record = learnable
+        counts, record = learner_input
         if isinstance(pre_tokenizer, pre_tokenizers.Byte):
             learner = SingleBytesLearner(learner.vocab_size)
         if word_units:  # the parts of a user word need no pieces
-            whole_units = set(word_units)
-            counts = {unit: count for unit, count in counts.items() if unit not in whole_units}
+            user_units = set(word_units)
+            counts = {unit: count for unit, count in counts.items() if unit not in user_units}
         constraints = constraints_for(normalizer, pre_tokenizer, layout, self.spans_spaces)
         with stopwatch(f"Learning from {len(counts):,} distinct units", progress):
             model = learner.learn(counts, constraints)
@@ -84,7 +84,7 @@ class Trainer:
         training = {**learner.settings(), **record}
         parts = Parts(normalizer, pre_tokenizer, model, layout, training, words)
         try:
-            tokenizer = OwnTokenizer(record_piece_counts(parts, learnable.counts))
+            tokenizer = OwnTokenizer(record_piece_counts(parts, learner_input.counts))
         except ValueError as error:
             message = f"{learner!r} made a model in which {error}; see Constraints"
             raise KotokError(message) from None

@@ -18,7 +18,7 @@ from kotok import KotokError, analyzers
 from kotok._util.per_process import PerProcess
 from kotok.analyzers import java_process, konlpy
 from kotok.analyzers.mecab import ReferenceMecabAnalyzer
-from kotok.analyzers.placing import find_spans
+from kotok.analyzers.morpheme_spans import find_spans
 
 every_analyzer = pytest.mark.parametrize("name", with_needs(analyzers.BY_NAME))
 SENTENCE = "날씨가 추워서 학교에 갔다."

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import SAMPLE, train_small
@@ -209,7 +210,7 @@ def test_a_report_is_written_even_if_everything_fails(compare, tmp_path):
 def test_a_new_measure_is_one_file_and_one_entry(compare, write, tmp_path, monkeypatch, shipped):
     module = write("new_measures/first_id.py", NEW_MEASURE)
     monkeypatch.setattr(measures, "__path__", [*measures.__path__, str(module.parent)])
-    monkeypatch.setattr(measures, "_MODULES", (*measures._MODULES, "first_id"))
+    monkeypatch.setattr(measures, "_MEASURES", (*measures._MEASURES, "first_id"))
     results, output, _ = compare("-t", "mecab+bpe-32k", train=None)
 
     expected = shipped.encode(TEST_LINES[0])[0]
@@ -219,6 +220,16 @@ def test_a_new_measure_is_one_file_and_one_entry(compare, write, tmp_path, monke
         table = report.partition("The first id in 뉴스")[2]
         assert "First id" in table
         assert f"{expected:,}.0" in table
+
+
+def test_two_measures_of_one_file_do_not_share_stored_results(compare, write, monkeypatch):
+    parity = Path(measures.__file__).with_name("parity.py").read_text("utf-8")
+    module = write("new_measures/copied.py", parity.replace('"parity"', '"copied"'))
+    monkeypatch.setattr(measures, "__path__", [*measures.__path__, str(module.parent)])
+    monkeypatch.setattr(measures, "_MEASURES", (*measures._MEASURES, "copied"))
+    pairs = write("pairs.tsv", "ko\ten\n비가 온다\tIt rains\n")
+    results, _, _ = compare("-t", "mecab+bpe-32k", "--parallel", pairs, train=None)
+    assert list(figures(results, "copied", "pairs")) == ["mecab+bpe-32k"]
 
 
 def test_test_text_alone_is_given_to_the_shipped_tokenizers(compare):

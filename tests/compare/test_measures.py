@@ -200,5 +200,6 @@ def test_seeds_that_disagree_widen_the_interval():
 
 def test_the_manual_defines_every_measure():
     manual = (ROOT / "docs" / "measures.md").read_text(encoding="utf-8")
-    names = [name for measure in all_measures() for name in measure.formats]
+    names = [name for measure in all_measures().values() for name in measure.formats]
+    assert len(set(names)) == len(names)
     assert [name for name in names if f"`{name}`" not in manual] == []

@@ -12,7 +12,7 @@ from kotok.corpus import Corpus
 from kotok.errors import KotokError, explain_os_errors
 from kotok.export import checked_exportable, export
 from kotok.export.folder_options import FolderOptions
-from kotok.export.targets import FORMATS, target_for
+from kotok.export.targets import TARGETS, target_for
 from kotok.loading import load
 
 SUMMARY = "write a tokenizer for transformers, sentencepiece or tiktoken"
@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, required=True)
     help = "the folder to write (transformers, merges) or the file to write (other formats)"
     add_option(parser, "-o --output", "PATH", help, required=True)
-    choices = (*FORMATS, "kotok")
-    add_option(parser, "--format", None, "the format to write", choices=choices, default=FORMATS[0])
+    choices = (*TARGETS, "kotok")
+    add_option(parser, "--format", None, "the format to write", choices=choices, default=TARGETS[0])
     add_flag(parser, "--standalone", "export the standalone form, which needs no analyzer")
     add_flag(parser, "--overwrite", "replace another tokenizer that is already in the folder")
     add_quiet_flag(parser)

@@ -1,7 +1,8 @@
 """The interface of a measure.
 
 To add a measure, write a module in this package that defines `MEASURE`, and add the module's name
-to `_MODULES` in `__init__.py`. `parity.py` is a short example.
+to `_MEASURES` in `__init__.py`. `parity.py` is a short example. Give each score a name that no
+other measure uses, and define it in docs/measures.md.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -19,6 +20,9 @@ Job = Callable[[], list[Score]]
 """One part of measuring a tokenizer. If a job fails, the other jobs still run."""
 Work = Callable[..., list[Score]]
 """A function that scores the tokenizer that is its first argument."""
+
+# Users' folders hold the results of these measures under keys that do not name the measure.
+_STORED_WITHOUT_NAME = ("plain_text", "boundaries", "entities", "parity", "linear_probe")
 
 
 class NotMeasurable(Exception):
@@ -43,32 +47,37 @@ class Setup:
 
 
 class Candidate(NamedTuple):
-    """A tokenizer to measure."""
+    """A tokenizer, as one measure gets it."""
 
     name: str
     tokenizer: Tokenizer
     sha256: str
     setup: Setup
+    measure_name: str
 
     def stored_job(self, key: object, work: Work, *arguments: object) -> Job:
         """Return a job that calls `work(tokenizer, *arguments)`, or reuses a stored result.
 
         `key` is a JSON value. It must hold all that decides the scores, besides the tokenizer.
         """
+        full_key = [self.sha256, key]
+        if self.measure_name not in _STORED_WITHOUT_NAME:
+            full_key.append(self.measure_name)
 
         def measure() -> list[Score]:
             self.setup.log(f"Measuring {self.name}")
             return work(self.tokenizer, *arguments)
 
         def job() -> list[Score]:
-            return list(map(Score.from_json, self.setup.store.json([self.sha256, key], measure)))
+            return list(map(Score.from_json, self.setup.store.json(full_key, measure)))
 
         return job
 
     def jobs_for_each(self, role: str, work: Work, *rest: object) -> Iterator[Job]:
-        """Yield a stored job for each annotated file with this role, such as "gold".
+        """Yield a stored job for each annotated file with a role: gold, entities or parallel.
 
-        The job calls `work(tokenizer, name, sentences, *rest)`. `rest` must not change the scores.
+        The job calls `work(tokenizer, name, sentences, *rest)`. `rest` is not part of the key, so
+        pass only values such as the number of threads. For the test text, use `stored_job`.
         """
         for record in self.setup.records_of(role):
             sentences = getattr(self.setup.annotations, role)[record.name]

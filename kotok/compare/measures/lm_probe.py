@@ -69,7 +69,7 @@ def lm_scores(bits_by_seed: Sequence[Sequence[float]], test_lines: Sequence[str]
 
 
 def _probe(candidate: Candidate) -> list[Score]:
-    name, tokenizer, sha256, setup = candidate
+    name, tokenizer, sha256, setup, _ = candidate
     options, test_lines = setup.options, _test_lines(setup)
     if not _keeps_text(tokenizer, test_lines, setup.threads):
         raise NotMeasurable(f"{name} loses text, so no language model was trained with it.")

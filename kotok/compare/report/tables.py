@@ -108,7 +108,7 @@ def _titled_tables(results: Results) -> Iterator[ReportTable]:
     """Yield a table for each text of each measure that has a `table_title`."""
     scored = dict.fromkeys(key for result in results.tokenizers for key in result.scores)
     note = _baseline_note(results)
-    for formats, _, title in all_measures():
+    for formats, _, title in all_measures().values():
         if title is None:
             continue
         for text in dict.fromkeys(text for name, text in scored if name in formats):

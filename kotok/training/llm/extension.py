@@ -12,7 +12,7 @@ from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers import Mecab
 from kotok.stages.layout import Layout
 from kotok.tokenizer import Tokenizer, codec_of
-from kotok.training.counting.learnable import count_for_learner
+from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import Resources
 from kotok.training.counting.unit_counter import UnitCounter
 from kotok.training.llm.atoms import AtomFinder

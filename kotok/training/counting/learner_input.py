@@ -14,14 +14,14 @@ from kotok.training.counting.unit_counter import UnitCounter
 _MAX_WORDS_SHOWN = 10
 
 
-class Learnable(NamedTuple):
+class LearnerInput(NamedTuple):
     """The unit counts that a learner gets, and what the tokenizer file records about them."""
 
     counts: Mapping[str, int]
     record: dict[str, Any]
 
     @classmethod
-    def of(cls, counts: Mapping[str, int], **notes: Any) -> "Learnable":
+    def of(cls, counts: Mapping[str, int], **notes: Any) -> "LearnerInput":
         return cls(counts, {"units": sum(counts.values()), "unit_types": len(counts), **notes})
 
 
@@ -33,7 +33,7 @@ def count_for_learner(
     memory_factor: int,
     new_words: Collection[str] = (),
     spans_spaces: bool = False,
-) -> Learnable:
+) -> LearnerInput:
     """Count the corpus. Under a memory cap, the rarest units may have to be dropped.
 
     The learner needs `memory_factor` times the memory of plain BPE for each character. A warning
@@ -62,7 +62,7 @@ def count_for_learner(
             f"to stay within the memory cap, units seen fewer than {min_count:,} times were left "
             "out of training; allow more memory to learn from all units"
         )
-    return Learnable.of(counter.as_the_model_sees(counts, layout, spans_spaces), **record)
+    return LearnerInput.of(counter.as_the_model_sees(counts, layout, spans_spaces), **record)
 
 
 def _unused_words(table: CountTable, counter: UnitCounter, words: Collection[str]) -> list[str]:

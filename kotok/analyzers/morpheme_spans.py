@@ -10,13 +10,13 @@ from kotok.text.jamo import is_syllable
 
 def find_spans(text: str, forms: Sequence[str]) -> list[tuple[int, int]]:
     """Return the span of each form. The comparison uses jamo, so 간 holds both 가 and ㄴ."""
-    # For each letter of the text, the position of the character that it is part of.
-    positions = [position for position, char in enumerate(text) for _ in _letters(char)]
-    form_letters = [_letters(form) for form in forms]
+    # For each jamo of the text, the position of the character that it is part of.
+    positions = [position for position, char in enumerate(text) for _ in _as_jamo(char)]
+    form_jamo = [_as_jamo(form) for form in forms]
 
-    # For each letter of the forms, the span of the text's letters that it stands for.
+    # For each jamo of the forms, the span of the text's jamo that it stands for.
     sources: list[tuple[int, int]] = []
-    matcher = difflib.SequenceMatcher(None, _letters(text), "".join(form_letters), autojunk=False)
+    matcher = difflib.SequenceMatcher(None, _as_jamo(text), "".join(form_jamo), autojunk=False)
     for _, start, end, form_start, form_end in matcher.get_opcodes():
         if end - start == form_end - form_start:
             sources += pairwise(range(start, end + 1))
@@ -26,8 +26,8 @@ def find_spans(text: str, forms: Sequence[str]) -> list[tuple[int, int]]:
     spans = []
     remaining_sources = iter(sources)
     end = 0
-    for letters in form_letters:
-        written = [span for span in islice(remaining_sources, len(letters)) if span[0] < span[1]]
+    for jamo in form_jamo:
+        written = [span for span in islice(remaining_sources, len(jamo)) if span[0] < span[1]]
         start = end  # a form that is not written in the text gets an empty span
         if written:
             start, end = positions[written[0][0]], positions[written[-1][1] - 1] + 1
@@ -42,5 +42,5 @@ def find_spans(text: str, forms: Sequence[str]) -> list[tuple[int, int]]:
     return extended
 
 
-def _letters(text: str) -> str:
+def _as_jamo(text: str) -> str:
     return compatibility_jamo(text).replace(" ", "")
