@@ -12,7 +12,6 @@ from typing import Any, ClassVar
 from kotok._util.arguments import check_flag
 from kotok._util.texts import check_text
 from kotok.analyzers.base import Analyzer
-from kotok.analyzers.java_process import JAVA
 from kotok.analyzers.morpheme import SEJONG_STEM_TAGS, Morpheme, dictionary_form
 from kotok.analyzers.morpheme_spans import find_spans
 from kotok.errors import KotokError
@@ -113,6 +112,8 @@ class JavaAnalyzer(Analyzer):
         ]
 
     def _call(self, method: str, passage: str, options: dict[str, Any]) -> list[Any]:
+        from kotok.analyzers.java_process import JAVA  # its imports would slow every start-up
+
         with JAVA.use() as java:
             return java.call(self.name, method, passage, options)
 

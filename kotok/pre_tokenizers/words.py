@@ -44,11 +44,12 @@ class Moses(WordPreTokenizer):
 
     # sacremoses treats Hangul and Hanja as punctuation, though Moses itself treats them as letters.
     # It also deletes control characters, and turns the word DOTMULTI into dots. All are masked.
-    _CASELESS = re.compile(r"[가-힣\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff]")
+    # _CASELESS is compiled on first use, because that takes 5 ms.
+    _CASELESS = r"[가-힣\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff]"
     _CONTROL = re.compile(r"[\0-\x1f]")
 
     def _cut_passage(self, passage: str) -> Iterable[int]:
-        masked = self._CONTROL.sub("§", self._CASELESS.sub("ㅋ", passage))
+        masked = self._CONTROL.sub("§", re.sub(self._CASELESS, "ㅋ", passage))
         masked = masked.replace("DOTMULTI", "DOTMULTJ")
         with _MOSES.use() as moses:
             tokens = moses.tokenize(masked, aggressive_dash_splits=True, escape=False)

@@ -28,7 +28,7 @@ SENTENCE = "날씨가 추워서 학교에 갔다."
 def own_java(monkeypatch):
     """A Java process for one test, so that the shared process keeps its started taggers."""
     java = java_process.JavaProcess()
-    monkeypatch.setattr(konlpy, "JAVA", PerProcess(lambda: java))
+    monkeypatch.setattr(java_process, "JAVA", PerProcess(lambda: java))
     yield java
     java.stop()
 

@@ -60,7 +60,7 @@ def test_encoding_loads_no_trainer_and_writes_nothing(tmp_path):
         import sys, kotok
         kotok.load("mecab+bpe-32k").encode("학교")
         unwanted = {"sentencepiece", "mecab", "tqdm", "numpy", "socket", "regex", "kiwipiepy"}
-        unwanted |= {"kotok.learners", "kotok.corpus", "kotok.training"}
+        unwanted |= {"subprocess", "kotok.learners", "kotok.corpus", "kotok.training"}
         print(sorted(unwanted & set(sys.modules)))
     """
     env = {**os.environ, "HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
