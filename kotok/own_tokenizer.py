@@ -17,7 +17,7 @@ from kotok.errors import KotokError, warn
 from kotok.models import Bpe, ByteBpe, FewestTokens, Unigram, WholeUnits, WordPiece, editing
 from kotok.normalizers import NFD, Jamo
 from kotok.pre_tokenizers import Kiwi
-from kotok.tokenizer import Tokenizer, codec_of
+from kotok.tokenizer import Tokenizer, codec_of, remember_inputs
 
 # A module that only some methods need is imported inside them, which keeps start-up quick.
 if TYPE_CHECKING:
@@ -110,12 +110,16 @@ class OwnTokenizer(Tokenizer):
         smaller = editing.truncate(model, vocab_size - fixed_ids)
         training = {**self._parts.training, "shrunk_to": vocab_size}
         parts = self._parts._replace(model=smaller, training=training)
-        return OwnTokenizer(standalone.record_piece_counts(parts, {}, self._parts))
+        shrunk = OwnTokenizer(standalone.record_piece_counts(parts, {}, self._parts))
+        remember_inputs(shrunk, self._inputs)
+        return shrunk
 
     def standalone(self) -> "OwnTokenizer":
         if not standalone.needs_analyzer(self._parts):
             return self
-        return OwnTokenizer(standalone.standalone_parts(self._parts, self._codec.name), parent=self)
+        form = OwnTokenizer(standalone.standalone_parts(self._parts, self._codec.name), parent=self)
+        remember_inputs(form, self._inputs)
+        return form
 
     def agreement(self, texts: "Source", other: Tokenizer | None = None) -> "Agreement":
         from kotok.core.agreement import agreement
@@ -131,8 +135,11 @@ class OwnTokenizer(Tokenizer):
         return agreement(self.align, other.align, read_corpus(texts))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from kotok._util.atomic_write import write_atomically
+        from kotok._util.atomic_write import check_writable, write_atomically
+        from kotok._util.overwriting import check_outputs
 
+        check_writable(path)
+        check_outputs([path], self._inputs)
         write_atomically(path, to_bytes(self))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from kotok._util.overwriting import Input
     from kotok.core.agreement import Agreement
     from kotok.corpus import Source
     from kotok.model_input.batch import ModelInput
@@ -48,6 +49,7 @@ class Tokenizer(ABC):
         self._codec = codec
         self._vocabulary = codec.vocabulary
         self._native = codec.native
+        self._inputs: list[Input] = []
 
     @property
     def vocab_size(self) -> int:
@@ -625,7 +627,8 @@ class Tokenizer(ABC):
             path: The file to write. If saving fails, an existing file stays as it was.
 
         Raises:
-            KotokError: If the file cannot be written, or if the tokenizer is another library's.
+            KotokError: If the file cannot be written, if it is a corpus file or a word list that
+                this tokenizer was just trained on, or if the tokenizer is another library's.
 
         Example:
             >>> kotok.load("mecab+bpe-8k").save("tok.json")
@@ -658,3 +661,13 @@ class Tokenizer(ABC):
 def codec_of(tokenizer: Tokenizer) -> Codec:
     """Return the inside of a tokenizer, for kotok's own code."""
     return tokenizer._codec  # noqa: SLF001
+
+
+def inputs_of(tokenizer: Tokenizer) -> "list[Input]":
+    """Return the files that the tokenizer was made from. Files and pickles do not hold them."""
+    return tokenizer._inputs  # noqa: SLF001
+
+
+def remember_inputs(tokenizer: Tokenizer, inputs: "Iterable[Input]") -> None:
+    """Make `save` and `export` refuse to replace these files."""
+    inputs_of(tokenizer).extend(item.for_later() for item in inputs)

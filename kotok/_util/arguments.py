@@ -4,8 +4,11 @@ import os
 import reprlib
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from kotok.errors import KotokError, unknown_choice
+
+T = TypeVar("T")
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
@@ -18,19 +21,38 @@ def check_flag(name: str, value: object) -> None:
         raise KotokError(f"{name} is {reprlib.repr(value)}; give True or False")
 
 
-def check_whole_number(name: str, value: object, lowest: int, highest: int) -> None:
+def plain_number(value: T) -> T:
+    """Turn a number of NumPy or PyTorch into Python's, so that files and pickles are the same."""
+    number: Any = value
+    if getattr(number, "shape", None) != () or not hasattr(number, "item"):
+        return value
+    if getattr(number.dtype, "kind", None) == "f":
+        return cast(T, float(str(number)))  # item() would turn float32's 0.1 into 0.100000001
+    return cast(T, number.item())
+
+
+def check_whole_number(name: str, value: object, lowest: int, highest: int) -> int:
+    """Return the value as a plain int. Use that from then on, since `value` may be NumPy's."""
+    value = plain_number(value)
     if not isinstance(value, int) or isinstance(value, bool) or not lowest <= value <= highest:
         raise KotokError(
             f"{name} is {reprlib.repr(value)}; give a whole number from {lowest} up to {highest:,}"
         )
+    return value
 
 
-def check_number(name: str, value: object, lowest: float, highest: float) -> None:
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    if not (is_number and lowest <= value <= highest):  # type: ignore[operator]
+def check_number(name: str, value: object, lowest: float, highest: float) -> float:
+    """Return the value as a plain number. Use that from then on, since `value` may be NumPy's."""
+    value = plain_number(value)
+    if (
+        not isinstance(value, int | float)
+        or isinstance(value, bool)
+        or not lowest <= value <= highest
+    ):
         raise KotokError(
             f"{name} is {reprlib.repr(value)}; give a number from {lowest} to {highest}"
         )
+    return value
 
 
 def checked_path(name: str, value: object) -> Path:
@@ -45,6 +67,7 @@ def thread_count(threads: int | None) -> int:
         if hasattr(os, "sched_getaffinity"):
             return len(os.sched_getaffinity(0))
         return os.cpu_count() or 1
+    threads = plain_number(threads)
     if not isinstance(threads, int) or threads < 1:
         raise KotokError(f"threads is {threads!r}; give 1 or more, or leave it out for all cores")
     return min(threads, 1024)

@@ -1,15 +1,13 @@
 """The arguments that say which text to read, and how."""
 
 import argparse
-import os
 from pathlib import Path
 from typing import Any
 
 from kotok.cli.options import add_encoding_option, add_flag, add_option, add_quiet_flag, values_of
-from kotok.core.file_format import START_BYTES, starts_like_ours
 from kotok.corpus import Corpus
 from kotok.corpus.formats import FORMATS
-from kotok.corpus.paths import STANDARD_INPUT, corpus_files, corpus_folders, folder_holding
+from kotok.corpus.paths import corpus_files
 from kotok.errors import KotokError
 
 READING_OPTIONS = ("column", "format", "encoding", "skip_bad")
@@ -52,28 +50,7 @@ def corpus_from(arguments: argparse.Namespace, join: str | None = None) -> Corpu
             Corpus(file, weight=weights.get(file, 1), sample=samples.get(file, 1.0))
             for file in files
         ]
-    corpus = Corpus(parts, join=join, **values_of(arguments, "dedup", *READING_OPTIONS))
-    corpus._folders = corpus_folders(arguments.corpus)  # noqa: SLF001
-    return corpus
-
-
-def protect_inputs(inputs: list[Path], output: Path) -> None:
-    """Raise if writing `output` would replace an input, or add a file to an input folder."""
-    if not os.path.isfile(output):
-        if folder := folder_holding(output, corpus_folders(inputs)):
-            raise KotokError(
-                f"{output} is in {folder}, so the next run would read it as part of the corpus; "
-                "give -o a file outside that folder"
-            )
-        return
-    if any(output.samefile(file) for file in corpus_files(inputs) if file != STANDARD_INPUT):
-        raise KotokError(f"{output} is part of the corpus or the user words; give -o another file")
-    # If the user forgets the output's name, `-o *.txt` makes the first corpus file the output.
-    if output.suffix and any(path.suffix == output.suffix for path in inputs):
-        with output.open("rb") as file:
-            is_kotok_file = starts_like_ours(file.read(START_BYTES))
-        if not is_kotok_file:
-            raise KotokError(f"{output} exists and is named like the corpus; give -o another file")
+    return Corpus(parts, join=join, **values_of(arguments, "dedup", *READING_OPTIONS))
 
 
 def _values_by_file(

@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from kotok._util.atomic_write import check_writable
-from kotok.cli.corpus_options import add_corpus_arguments, corpus_from, protect_inputs
+from kotok._util.overwriting import check_outputs
+from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
+from kotok.cli.inputs import check_output_was_named, corpus_input
 from kotok.cli.options import add_flag, add_option, add_ray_option, add_threads_option, values_of
+from kotok.training.inputs import dictionary_input, user_words_input
 
 
 def add_training_arguments(parser: argparse.ArgumentParser, *, learns: bool = True) -> None:
@@ -38,9 +41,15 @@ def add_stage_options(parser: argparse.ArgumentParser) -> None:
 def training_values(
     arguments: argparse.Namespace, *names: str, writes_folder: bool = False
 ) -> dict[str, Any]:
-    """Check the output path. Return the shared options and `names`, as keyword arguments."""
+    """Check the output paths. Return the shared options and `names`, as keyword arguments."""
     if not writes_folder:
         check_writable(arguments.output)
-    protect_inputs([*arguments.corpus, *arguments.user_words], Path(arguments.output))
+    inputs = [
+        corpus_input(arguments.corpus),
+        user_words_input(arguments.user_words),
+        dictionary_input(getattr(arguments, "dictionary", None)),
+    ]
+    check_outputs(filter(None, [arguments.output, arguments.checkpoint]), inputs)
+    check_output_was_named(Path(arguments.output), [*arguments.corpus, *arguments.user_words])
     values = values_of(arguments, "user_words", "threads", "memory", "checkpoint", "ray", *names)
     return {"corpus": corpus_from(arguments), "progress": not arguments.quiet, **values}

@@ -16,11 +16,11 @@ from kotok.compare.measures import all_measures, lm_probe
 from kotok.compare.measures.base import Candidate, NotMeasurable, Setup
 from kotok.compare.measures.speed import speed_scores
 from kotok.compare.options import CompareOptions
+from kotok.compare.outputs import check_out_folder, tokenizer_path
 from kotok.compare.results import Results, TokenizerResult, compare_scores, describe_environment
 from kotok.compare.scores import Score
 from kotok.compare.shared_units import SharedUnits
 from kotok.compare.training import GridTrainer, in_training_order
-from kotok.corpus.paths import folder_holding
 from kotok.errors import KotokError
 from kotok.loading import load_or_download
 from kotok.tokenizer import Tokenizer
@@ -41,6 +41,9 @@ def compare(options: CompareOptions, log: Callable[[str], None]) -> Results:
         require("sklearn", "--tasks")
     if options.lm:
         environment["language model device"] = lm_probe.device_name()
+    if options.out:
+        check_out_folder(options.out, options, cells)
+        make_folder(options.out)
     setup = _prepare(options, threads, log)
 
     results = {cell.name: TokenizerResult(cell.name, cell.family) for cell in cells}
@@ -54,8 +57,9 @@ def compare(options: CompareOptions, log: Callable[[str], None]) -> Results:
         with _record_errors(results[cell.name], log):
             tokenizers[cell.name], data = trainer.train(cell)
             if options.out:
-                make_folder(options.out / "tokenizers")
-                write_atomically(options.out / "tokenizers" / f"{cell.name}.json", data)
+                path = tokenizer_path(options.out, cell)
+                make_folder(path.parent)
+                write_atomically(path, data)
     del trainer  # frees its unit counts
 
     log("Timing")
@@ -87,14 +91,7 @@ def compare(options: CompareOptions, log: Callable[[str], None]) -> Results:
 
 
 def _prepare(options: CompareOptions, threads: int, log: Callable[[str], None]) -> Setup:
-    """Make the output folder, and read all inputs."""
-    if options.out:
-        if folder := folder_holding(options.out, (*options.train, *options.test, *options.tasks)):
-            raise KotokError(
-                f"{options.out} is in {folder}, so the next run would read the results as text; "
-                "give --out a folder outside it"
-            )
-        make_folder(options.out)
+    """Read all inputs."""
     texts = read_texts(options, log)
     annotations = read_annotations(options, texts.domains)
     records = [texts.train] if texts.train else []

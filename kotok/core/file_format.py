@@ -1,10 +1,13 @@
 """Writes and reads the tokenizer file, as docs/file-format.md describes it."""
 
+import contextlib
 import json
+import os
 import reprlib
 import struct
 import zlib
 from collections.abc import Mapping
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
@@ -108,6 +111,15 @@ def parse(data: bytes) -> tuple[Parts, Samples]:
 def starts_like_ours(data: bytes) -> bool:
     """Whether `data` starts like a file that `dump` wrote. This does not parse it."""
     return f'"format": "{FORMAT}"'.encode() in data[:START_BYTES]
+
+
+def is_tokenizer_file(path: Path) -> bool:
+    """Whether `path` is a readable file that starts like one that `dump` wrote."""
+    if not os.path.isfile(path):
+        return False
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return starts_like_ours(file.read(START_BYTES))
+    return False
 
 
 def _checksum(parts: Parts) -> str:

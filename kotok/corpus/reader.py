@@ -9,7 +9,8 @@ from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kotok._util.arguments import check_choice, check_flag, check_number, check_whole_number
+from kotok._util import arguments
+from kotok._util.overwriting import Input, file_behind
 from kotok._util.progress import Advance, no_advance, progress_bar
 from kotok.corpus.batches import Batch
 from kotok.corpus.documents import BadDocument, Document, open_documents
@@ -17,7 +18,7 @@ from kotok.corpus.encodings import checked_encoding
 from kotok.corpus.formats import FORMATS, document_texts
 from kotok.corpus.joining import JOINS, join_lines
 from kotok.corpus.objects import as_items, item_texts
-from kotok.corpus.paths import corpus_files, corpus_folders, folder_holding, total_bytes
+from kotok.corpus.paths import STANDARD_INPUT, Listing, total_bytes
 from kotok.corpus.selection import SeenTexts, is_in_sample, text_hash
 from kotok.corpus.tally import SKIPPED, Reading, Tally
 from kotok.errors import KotokError, warn
@@ -84,22 +85,22 @@ class Corpus:
 
     def __post_init__(self) -> None:
         self._tally = Tally()
-        self._folders: list[Path] = []
-        """The folders that the files of `source` came from, if the command line expanded them."""
-        columns = self.column if isinstance(self.column, list | tuple) else [self.column]
+        self.column = arguments.plain_number(self.column)
+        given = self.column if isinstance(self.column, list | tuple) else [self.column]
+        columns = list(map(arguments.plain_number, given))
         if not all(isinstance(column, str | int | None) and column != "" for column in columns):
             raise KotokError(f"column is {reprlib.repr(self.column)}; give a name or a number")
         self._columns = [str(column) for column in columns if column is not None]
         if self.format is not None:
-            check_choice("format", self.format, FORMATS)
+            arguments.check_choice("format", self.format, FORMATS)
         if self.join is not None:
-            check_choice("join", self.join, JOINS)
+            arguments.check_choice("join", self.join, JOINS)
         if self.encoding is not None:
             checked_encoding(self.encoding)
-        check_flag("skip_bad", self.skip_bad)
-        check_flag("dedup", self.dedup)
-        check_whole_number("the weight", self.weight, 1, 1_000_000)
-        check_number("the sample", self.sample, 1e-9, 1)
+        arguments.check_flag("skip_bad", self.skip_bad)
+        arguments.check_flag("dedup", self.dedup)
+        self.weight = arguments.check_whole_number("the weight", self.weight, 1, 1_000_000)
+        self.sample = arguments.check_number("the sample", self.sample, 1e-9, 1)
 
     @property
     def report(self) -> str:
@@ -137,20 +138,13 @@ class Reader:
     def __init__(self, source: Source, column: Any = None, encoding: str | None = None) -> None:
         """`column` and `encoding` apply to each corpus that does not set its own."""
         self.tally = Tally()
-        self._folders: list[Path] = []
+        self.input = Input("part of the corpus", [])
+        """For `check_outputs`."""
         self._parts = list(self._parts_of(Corpus(source, column=column, encoding=encoding)))
 
     @property
     def files(self) -> list[Path]:
         return [file for part in self._parts for file in part.files]
-
-    def refuse_within(self, output: Path, what: str) -> None:
-        """Raise if the folder `output` is inside the corpus, where a later run would read it."""
-        if folder := folder_holding(output, self._folders):
-            raise KotokError(
-                f"{output} is in {folder}, so the next run would read it as text; "
-                f"give {what} a folder outside it"
-            )
 
     def batches(
         self,
@@ -188,21 +182,32 @@ class Reader:
         items = iter([source]) if isinstance(source, Corpus) else as_items(source)
         head = list(islice(items, 1))
         if not (head and isinstance(head[0], os.PathLike | Corpus)):
+            self.input.files.extend(file_behind(source))
             yield _Part(corpus, [], chain(head, items))
             return
         for item in chain(head, items):
             if isinstance(item, Corpus):
                 item._tally = self.tally
-                self._folders += item._folders
                 yield from self._parts_of(_inherit_options(corpus, item))
             elif isinstance(item, os.PathLike):
-                self._folders += corpus_folders([item])
-                yield _Part(corpus, corpus_files([item]), None)
+                yield _Part(corpus, list(self._files_at(Path(item), corpus.skip_bad)), None)
             else:
                 raise KotokError(
                     f"the corpus mixes paths with {reprlib.repr(item)}; give only Paths or only "
                     "texts, or wrap each part in kotok.Corpus"
                 )
+
+    def _files_at(self, path: Path, skip_bad: bool) -> Iterator[Path]:
+        listing = Listing(path)
+        self.input.files.extend(listing.files)
+        self.input.folders.extend(listing.folders)
+        self.tally.skipped["written by kotok"] += len(listing.own_files)
+        for file in listing.files:
+            if file == STANDARD_INPUT or os.path.exists(file):
+                yield file
+            else:
+                message = f"{file} is a link to a missing file; fix or delete the link"
+                Reading(None, skip_bad, self.tally).fault("broken links", message)
 
     def _read_part(
         self,

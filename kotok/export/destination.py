@@ -1,11 +1,12 @@
 """Names and writes the files of an exported folder, which may hold a model and its tokenizer."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from kotok._util.atomic_write import make_folder, write_atomically
+from kotok._util.overwriting import Input, check_outputs
 from kotok.core.file_format import EXPORTED_FILE
 from kotok.errors import KotokError, describe
 
@@ -38,15 +39,22 @@ def auto_map(class_name: str) -> dict[str, Any]:
     return {"AutoTokenizer": [None, f"{Path(MODULE_FILE).stem}.{class_name}"]}
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes], overwrite: bool) -> None:
+def tokenizer_files_in(folder: Path) -> list[Path]:
+    return [file for name in _TOKENIZER_FILES for file in sorted(folder.glob(name))]
+
+
+def write_folder(
+    folder: Path, files: Mapping[str, bytes], overwrite: bool, inputs: Sequence[Input] = ()
+) -> None:
     """Make `files` the only tokenizer in the folder. Loaders look for the last of `files`.
 
     That file is removed first and written last, so a stopped run leaves no mix of files that loads.
     """
     make_folder(folder)
     try:
-        existing = [file for name in _TOKENIZER_FILES for file in sorted(folder.glob(name))]
+        existing = tokenizer_files_in(folder)
         different = [file for file in existing if file.read_bytes() != files.get(file.name)]
+        check_outputs(different, inputs)
         if different and not overwrite:
             raise KotokError(
                 f"{folder} has another tokenizer ({', '.join(file.name for file in different)}); "

@@ -8,7 +8,7 @@ from dataclasses import fields
 from pathlib import Path, PurePath
 
 from kotok._util.atomic_write import make_folder
-from kotok.corpus.paths import STANDARD_INPUT, is_hidden
+from kotok.corpus.paths import is_hidden
 from kotok.errors import KotokError
 from kotok.packing.checks import explain_read_errors
 from kotok.packing.manifest import FINISHED, Manifest, Settings, find_manifest, read_manifest
@@ -54,17 +54,6 @@ def read_earlier_work(folder: Path, settings: Settings) -> tuple[Manifest, bool]
             shown = manifest.settings.tokenizer if name == "tokenizer" else earlier
             raise mismatch_error(folder, f"with another {name} ({shown})")
     return manifest, is_finished
-
-
-def check_no_corpus_in(folder: Path, corpus_files: list[Path]) -> None:
-    """In a second run, a corpus pattern such as `**/*.json` would also match the manifest."""
-    resolved = folder.resolve()
-    for file in corpus_files:
-        if file != STANDARD_INPUT and file.resolve().parent == resolved:
-            raise KotokError(
-                f"the corpus includes {file}, which is in the folder for the shards; "
-                "keep the two apart"
-            )
 
 
 def mismatch_error(folder: Path, how: str) -> KotokError:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from kotok._util.arguments import check_flag, check_whole_number, checked_path, thread_count
+from kotok._util.overwriting import check_outputs
 from kotok._util.progress import tell
 from kotok._util.workers import local, run_in_order
 from kotok.corpus import Reader, Source
@@ -13,7 +14,7 @@ from kotok.corpus.batches import even_batches
 from kotok.errors import KotokError
 from kotok.packing.checks import fingerprint
 from kotok.packing.encoding import hash_batches, start_workers
-from kotok.packing.folder import check_no_corpus_in, lock_folder, mismatch_error, read_earlier_work
+from kotok.packing.folder import lock_folder, mismatch_error, read_earlier_work
 from kotok.packing.manifest import Settings, check_files
 from kotok.packing.shards import Shards
 from kotok.packing.writer import write_shards
@@ -98,8 +99,7 @@ def _pack_corpus(
     threads: int,
     progress: bool,
 ) -> None:
-    reader.refuse_within(folder, "the shards")
-    check_no_corpus_in(folder, reader.files)
+    check_outputs([folder, *folder.glob("shard-*"), *folder.glob("*.json")], [reader.input])
     label = "Packing" if progress else None
     with lock_folder(folder), contextlib.closing(reader.batches(label)) as uneven_batches:
         manifest, is_finished = read_earlier_work(folder, settings)

@@ -14,10 +14,11 @@ from kotok.models import editing
 from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.pre_tokenizers import Byte
 from kotok.pre_tokenizers.characters import Standalone
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, inputs_of, remember_inputs
 from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import Resources, checked_resources
 from kotok.training.counting.unit_counter import UnitCounter
+from kotok.training.inputs import reusable_words, user_words_input
 from kotok.training.llm.tokenizer_argument import (
     GivenTokenizer,
     as_tokenizer,
@@ -80,6 +81,7 @@ def extend(
     resources = checked_resources(threads, memory, checkpoint, ray, progress)
     tokenizer = as_tokenizer(base, "base")
     reader = Reader(corpus, column, encoding)
+    user_words = reusable_words(user_words)
     if isinstance(tokenizer, OwnTokenizer):
         extended = _extend_own(tokenizer, reader, add, user_words, split_user_words, resources)
     else:
@@ -91,6 +93,7 @@ def extend(
         )
     if (added := extended.vocab_size - tokenizer.vocab_size) < add:
         warn(f"the corpus has only {added:,} new pieces to give; add text, or ask for fewer ids")
+    remember_inputs(extended, [reader.input, user_words_input(user_words), *inputs_of(tokenizer)])
     return extended
 
 

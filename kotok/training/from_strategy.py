@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from kotok._util.atomic_write import check_writable
+from kotok._util.overwriting import check_outputs
 from kotok.corpus import Reader, Source
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, Layout
 from kotok.strategies.parsing import parse_strategy
@@ -12,6 +13,7 @@ from kotok.tokenizer import Tokenizer
 from kotok.training.counting.counts_file import write_counts
 from kotok.training.counting.resources import checked_resources
 from kotok.training.counting.run import count_corpus
+from kotok.training.inputs import dictionary_input, reusable_words, user_words_input
 from kotok.training.pipeline import Pipeline
 from kotok.training.trainer import Trainer
 from kotok.training.user_words_argument import GivenWords
@@ -133,7 +135,7 @@ def count(
         corpus: A corpus as in `kotok.train`. Give several counts files to merge them.
         strategy: A name that needs no model or size, such as `"mecab"`. A run that reads the file
             must have the same pre-tokenizer, user words and normalizers, but it may add `jamo`.
-        path: The file to write.
+        path: The file to write. It must not be an input, or be inside a folder of the corpus.
         user_words: Words that are each counted as one unit, as in `kotok.train`.
         pattern, digits, dictionary: The settings of the pre-tokenizer, as in `kotok.train`.
         column, encoding: How to read the corpus, as in `kotok.train`.
@@ -153,8 +155,13 @@ def count(
         strategy = f"{strategy.strip()}-32k"  # the parser needs a size, and any size will do
     options = {"pattern": pattern, "digits": digits, "dictionary": dictionary}
     trainer = Trainer.for_stages(parse_strategy(strategy, options), Layout())
+    user_words = reusable_words(user_words)
     counter = trainer.unit_counter(user_words)
     resources = checked_resources(threads, memory, checkpoint, ray, progress)
-    table = count_corpus(Reader(corpus, column, encoding), counter, resources)
+    reader = Reader(corpus, column, encoding)
+    check_outputs(
+        [path], [reader.input, user_words_input(user_words), dictionary_input(dictionary)]
+    )
+    table = count_corpus(reader, counter, resources)
     write_counts(path, counter, table.sorted_items())
     table.close()

@@ -12,9 +12,10 @@ from kotok.errors import KotokError
 from kotok.normalizers import Normalizer
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, make_layout
 from kotok.strategies.parsing import Stages
-from kotok.tokenizer import Tokenizer
+from kotok.tokenizer import Tokenizer, remember_inputs
 from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import checked_resources
+from kotok.training.inputs import reusable_words, user_words_input
 from kotok.training.trainer import Trainer, checked_chain, learner_memory_factor
 from kotok.training.user_words_argument import GivenWords
 
@@ -106,6 +107,7 @@ class Pipeline:
         trainer = Trainer(self._chain, self.pre_tokenizer, self.learner, layout)
         check_flag("split_user_words", split_user_words)
         resources = checked_resources(threads, memory, checkpoint, ray, progress)
+        user_words = reusable_words(user_words)
         counter = trainer.unit_counter(user_words)
         words = counter.words
         units = [] if split_user_words else word_units(words, self._chain, layout)
@@ -119,4 +121,6 @@ class Pipeline:
         counts = count_for_learner(
             reader, counter, resources, layout, factor, words, trainer.spans_spaces
         )
-        return trainer.learn(counts, progress, words, units)
+        tokenizer = trainer.learn(counts, progress, words, units)
+        remember_inputs(tokenizer, [reader.input, user_words_input(user_words)])
+        return tokenizer

@@ -275,5 +275,5 @@ def test_mistakes_are_named(tmp_path, small, write):
         kotok.pack(SAMPLE, "mecab+bpe-32k", tmp_path)
     with pytest.raises(KotokError, match="cannot make the folder"):
         kotok.pack(SAMPLE, small, write("file", "비"))
-    with pytest.raises(KotokError, match="keep the two apart"):
+    with pytest.raises(KotokError, match="no kotok manifest, so it is left alone"):
         kotok.pack(tmp_path / "file", small, tmp_path)

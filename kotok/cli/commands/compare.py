@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kotok._util.arguments import check_number, check_whole_number
+from kotok._util.overwriting import check_standard_output
 from kotok._util.texts import check_text
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import add_reading_options
@@ -73,11 +74,13 @@ def _add_number(group: Any, flag: str, help: str) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     # NumPy would slow `kotok --help`.
+    from kotok.compare.outputs import comparison_inputs
     from kotok.compare.report.files import write_report
     from kotok.compare.report.text import terminal_lines
     from kotok.compare.run import compare
 
     options = _checked_options(arguments)
+    check_standard_output(comparison_inputs(options))
     log = functools.partial(note, quiet=options.quiet)
     try:
         results = compare(options, log)

@@ -6,9 +6,11 @@ import reprlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from kotok._util.overwriting import Input, check_standard_output
 from kotok._util.progress import progress_bar
 from kotok.cli import options
 from kotok.cli.console import piece_fields, write_lines
+from kotok.cli.inputs import tokenizer_input
 from kotok.corpus.lines import read_lines
 from kotok.corpus.paths import STANDARD_INPUT, source_name, total_bytes
 from kotok.errors import KotokError
@@ -36,6 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     tokenizer = load(arguments.tokenizer, pattern=arguments.pattern)
+    to_decode = Input("the input", [arguments.file])
+    check_standard_output([to_decode, tokenizer_input(arguments.tokenizer)])
     id_by_field = {field: token_id for token_id, field in enumerate(piece_fields(tokenizer))}
     # If a line of pieces always starts with ▁, then a line of only numbers must be ids.
     # Otherwise the first line that is not blank decides for all lines.

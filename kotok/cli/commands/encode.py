@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kotok._util.arguments import thread_count
+from kotok._util.overwriting import check_standard_output
 from kotok._util.workers import run_in_order
 from kotok.cli import options
 from kotok.cli.console import note, piece_fields, write_bytes
 from kotok.cli.corpus_options import CORPUS_HELP, READING_OPTIONS, add_reading_options
+from kotok.cli.inputs import tokenizer_input
 from kotok.cli.options import add_flag, add_option
 from kotok.core.token_bytes import token_texts
 from kotok.corpus import Corpus, Reader
@@ -74,6 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
     if is_filter:
         reading["format"] = "text"
     reader = Reader(Corpus(files, **reading))
+    check_standard_output([reader.input, tokenizer_input(arguments.tokenizer)])
     label = "Encoding" if options.shows_progress(arguments, files) else None
     batches = (batch.texts for batch in reader.batches(label, keeps_places=True))
 

@@ -2,8 +2,10 @@
 
 import argparse
 
+from kotok._util.overwriting import check_standard_output
 from kotok._util.texts import check_text
 from kotok.cli.console import write_lines
+from kotok.cli.inputs import tokenizer_input
 from kotok.cli.options import add_option
 from kotok.errors import KotokError
 from kotok.loading import load_or_download, shipped_tokenizers
@@ -29,4 +31,5 @@ def run(arguments: argparse.Namespace) -> None:
     if len(arguments.text) > 1 and (names := set(arguments.text) & set(shipped_tokenizers())):
         raise KotokError(f"{min(names)} was read as part of the text; put -t before each tokenizer")
     sources = arguments.tokenizer or [_DEFAULT]
+    check_standard_output([tokenizer_input(source) for source in sources])
     write_lines(explain(text, {source: load_or_download(source) for source in sources}))

@@ -1,19 +1,21 @@
 """`kotok export`: writes a tokenizer in another library's format."""
 
 import argparse
-import os
 from dataclasses import fields
 from pathlib import Path
 
+from kotok._util.overwriting import Input, check_outputs, check_standard_output
 from kotok.cli.console import note, write_lines
-from kotok.cli.corpus_options import CORPUS_HELP, protect_inputs
+from kotok.cli.corpus_options import CORPUS_HELP
+from kotok.cli.inputs import check_output_was_named, corpus_input, tokenizer_input
 from kotok.cli.options import add_encoding_option, add_flag, add_option, add_quiet_flag, values_of
 from kotok.corpus import Corpus
 from kotok.errors import KotokError, explain_os_errors
 from kotok.export import checked_exportable, export
 from kotok.export.folder_options import FolderOptions
-from kotok.export.targets import TARGETS, target_for
+from kotok.export.targets import TARGETS
 from kotok.loading import load
+from kotok.tokenizer import remember_inputs
 
 SUMMARY = "write a tokenizer for transformers, sentencepiece or tiktoken"
 
@@ -49,13 +51,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.output
-    _protect_inputs(arguments)
     values = {field.name: getattr(arguments, field.name) for field in fields(FolderOptions)}
     if arguments.chat_template:
         values["chat_template"] = _read_chat_template(arguments.chat_template)
     options = FolderOptions(**values)
     original = checked_exportable(load(arguments.tokenizer))
     tokenizer = original.standalone() if arguments.standalone else original
+    remember_inputs(tokenizer, _checked_inputs(arguments))
     texts = _texts_to_check(arguments)
 
     if arguments.format == "kotok":
@@ -69,14 +71,14 @@ def run(arguments: argparse.Namespace) -> None:
     note(f"Saved {tokenizer.vocab_size:,} ids to {output}. {advice}", arguments.quiet)
 
 
-def _protect_inputs(arguments: argparse.Namespace) -> None:
-    suffixes = () if arguments.format == "kotok" else target_for(arguments.format).suffixes
-    outputs = [arguments.output + suffix for suffix in suffixes] or [arguments.output]
-    for output in filter(os.path.isfile, outputs):
-        if os.path.isfile(arguments.tokenizer) and os.path.samefile(arguments.tokenizer, output):
-            raise KotokError(f"{output} is the tokenizer itself; give -o another name")
-        if arguments.check:
-            protect_inputs(arguments.check, Path(output))
+def _checked_inputs(arguments: argparse.Namespace) -> list[Input]:
+    """Return the files that no file of the export may replace."""
+    corpus, output = arguments.check or [], Path(arguments.output)
+    inputs = [tokenizer_input(arguments.tokenizer), corpus_input(corpus).for_later()]
+    check_standard_output(inputs)
+    check_outputs([output], inputs)
+    check_output_was_named(output, corpus)
+    return inputs
 
 
 def _read_chat_template(path: Path) -> str:

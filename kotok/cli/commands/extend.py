@@ -4,7 +4,9 @@ import argparse
 import os
 from pathlib import Path
 
+from kotok._util.overwriting import Input, check_outputs
 from kotok.cli.console import note
+from kotok.cli.inputs import corpus_input, tokenizer_input
 from kotok.cli.options import add_option
 from kotok.cli.training_options import add_training_arguments, training_values
 from kotok.errors import KotokError
@@ -12,6 +14,7 @@ from kotok.loading import load_or_download
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.strategies.parsing import parse_size
 from kotok.training.extension import extend
+from kotok.training.inputs import user_words_input
 from kotok.training.llm.tokenizer_argument import warn_if_only_tokenizer_json
 
 SUMMARY = "add pieces for your domain, or add Korean to an LLM's tokenizer; old ids stay valid"
@@ -29,15 +32,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     add, output = parse_size(arguments.add.lower()), arguments.output
-    _protect_base(Path(arguments.base), Path(output))
+    check_outputs([output], [_base_input(arguments.base)])
     base = load_or_download(arguments.base)
     is_foreign = not isinstance(base, OwnTokenizer)
     if is_foreign:
+        from kotok.export.destination import tokenizer_files_in
         from kotok.training.llm.extended import check_folder
 
         warn_if_only_tokenizer_json(arguments.base)
         check_folder(output)
         _protect_model(Path(output))
+        inputs = [corpus_input(arguments.corpus), user_words_input(arguments.user_words)]
+        check_outputs(tokenizer_files_in(Path(output)), inputs)
     values = training_values(arguments, "split_user_words", writes_folder=is_foreign)
     tokenizer = extend(base=base, add=add, **values)
     tokenizer.save(output)
@@ -45,10 +51,12 @@ def run(arguments: argparse.Namespace) -> None:
     note(f"Saved {tokenizer.vocab_size:,} ids to {output}, {new:,} of them new", arguments.quiet)
 
 
-def _protect_base(base: Path, output: Path) -> None:
-    places = [base, base.parent] if base.name == "tokenizer.json" else [base]
-    if os.path.exists(base) and os.path.exists(output) and any(map(output.samefile, places)):
-        raise KotokError(f"{output} is the base, which models may still need; give -o another path")
+def _base_input(source: str) -> Input:
+    base, path = tokenizer_input(source, "the base, which models may still need"), Path(source)
+    folder = path.parent if path.name == "tokenizer.json" else path
+    if os.path.isdir(folder):
+        base.files.append(folder)
+    return base
 
 
 def _protect_model(folder: Path) -> None:

@@ -2,8 +2,10 @@
 
 import argparse
 
+from kotok._util.overwriting import check_outputs
 from kotok.cli.console import note
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
+from kotok.cli.inputs import corpus_input
 from kotok.cli.options import add_option, add_threads_option, add_tokenizer_options, values_of
 from kotok.corpus.joining import JOINS
 from kotok.loading import load
@@ -27,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from kotok.packing.pack import pack  # NumPy would slow `kotok --help`
 
+    check_outputs([arguments.output], [corpus_input(arguments.corpus)])
     corpus = corpus_from(arguments, arguments.join)
     tokenizer = load(arguments.tokenizer, pattern=arguments.pattern)
     options = values_of(arguments, "bos", "eos", "shard_tokens", "threads")

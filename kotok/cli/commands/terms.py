@@ -4,9 +4,11 @@ import argparse
 from itertools import chain
 
 from kotok._util.arguments import check_whole_number
+from kotok._util.overwriting import check_standard_output
 from kotok.analyzers.mecab import MecabAnalyzer
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
+from kotok.cli.inputs import tokenizer_input
 from kotok.cli.options import add_option
 from kotok.corpus import Reader
 from kotok.errors import KotokError
@@ -33,6 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
     tokenizer = load(arguments.tokenizer)
     known = set(tokenizer.user_words)
     reader = Reader(corpus_from(arguments))
+    check_standard_output([reader.input, tokenizer_input(arguments.tokenizer)])
     batches = reader.batches(None if arguments.quiet else "Reading")
     texts = chain.from_iterable(batch.texts for batch in batches)
     limit = arguments.top + len(known)

@@ -17,7 +17,7 @@ from kotok.compare.inputs import sample_text
 from kotok.compare.options import CompareOptions
 from kotok.compare.scores import ALL
 from kotok.corpus import Corpus, Reader
-from kotok.corpus.paths import corpus_files
+from kotok.corpus.paths import STANDARD_INPUT, corpus_files
 from kotok.errors import KotokError
 
 _MAX_DOMAINS = 30
@@ -84,7 +84,8 @@ def read_texts(options: CompareOptions, log: Callable[[str], None]) -> Texts:
 
     train_files = corpus_files(options.train)
     for file in train_files:
-        if not os.path.isfile(file):
+        # The reader reports a link to a missing file.
+        if file == STANDARD_INPUT or (os.path.exists(file) and not os.path.isfile(file)):
             raise KotokError(f"{file} is a pipe, and --train is read many times; save it to a file")
 
     notes = []
@@ -104,7 +105,8 @@ def read_texts(options: CompareOptions, log: Callable[[str], None]) -> Texts:
     for name, files in _group_by_domain(corpus_files(options.test) or train_files).items():
         if options.test:
             lines, total = sample_lines(read(files), options.test_lines)
-            if not lines:
+            is_skipped = not any(file == STANDARD_INPUT or file.exists() for file in files)
+            if not (lines or is_skipped):
                 raise KotokError(f"there is no text in {files[0]}; leave it out of --test")
             if total > len(lines):
                 notes.append(f"{name} is measured on {len(lines):,} of its {total:,} lines.")

@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable
 from itertools import chain, islice
 
+from kotok._util.overwriting import check_outputs
 from kotok._util.progress import tell
 from kotok._util.store import Store, digest
 from kotok._util.workers import Submit, local, run_in_order
@@ -31,7 +32,7 @@ def count_corpus(reader: Reader, counter: UnitCounter, resources: Resources) -> 
     workers, table_bytes = divide_memory(resources, counter, is_native)
     table = CountTable(table_bytes)
     if resources.checkpoint:
-        reader.refuse_within(resources.checkpoint, "the checkpoint")
+        check_outputs([resources.checkpoint], [reader.input])
     store, counter_key = Store(resources.checkpoint), digest(counter.description)
 
     def add_counts_file(document: Document, weight: int) -> None:
