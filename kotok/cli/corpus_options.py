@@ -8,9 +8,9 @@ from kotok.cli.options import add_encoding_option, add_flag, add_option, add_qui
 from kotok.corpus import Corpus
 from kotok.corpus.formats import FORMATS
 from kotok.corpus.paths import corpus_files
+from kotok.corpus.reader import READING_OPTIONS
 from kotok.errors import KotokError
 
-READING_OPTIONS = ("column", "format", "encoding", "skip_bad")
 CORPUS_HELP = (
     "text, CSV, TSV, JSON, Parquet or xlsx files, which may be compressed; a folder; "
     "a pattern such as '*.txt'; or - for standard input"
@@ -21,12 +21,23 @@ def add_reading_options(parser: argparse.ArgumentParser) -> Any:
     """Add `READING_OPTIONS` and --quiet, and return the group that holds the reading options."""
     add_quiet_flag(parser)
     group = parser.add_argument_group("reading the input")
+    add_option(group, "--format", None, "the input's format (default: detect it)", choices=FORMATS)
+    add_layout_options(group)
+    return group
+
+
+def add_layout_options(group: Any) -> None:
+    """Add `READING_OPTIONS` but for --format, which `kotok export` uses for its output."""
     help = "the text column's name or number, or a JSON path such as data.text; may be repeated"
     add_option(group, "--column", "NAME", help, action="append")
-    add_option(group, "--format", None, "the input's format (default: detect it)", choices=FORMATS)
+    help = "whether tables have a header row (default: ask unless it is plain)"
+    group.add_argument("--header", action=argparse.BooleanOptionalAction, help=help)
+    help = "the character between the cells of a table, or `tab` (default: detect it)"
+    add_option(group, "--delimiter", "CHAR", help, type=_delimiter)
+    help = "whether quotes enclose cells, or are part of the text (default: detect it in a TSV)"
+    group.add_argument("--quoting", action=argparse.BooleanOptionalAction, help=help)
     add_encoding_option(group)
     add_flag(group, "--skip-bad", "skip and count broken rows and lines that cannot be decoded")
-    return group
 
 
 def add_corpus_arguments(parser: argparse.ArgumentParser, *, weighted: bool = True) -> None:
@@ -51,6 +62,10 @@ def corpus_from(arguments: argparse.Namespace, join: str | None = None) -> Corpu
             for file in files
         ]
     return Corpus(parts, join=join, **values_of(arguments, "dedup", *READING_OPTIONS))
+
+
+def _delimiter(argument: str) -> str:
+    return "\t" if argument in ("tab", "\\t") else argument
 
 
 def _values_by_file(

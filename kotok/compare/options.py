@@ -20,6 +20,9 @@ class CompareOptions:
     parallel: Sequence[Path] = ()
     column: Sequence[str] = ()
     format: str | None = None
+    header: bool | None = None
+    delimiter: str | None = None
+    quoting: bool | None = None
     encoding: str | None = None
     skip_bad: bool = False
 

@@ -1,9 +1,13 @@
-"""Groups texts into batches for workers."""
+"""Groups texts into batches."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
+
+from kotok.errors import KotokError
+
+_BATCH_TEXTS = 500
 
 
 class Batch(NamedTuple):
@@ -11,6 +15,21 @@ class Batch(NamedTuple):
 
     weight: int
     texts: list[str]
+
+
+def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Group texts into small batches. Before an error, yield the texts that were already read."""
+    batch: list[str] = []
+    try:
+        for text in texts:
+            batch.append(text)
+            if len(batch) == _BATCH_TEXTS or len(text) > 10_000:
+                yield batch
+                batch = []
+    except KotokError:
+        yield batch
+        raise
+    yield batch
 
 
 def even_batches(batches: Iterable[Batch], size: int) -> Iterator[Batch]:

@@ -58,14 +58,18 @@ class Document(NamedTuple):
         return PurePosixPath(_COMPRESSION_SUFFIX.sub("", self.name.lower())).suffix
 
     def blocks(self) -> Iterator[bytes]:
-        """Yield the content. From a pipe, yield what has arrived and do not wait for more."""
+        """Yield the content. From a pipe, yield what has arrived as soon as it ends a line."""
+        block = b""
         while True:
             with explain_read_errors(self.name):
-                block = self.stream.read1(BLOCK_BYTES)
-            if not block:
+                more = self.stream.read1(BLOCK_BYTES)
+            block += more
+            if not more or b"\n" in more or len(block) >= BLOCK_BYTES:
+                yield block
+                block = b""
+                self.on_read()
+            if not more:
                 return
-            yield block
-            self.on_read()
 
 
 OnBad = Callable[[BadDocument], None]
@@ -81,9 +85,13 @@ def open_documents(
     """Yield the file, or each file of an archive. Asking for a document closes the previous one."""
     name = source_name(path)
     with contextlib.ExitStack() as stack:
-        with explain_os_errors(f"cannot read {name}", "give the path of a readable text file"):
-            is_input = path == STANDARD_INPUT
-            stored = sys.stdin.buffer if is_input else stack.enter_context(open(path, "rb"))
+        try:
+            with explain_read_errors(name):
+                is_input = path == STANDARD_INPUT
+                stored = sys.stdin.buffer if is_input else stack.enter_context(open(path, "rb"))
+        except BadDocument as error:
+            on_bad(error)
+            return
         reported = stored.tell() if stored.seekable() else None
 
         def on_read() -> None:
@@ -186,6 +194,9 @@ def _decompress(stream: IO[bytes], library: str, name: str) -> io.BufferedReader
         module = importlib.import_module(library)
     except ImportError:
         raise KotokError(f"{name} needs {library}, which is missing; unpack it first") from None
+    if library == _ZSTD:  # `zstd --long=31` needs a larger window than the default
+        options = {module.DecompressionParameter.window_log_max: 31}
+        return _add_buffer(module.open(stream, options=options))
     return _add_buffer(module.open(stream))
 
 

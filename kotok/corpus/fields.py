@@ -1,113 +1,92 @@
-"""Takes texts from nested records by a path such as `document.paragraph.form`."""
+"""Takes texts from nested records, by a path such as `document.paragraph.form` or as chats."""
 
-import contextlib
 import functools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from kotok._util.texts import SURROGATE
-from kotok.corpus import limits
-from kotok.corpus.tables import HEAD_ROWS, fold_name
-from kotok.corpus.tally import SKIPPED, Reading
-from kotok.corpus.text_column import Samples, has_prose, no_such_column, text_column
+from kotok.corpus import chat
+from kotok.corpus.headings import fold_name
+from kotok.corpus.leaves import Keys, Leaf, check_text
+from kotok.corpus.lines import BAD_BYTES
+from kotok.corpus.reading import Reading
+from kotok.corpus.tables import HEAD_ROWS
+from kotok.corpus.text_column import Samples, has_prose, no_such_column, pass_over, text_column
 from kotok.errors import KotokError
 
 _SAMPLE_VALUES = 2000
 _MAX_SAMPLES = 100
 _BRACKETS = re.compile(r"\[[*0-9]*\]")
 
-Keys = tuple[str, ...]
-"""The keys that lead to a value. Positions in lists are not included."""
-
-Leaf = tuple[str, Keys | None, str | None]
-"""A string in a record, as (its location for messages, its keys, the string).
-
-If the string is None, the leaf marks the end of the object at those keys. If the keys are None, the
-leaf marks the end of a record, and its string is the text to use if the record had no text.
-"""
+_Turn = tuple[str, str, str]
+"""The location, the name and the text of a chat field."""
 
 
-def _walk_leaves(where: str, value: object, keys: Keys = (), depth: int = 0) -> Iterator[Leaf]:
-    if isinstance(value, str):
-        yield where, keys, value
-    elif isinstance(value, bytes):
-        with contextlib.suppress(UnicodeError):  # the bytes may be an image
-            yield where, keys, value.decode()
-    elif depth > limits.MAX_JSON_DEPTH:
-        raise limits.too_deep(where)
-    elif isinstance(value, Mapping):
-        for key, item in value.items():
-            yield from _walk_leaves(where, item, add_key(keys, str(key)), depth + 1)
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from _walk_leaves(where, item, keys, depth + 1)
+def field_texts(source: str, leaves: Iterator[Leaf], reading: Reading) -> Iterator[str]:
+    """Yield the texts at the user's fields. A record with no text gives `""`.
 
-
-def record_leaves(records: Iterable[tuple[str, object]]) -> Iterator[Leaf]:
-    for where, record in records:
-        if record is not SKIPPED:
-            yield from _walk_leaves(where, record)
-        yield where, None, SKIPPED if record is SKIPPED else ""
-
-
-def add_key(keys: Keys, key: str) -> Keys:
-    # A data frame is written with its row numbers as keys.
-    return keys if key.isdecimal() and keys else (*keys, key)
-
-
-def field_texts(
-    source: str, leaves: Iterator[Leaf], columns: Sequence[str], reading: Reading
-) -> Iterator[str]:
-    """Yield the texts at `columns`, or at the detected field. A record with no text gives `""`."""
+    If the user named none, a record gives its detected text field, or else its conversation.
+    """
+    columns = reading.columns
     head, samples = _sample_fields(leaves, columns)
     paths = [_resolve_path(source, column, samples) for column in columns]
-    if samples and not columns:
-        paths = [_split_path(text_column(source, samples))]
     unseen = set(paths)
+    if samples and not columns:
+        paths = [_detect_path(source, samples)]
 
     @functools.lru_cache(maxsize=10_000)
-    def is_wanted(keys: Keys) -> bool:
+    def describe(keys: Keys) -> tuple[str, bool, Keys | None]:
+        """Return a field's name, whether it is at one of `paths`, and the keys of its chat."""
         name = ".".join(keys)
-        matching = {path for path in paths if _matches(path, keys)}
+        matching = {path for path in paths if _matches(path, name)}
         unseen.difference_update(matching)
         for column, path in zip(columns, paths, strict=False):
             if not matching and path != _split_path(column) and _fields_ending_in(column, [name]):
                 raise _ambiguity_error(source, column, [".".join(path), name])
         if matching and keys:
             reading.tally.columns[name] = None
-        return bool(matching)
+        return name, bool(matching), None if columns else chat.record_keys(keys)
 
     @functools.lru_cache(maxsize=10_000)
     def is_record(keys: Keys) -> bool:
-        return bool(paths) and _matches(paths[0][:-1], keys)
+        return bool(paths) and _matches(paths[0][:-1], ".".join(keys))
 
     has_text = False
+    turns: list[_Turn] = []
+    turns_end: Keys | None = None  # the keys of the record that `turns` belong to
     for where, keys, text in chain(head, leaves):
-        if keys is None or text is None:
-            if keys is None or is_record(keys):
-                if not has_text:
-                    yield "" if text is None else text
-                has_text = False
-        elif is_wanted(keys):
-            has_text = True
-            yield check_text(where, text, reading)
+        if keys is not None and text is not None:
+            name, is_wanted, chat_keys = describe(keys)
+            if is_wanted:
+                has_text = True
+                yield check_text(where, text, reading)
+            elif chat_keys is not None:
+                turns.append((where, name, text))
+                turns_end = chat_keys
+            else:
+                pass_over(source, name, [text], reading)
+        elif keys is None or is_record(keys) or (turns and _is_same_place(keys, turns_end)):
+            if turns and not has_text and chat.is_chat(frozenset([name for _, name, _ in turns])):
+                yield from _turn_texts(turns, reading)
+                has_text, turns = True, []
+            for _, name, turn in turns:
+                pass_over(source, name, [turn], reading)
+            if not has_text:
+                yield "" if text is None else text
+            has_text, turns = False, []
     if unseen and samples:
         raise no_such_column(source, columns[paths.index(min(unseen))], samples)
 
 
-def check_text(where: str, text: str, reading: Reading) -> str:
-    """Return `text`, or `SKIPPED` if it has a lone surrogate and bad input is to be skipped."""
-    if len(text) > limits.MAX_TEXT_CHARS:
-        raise limits.too_long(where)
-    if not (bad := SURROGATE.search(text)):
-        return text
-    reading.fault(
-        "undecodable",
-        f"{where} has a lone surrogate (U+{ord(bad[0]):04X}) at position {bad.start()}; "
-        "decode its source with the right encoding, or replace it",
-    )
-    return SKIPPED
+def _turn_texts(turns: list[_Turn], reading: Reading) -> Iterator[str]:
+    for where, name, text in turns:
+        if text or not name.endswith(chat.OPTIONAL_FIELDS):
+            reading.tally.columns[name] = None
+            yield check_text(where, text, reading)
+
+
+def _is_same_place(keys: Keys, pattern: Keys | None) -> bool:
+    return keys == pattern or (pattern == ("*",) and len(keys) == 1)
 
 
 def _sample_fields(leaves: Iterator[Leaf], columns: Sequence[str]) -> tuple[list[Leaf], Samples]:
@@ -120,7 +99,7 @@ def _sample_fields(leaves: Iterator[Leaf], columns: Sequence[str]) -> tuple[list
         for _, keys, text in more:
             if keys is not None and text is not None:
                 values = samples.setdefault(".".join(keys), [])
-                if len(values) < HEAD_ROWS:
+                if len(values) < HEAD_ROWS and BAD_BYTES not in text:
                     values.append(text)
         has_columns = all(_fields_ending_in(column, samples) for column in columns)
         if not more or (has_columns if columns else has_prose(samples)):
@@ -128,10 +107,26 @@ def _sample_fields(leaves: Iterator[Leaf], columns: Sequence[str]) -> tuple[list
     return head, samples
 
 
+def _detect_path(source: str, samples: Samples) -> Keys:
+    if chat.is_chat(frozenset(samples)):
+        # Plain texts may be mixed in, and some data sets keep each formatted chat in `text` too.
+        records = (chat.record_keys(tuple(name.split("."))) for name in samples)
+        return (*next(keys for keys in records if keys is not None), "text")
+    if {"columns", "data"} <= samples.keys() and len(samples["columns"]) > 1:
+        raise KotokError(
+            f"{source} keeps its rows as lists, so its columns would be mixed; "
+            'in pandas, write it with to_json(orient="records")'
+        )
+    whole = {chat.without_part(name): values for name, values in reversed(list(samples.items()))}
+    return _split_path(text_column(source, dict(reversed(whole.items()))))
+
+
 def _resolve_path(source: str, column: str, samples: Samples) -> Keys:
     """Return the full path. `column` may leave out the start, if only one field has that ending."""
-    path, names = _split_path(column), _fields_ending_in(column, samples)
-    if not names or any(_matches(path, (name,)) for name in names):
+    path = _split_path(column)
+    names = _fields_ending_in(column, samples)
+    names = names or _fields_ending_in(column, map(chat.without_part, samples))
+    if not names or any(_matches(path, name) for name in names):
         return path
     if len(names) > 1:
         raise _ambiguity_error(source, column, names)
@@ -139,22 +134,28 @@ def _resolve_path(source: str, column: str, samples: Samples) -> Keys:
 
 
 def _ambiguity_error(source: str, column: str, names: list[str]) -> KotokError:
+    choices = names[:10]
+    if len(names) > 2 and len({name.partition(".")[2] for name in names}) == 1:
+        choices = [f"*.{names[0].partition('.')[2]}", *names[:3]]
     return KotokError(
         f"{source} has several fields that end in {column!r}; choose from: "
-        f"{', '.join(map(repr, names[:10]))}"
+        f"{', '.join(map(repr, choices))}"
     )
 
 
 def _fields_ending_in(column: str, names: Iterable[str]) -> list[str]:
     path = _split_path(column)
-    return [name for name in names if _matches(path, _split_path(name)[-len(path) :])]
+    return [name for name in names if _fits(path, _split_path(name)[-len(path) :])]
 
 
 def _split_path(path: str) -> Keys:
     return tuple(filter(None, map(fold_name, _BRACKETS.sub("", path).split("."))))
 
 
-def _matches(path: Keys, keys: Keys) -> bool:
-    parts = _split_path(".".join(keys))
-    pairs = zip(path, parts, strict=True)
-    return len(path) == len(parts) and all(wanted in ("*", key) for wanted, key in pairs)
+def _matches(path: Keys, name: str) -> bool:
+    return _fits(path, _split_path(name)) or _fits(path, _split_path(chat.without_part(name)))
+
+
+def _fits(path: Keys, keys: Keys) -> bool:
+    pairs = zip(path, keys, strict=True)
+    return len(path) == len(keys) and all(wanted in ("*", key) for wanted, key in pairs)

@@ -1,103 +1,130 @@
-"""Detects the format of a document, and reads its texts."""
+"""Chooses the format of a document, and reads its texts.
+
+What the user said decides, and then what the file declares. If neither does and one reading is
+plain, kotok takes it and says so. Otherwise it asks.
+"""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
+from kotok.corpus.batches import in_batches
 from kotok.corpus.binary_tables import read_parquet, read_sheets
-from kotok.corpus.delimited import guess_shape, read_delimited
+from kotok.corpus.delimited import read_delimited
 from kotok.corpus.documents import BadDocument, Document
-from kotok.corpus.fields import field_texts, record_leaves
+from kotok.corpus.fields import field_texts
 from kotok.corpus.json_text import json_leaves, starts_like_json
+from kotok.corpus.leaves import record_leaves
 from kotok.corpus.lines import Text
-from kotok.corpus.tables import HEAD_ROWS, Table, fold_name
-from kotok.corpus.tally import SKIPPED, Reading
-from kotok.corpus.text_column import TEXT_NAMES, NoSuchColumn, no_such_column, text_column
+from kotok.corpus.reading import SKIPPED, Reading
+from kotok.corpus.shapes import DELIMITERS, Shape, best_shape, has_numbered_lines
+from kotok.corpus.tables import HEAD_ROWS, Table
+from kotok.corpus.text_column import NoSuchColumn, Samples, no_such_column, pass_over, text_column
 from kotok.errors import KotokError
 
 FORMATS = ("text", "table", "json")
 
-_SUFFIXES = {".csv": "table", ".tsv": "table", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
+_DELIMITER_BY_SUFFIX = {".csv": ",", ".tsv": "\t"}
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _MARKUP = re.compile(r"(?i)\s*<(\?xml|!doctype|(html|table|meta)(>|\s+[a-z:-]+=))")
-_BATCH_TEXTS = 500
+# Each pattern finds a line that is not only text, and says what the file is and what to do.
+_LOGS = {
+    r"(?m)^[\d:]+[,.]\d{3} --> \d": "SRT or WebVTT subtitles; remove their counters and times",
+    r"(?m)^\[.+\] \[(오[전후] )?\d+:\d\d( [AP]M)?\] |^\d{4}[년.] .{4,12} \d+:\d\d, .+ : ": (
+        "a KakaoTalk export; remove the names and times, or export the chat as CSV"
+    ),
+}
 
 
-def document_texts(
-    document: Document, columns: Sequence[str], kind: str | None, reading: Reading
-) -> Iterator[list[str]]:
-    """Return batches with a text for each line, or for each row and chosen column.
+def holds_counts(document: Document, reading: Reading) -> bool:
+    """Return whether `kotok count` wrote this document."""
+    start = b'{"format": "kotok-counts"'
+    return reading.format != "text" and document.stream.peek(len(start)).startswith(start)
 
-    `kind` is one of `FORMATS`, or None to detect the format.
-    """
-    reader = _READERS.get(document.binary_format or kind or document.suffix)
-    if reader:
-        return in_batches(reader(document, columns, reading))
+
+def document_texts(document: Document, reading: Reading) -> Iterator[list[str]]:
+    """Return batches with a text for each line, or for each row and chosen column."""
+    kind = document.binary_format or reading.format or document.suffix
+    if kind in _READERS:
+        reading.facts["format"] = kind
+        return in_batches(_READERS[kind](document, reading))
     text = Text(document, reading)
-    kind = kind or _SUFFIXES.get(document.suffix)
-    if kind == "json" or (kind is None and starts_like_json(text)):
-        return in_batches(field_texts(text.name, json_leaves(text), columns, reading))
-    if kind is None and _MARKUP.match(text.head()):
+    if kind == "json" or kind in _JSON_SUFFIXES:
+        return in_batches(field_texts(text.name, json_leaves(text), reading))
+    if kind == "table" or kind in _DELIMITER_BY_SUFFIX or (kind != "text" and reading.delimiter):
+        return _delimited_texts(text, best_shape(text, _DELIMITER_BY_SUFFIX.get(document.suffix)))
+    if kind != "text" and (batches := _texts_by_content(text)):
+        return batches
+    if reading.columns or reading.header:
+        ignored = "the column" if reading.columns else "--header"
+        message = f"{text.name} is not a table, so {ignored} is ignored and whole lines are read"
+        reading.tally.warn_once("no table", message)
+    reading.facts["format"] = "lines of text"
+    return text.good_lines()
+
+
+def document_tables(document: Document, names: Sequence[str], reading: Reading) -> Iterator[Table]:
+    """Read a file that must be a table. Its header is the row that has one of `names`."""
+    reading = replace(reading, columns=names, header=False)
+    if document.binary_format == "xlsx":
+        return read_sheets(document, reading)
+    if document.binary_format:
+        raise KotokError(f"{document.name} is {document.binary_format}; export it as CSV")
+    text = Text(document, reading)
+    return iter([read_delimited(text, best_shape(text))])
+
+
+def _texts_by_content(text: Text) -> Iterator[list[str]] | None:
+    """Read a file that declares no format, unless it is lines of text."""
+    reading, as_lines = text.reading, "--format text reads whole lines"
+    if starts_like_json(text):
+        reading.note_once("json", f"{text.name} is read as JSON; {as_lines}")
+        return in_batches(field_texts(text.name, json_leaves(text), reading))
+    if _MARKUP.match(text.head()):
         raise BadDocument(
             f"{text.name} is XML or HTML, and its markup would be learned; export its text, or "
             "read it as it is with --format text"
         )
-    if kind != "text":
-        shape = guess_shape(text, _known_names(columns))
-        if not (kind or columns) and shape.is_surely_a_table and not shape.is_named:
-            raise KotokError(
-                f"{text.name} looks like a table; give the name or number "
-                "of the text column with --column, or read whole lines with --format text "
-                "(in Python, use kotok.Corpus)"
-            )
-        if kind or shape.is_surely_a_table or (columns and shape.is_named):
-            return in_batches(_table_texts(read_delimited(text, shape), columns, reading))
-    if columns:
-        message = f"{text.name} is not a table, so the column is ignored and whole lines are read"
-        reading.tally.warn_once("no table", message)
-    return text.good_lines()
+    for pattern, advice in _LOGS.items():
+        if re.search(pattern, text.head()[:2000]):
+            message = f"{text.name} is read whole, but looks like {advice} (or give --format text)"
+            reading.tally.warn_once(advice, message)
+            return None
+    shape = best_shape(text)
+    may_be_table = shape.may_be_a_table or has_numbered_lines(text)
+    is_asked_for = bool(reading.columns) and (shape.is_named or may_be_table)
+    if is_asked_for or shape.is_plainly_a_table or (may_be_table and reading.header):
+        reading.note_once("table", f"{text.name} is read as a table; {as_lines}")
+        return _delimited_texts(text, shape)
+    if may_be_table:
+        raise KotokError(
+            f"{text.name} looks like a table; give the name or number of the text column with "
+            "--column, or read whole lines with --format text (in Python, use kotok.Corpus)"
+        )
+    return None
 
 
-def document_tables(document: Document, known: Collection[str], reading: Reading) -> list[Table]:
-    """Read a file that must be a table. `known` are the names that its columns likely have."""
-    if document.binary_format == "xlsx":
-        return list(read_sheets(document, known, reading))
-    if document.binary_format:
-        raise KotokError(f"{document.name} is {document.binary_format}; export it as CSV")
-    text = Text(document, reading)
-    return [read_delimited(text, guess_shape(text, known))]
+def _delimited_texts(text: Text, shape: Shape) -> Iterator[list[str]]:
+    delimiter = DELIMITERS.get(shape.delimiter, repr(shape.delimiter))
+    text.reading.facts["format"] = f"table with {delimiter if shape.width > 1 else 'one column'}"
+    return in_batches(_table_texts(read_delimited(text, shape), text.reading))
 
 
-def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    """Group texts into small batches. Before an error, yield the texts that were already read."""
-    batch: list[str] = []
-    try:
-        for text in texts:
-            batch.append(text)
-            if len(batch) == _BATCH_TEXTS or len(text) > 10_000:
-                yield batch
-                batch = []
-    except KotokError:
-        yield batch
-        raise
-    yield batch
-
-
-def _known_names(columns: Sequence[str]) -> Collection[str]:
-    return {fold_name(column) for column in columns if not column.isdecimal()} or TEXT_NAMES
-
-
-def _parquet_texts(document: Document, columns: Sequence[str], reading: Reading) -> Iterator[str]:
+def _parquet_texts(document: Document, reading: Reading) -> Iterator[str]:
     rows = enumerate(read_parquet(document), 1)
     leaves = record_leaves((f"{document.name}, row {number}", row) for number, row in rows)
-    return field_texts(document.name, leaves, columns, reading)
+    return field_texts(document.name, leaves, reading)
 
 
-def _sheet_texts(document: Document, columns: Sequence[str], reading: Reading) -> Iterator[str]:
+def _sheet_texts(document: Document, reading: Reading) -> Iterator[str]:
     """Skip sheets that lack the column, such as notes. At least one sheet must have it."""
+    if reading.header is None and not all(column.isdecimal() for column in reading.columns):
+        reading = replace(reading, header=False)  # the header is the row that has the name
     errors, has_column = [], False
-    for sheet in read_sheets(document, _known_names(columns), reading):
+    for sheet in read_sheets(document, reading):
         try:
-            yield from _table_texts(sheet, columns, reading)
+            yield from _table_texts(sheet, reading)
             has_column = True
         except NoSuchColumn as error:
             errors.append(error)
@@ -106,15 +133,22 @@ def _sheet_texts(document: Document, columns: Sequence[str], reading: Reading) -
     reading.tally.skipped["sheets with no such column"] += len(errors)
 
 
-def _table_texts(table: Table, columns: Sequence[str], reading: Reading) -> Iterator[str]:
-    head = list(islice(table.rows, HEAD_ROWS))
-    if not head:
-        return
-    samples = {
-        name: [cells[index] for _, cells in head if cells] for index, name in enumerate(table.names)
-    }
+def _table_texts(table: Table, reading: Reading) -> Iterator[str]:
+    chosen: list[int] = []
+    while rows := [cells for _, cells in islice(table.rows, HEAD_ROWS)]:
+        columns = list(zip(*filter(None, rows), strict=True)) or [()] * len(table.names)
+        chosen = chosen or _choose_columns(
+            table, dict(zip(table.names, columns, strict=True)), reading
+        )
+        for index, name in enumerate(table.names):
+            if index not in chosen:
+                pass_over(table.name, name, columns[index], reading)
+        yield from [cells[index] if cells else SKIPPED for cells in rows for index in chosen]
+
+
+def _choose_columns(table: Table, samples: Samples, reading: Reading) -> list[int]:
     indexes = []
-    for column in columns or [text_column(table.name, samples)]:
+    for column in reading.columns or [text_column(table.name, samples)]:
         if (index := table.find(column)) is None:
             raise no_such_column(table.name, column, samples)
         name = table.names[index]
@@ -122,9 +156,7 @@ def _table_texts(table: Table, columns: Sequence[str], reading: Reading) -> Iter
             raise KotokError(f"{table.name} has two columns named {name!r}; give --column a number")
         indexes.append(index)
     reading.tally.columns.update(dict.fromkeys(table.names[index] for index in indexes))
-    for _, cells in chain(head, table.rows):
-        for index in indexes:
-            yield cells[index] if cells else SKIPPED
+    return indexes
 
 
 # Formats with a reader of their own, by `Document.binary_format` or by a suffix such as ".srt".

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from kotok.corpus import limits
-from kotok.corpus.formats import in_batches
-from kotok.corpus.tally import SKIPPED
+from kotok.corpus.batches import in_batches
+from kotok.corpus.reading import SKIPPED
 from kotok.errors import KotokError
 
 JOINS = ("paragraph", "file")

@@ -8,22 +8,23 @@ from typing import Any
 
 from kotok.corpus import limits
 from kotok.corpus.documents import BadDocument
-from kotok.corpus.encodings import BAD_BYTES
-from kotok.corpus.fields import Keys, Leaf, add_key, record_leaves
-from kotok.corpus.lines import Text
-from kotok.corpus.tally import SKIPPED
+from kotok.corpus.leaves import Keys, Leaf, add_key, record_leaves
+from kotok.corpus.lines import BAD_BYTES, Text
+from kotok.corpus.reading import SKIPPED
 
 _STARTS_LIKE_JSON = re.compile(
     r'\s*(\[\s*)*\{\s*"([^"\\\n]|\\.)*"\s*:|\s*\[\s*"([^"\\\n]|\\.)*"\s*[,\]]'
 )
 
-# ijson's parser would turn half of a surrogate pair into "?", so a noncharacter stands in for it.
+# ijson's parser would turn half of a surrogate pair into "?", so a stand-in replaces it.
 _ESCAPE = re.compile(
     r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)", re.ASCII
 )
 # Each alternative starts with a fixed character, which lets `re` scan several times as fast.
 _NOT_JSON = re.compile("(NaN|Infinity|-Infinity|\t\t*)")
-_HALF_A_PAIR, _UNDECODABLE = "\ufdd0", "\ufdd1"
+_HALF_A_PAIR, _UNDECODABLE = "\ufdd0kotok: half a pair\ufdd0", "\ufdd0kotok: bad bytes\ufdd0"
+
+_parse_json = json.JSONDecoder(strict=False).decode
 
 
 def starts_like_json(text: Text) -> bool:
@@ -35,13 +36,15 @@ def json_leaves(text: Text) -> Iterator[Leaf]:
     lines = [line for line in text.head_lines()[:100] if line.strip()]
     is_record = [_is_record(line) for line in lines]
     if len(lines) > 1 and (is_record[0] or is_record.count(True) > max(1, len(lines) / 2)):
+        text.reading.facts["format"] = "JSON Lines"
         return record_leaves(_read_records(text))
+    text.reading.facts["format"] = "JSON"
     return _stream_leaves(text)
 
 
 def _is_record(line: str) -> bool:
     try:
-        return isinstance(json.loads(line, strict=False), dict | list) or line[0] == '"'
+        return isinstance(_parse_json(line), dict | list) or line[0] == '"'
     except (ValueError, RecursionError):
         return False
 
@@ -53,7 +56,7 @@ def _read_records(text: Text) -> Iterator[tuple[str, object]]:
             if line is SKIPPED:
                 yield where, SKIPPED
             elif line.strip():
-                yield where, json.loads(line.lstrip("\ufeff"), strict=False)
+                yield where, _parse_json(line.lstrip("\ufeff"))
         except RecursionError:
             raise limits.too_deep(where) from None
         except ValueError as error:

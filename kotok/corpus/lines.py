@@ -1,52 +1,62 @@
-"""Reads a document line by line, whatever its encoding and line ends."""
+"""Reads a document as characters, or line by line."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import cast
 
 from kotok._util.progress import Advance, no_advance
 from kotok.corpus import limits
-from kotok.corpus.documents import Document, open_documents
-from kotok.corpus.encodings import BAD_BYTES, Decoder
-from kotok.corpus.tally import SKIPPED, Reading
+from kotok.corpus.documents import BadDocument, Document, open_documents
+from kotok.corpus.encodings import checked_encoding, detect_encoding
+from kotok.corpus.reading import SKIPPED, Reading
 from kotok.errors import KotokError
 
+BAD_BYTES = "\udfff"
+"""Stands for bytes that cannot be decoded. Valid bytes never decode to a lone surrogate."""
+MARK_BAD_BYTES = "kotok.mark"
+codecs.register_error(
+    MARK_BAD_BYTES, lambda error: (BAD_BYTES, cast(UnicodeDecodeError, error).end)
+)
+
 _HEAD_CHARS = 1 << 18
+_HEAD_LINES = 2000
 _LONE_CR = re.compile("\r[^\r\n]")
 
 
 class Text:
-    """The characters of a document. Bytes that cannot be decoded appear as `BAD_BYTES`."""
+    """The characters of a document, in `parts` that can be read once."""
 
     def __init__(self, document: Document, reading: Reading) -> None:
         self.name, self.reading = document.name, reading
-        self._decoder = Decoder(reading.encoding)
-        self.parts = self._warn_if_guessed(self._decoder.decode(document.blocks()))
+        self.encoding = reading.encoding and checked_encoding(reading.encoding)
+        self.met_bad_bytes = False
+        self.parts = _with_lf_line_ends(self._decode(document.blocks()))
 
     def head(self) -> str:
         """Return the start of the text without consuming it. On a pipe, this waits for input."""
-        parts: list[str] = []
-        size = 0
-        while size < _HEAD_CHARS and (part := next(self.parts, None)) is not None:
-            parts.append(part)
-            size += len(part)
-        self.parts = chain(parts, self.parts)
-        return "".join(parts)[:_HEAD_CHARS]
+        head = ""
+        while len(head) < _HEAD_CHARS and (part := next(self.parts, None)) is not None:
+            head += part
+        self.parts = chain([head], self.parts)
+        return head[:_HEAD_CHARS]
 
     def head_lines(self) -> list[str]:
-        """Return the lines of `head`, without a last line that may be incomplete."""
+        """Return the first lines, without a last line that may be incomplete."""
         head = self.head()
-        converted = "".join(_convert_line_ends(iter([head])))
-        lines = [line.rstrip("\r") for line in converted.split("\n")]
-        return lines[:-1] if len(head) == _HEAD_CHARS and len(lines) > 1 else lines
+        lines = head.split("\n", _HEAD_LINES)
+        if len(head) == _HEAD_CHARS and len(lines) > 1:
+            lines.pop()
+        return [line.rstrip("\r") for line in lines[:_HEAD_LINES]]
 
     def lines(self) -> Iterator[list[str]]:
         """Yield the lines without their ends, as many at a time as have arrived."""
         unfinished: list[str] = []
         size, number = 0, 1
-        for text in _convert_line_ends(self.parts):
+        for text in self.parts:
             *lines, rest = text.split("\n")
             if size + len(lines[0] if lines else rest) > limits.MAX_TEXT_CHARS:
                 raise limits.too_long(f"{self.name}, line {number}")
@@ -67,7 +77,7 @@ class Text:
         done = 0
         for lines in self.lines():
             start = 0
-            if self._decoder.met_bad_bytes:
+            if self.met_bad_bytes:
                 for index, line in enumerate(lines):
                     if BAD_BYTES in line:
                         yield lines[start:index]
@@ -79,19 +89,28 @@ class Text:
     def report_bad_bytes(self, line_number: int) -> None:
         self.reading.fault(
             "undecodable",
-            f"{self.name}, line {line_number}: the bytes are not valid {self._decoder.encoding}; "
+            f"{self.name}, line {line_number}: the bytes are not valid {self.encoding}; "
             "fix that line, or name the file's encoding with --encoding, or encoding= in Python",
         )
 
-    def _warn_if_guessed(self, parts: Iterator[str]) -> Iterator[str]:
-        for part in parts:
-            if self._decoder.encoding == "cp949" and not self.reading.encoding:
-                self.reading.tally.warn_once(
-                    "cp949",
-                    f"{self.name} is not UTF-8, so it is read as CP949; "
-                    "name its encoding to be sure",
-                )
-            yield part
+    def _decode(self, blocks: Iterator[bytes]) -> Iterator[str]:
+        for block in blocks:
+            self.encoding = self.encoding or detect_encoding(block)
+            self.reading.facts["encoding"] = self.encoding or "ascii"
+            if not self.encoding:
+                yield block.decode("ascii")
+                continue
+            if self.encoding == "cp949" and not self.reading.encoding:
+                message = "is not UTF-8, so it is read as CP949; name its encoding to be sure"
+                self.reading.tally.warn_once("cp949", f"{self.name} {message}")
+            parts = codecs.iterdecode(chain([block], blocks), self.encoding, MARK_BAD_BYTES)
+            try:
+                for index, part in enumerate(parts):
+                    self.met_bad_bytes |= BAD_BYTES in part
+                    yield part if index else part.removeprefix("\ufeff")
+            except UnicodeError as error:  # such as utf-16 with no byte order mark
+                message = f"{self.name} is not {self.encoding} ({error}); give another --encoding"
+                raise BadDocument(message) from None
 
 
 def read_lines(
@@ -104,25 +123,15 @@ def read_lines(
         yield from Text(document, Reading(encoding)).good_lines()
 
 
-def _convert_line_ends(texts: Iterator[str]) -> Iterator[str]:
+def _with_lf_line_ends(parts: Iterator[str]) -> Iterator[str]:
     """Turn CR into LF, but only in a file whose start has no LF, or hardly any.
 
     In any other file a lone CR is text, so that line numbers agree with `wc -l` and `paste`.
     """
-    head: list[str] = []
-    size = 0
-    for text in texts:
-        head.append(text)
-        if "\n" in text:
-            # An editor may have added the last LF, or a cell may contain an LF.
-            if len(_LONE_CR.findall(text)) > max(10, 3 * text.count("\n")):
-                break
-            yield from chain(head, texts)
-            return
-        size += len(text)
-        if text.count("\r") > 100 or size > limits.MAX_TEXT_CHARS:
-            break
-    translator = io.IncrementalNewlineDecoder(None, translate=True)
-    for text in chain(head, texts):
-        yield translator.decode(text)
-    yield translator.decode("", final=True)
+    first = next(parts, "")
+    parts = chain([first], parts)
+    # An editor may have added the last LF, or a cell may hold an LF.
+    most_crs = max(10, 3 * first.count("\n")) if "\n" in first else 0
+    if len(_LONE_CR.findall(first)) > most_crs:
+        parts = map(io.IncrementalNewlineDecoder(None, translate=True).decode, parts)
+    yield from parts

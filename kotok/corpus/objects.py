@@ -3,13 +3,14 @@
 import os
 import re
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
-from kotok.corpus.fields import check_text, field_texts, record_leaves
-from kotok.corpus.formats import in_batches
-from kotok.corpus.tally import SKIPPED, Reading
+from kotok.corpus.batches import in_batches
+from kotok.corpus.fields import field_texts
+from kotok.corpus.leaves import check_text, record_leaves
+from kotok.corpus.reading import SKIPPED, Reading
 from kotok.errors import KotokError
 
 _FILE_NAME = re.compile(r"(?i)[^\n]*\S\.(txt|csv|tsv|jsonl?|parquet|xlsx|gz|bz2|xz|zst|zip|md)")
@@ -37,9 +38,7 @@ def as_items(source: Any) -> Iterator[Any]:
     return iter(source)
 
 
-def item_texts(
-    items: Iterator[Any], columns: Sequence[str], kind: str | None, reading: Reading
-) -> Iterator[list[str]]:
+def item_texts(items: Iterator[Any], reading: Reading) -> Iterator[list[str]]:
     head = list(islice(items, 3))
     items = chain(head, items)
     if head and (isinstance(head[0], Mapping) or hasattr(head[0], "__dataclass_fields__")):
@@ -47,11 +46,11 @@ def item_texts(
             (f"the record at index {index}", getattr(item, "__dict__", None) or item)
             for index, item in enumerate(items)
         )
-        return in_batches(field_texts("the corpus", record_leaves(records), columns, reading))
-    if kind != "text":
+        return in_batches(field_texts("the corpus", record_leaves(records), reading))
+    if reading.format != "text":
         _refuse_file_names(head)
         _refuse_rows(head)
-    if columns and head:
+    if reading.columns and head:
         raise KotokError("the corpus has texts, not records with columns; leave out column=")
     return in_batches(_check_item(index, item, reading) for index, item in enumerate(items))
 

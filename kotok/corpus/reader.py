@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import reprlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -15,15 +16,17 @@ from kotok._util.progress import Advance, no_advance, progress_bar
 from kotok.corpus.batches import Batch
 from kotok.corpus.documents import BadDocument, Document, open_documents
 from kotok.corpus.encodings import checked_encoding
-from kotok.corpus.formats import FORMATS, document_texts
+from kotok.corpus.formats import FORMATS, document_texts, holds_counts
 from kotok.corpus.joining import JOINS, join_lines
 from kotok.corpus.objects import as_items, item_texts
 from kotok.corpus.paths import STANDARD_INPUT, Listing, total_bytes
+from kotok.corpus.reading import SKIPPED, Reading
 from kotok.corpus.selection import SeenTexts, is_in_sample, text_hash
-from kotok.corpus.tally import SKIPPED, Reading, Tally
+from kotok.corpus.tally import Tally
 from kotok.errors import KotokError, warn
 
-COUNTS_START = b'{"format": "kotok-counts"'
+_FORMAT_OPTIONS = ("format", "header", "delimiter", "quoting", "encoding")
+READING_OPTIONS = ("column", *_FORMAT_OPTIONS, "skip_bad")
 
 Source = str | os.PathLike[str] | Iterable[Any]
 """A path, or any iterable of `Path`s and `Corpus`es, of texts, or of records."""
@@ -45,6 +48,10 @@ class Corpus:
             `"data.text"`, or a list of these. By default, kotok detects the column.
         format: `"text"` to read whole lines, `"table"` or `"json"`. By default, kotok detects the
             format of each file.
+        header: Whether tables have a header row. By default, kotok asks unless it is plain.
+        delimiter: The character between the cells of a table. By default, kotok detects it.
+        quoting: Whether quotes enclose cells, as in CSV, or are part of the text, as in many TSV
+            files. By default, a TSV file's first quotes decide.
         encoding: The encoding of the files. By default, kotok detects UTF-8, UTF-16, UTF-32 and
             CP949.
         skip_bad: Whether to skip undecodable lines, broken rows and unreadable files with a
@@ -76,6 +83,9 @@ class Corpus:
     _: KW_ONLY
     column: str | int | Sequence[str | int] | None = None
     format: str | None = None
+    header: bool | None = None
+    delimiter: str | None = None
+    quoting: bool | None = None
     encoding: str | None = None
     skip_bad: bool = False
     join: str | None = None
@@ -97,8 +107,11 @@ class Corpus:
             arguments.check_choice("join", self.join, JOINS)
         if self.encoding is not None:
             checked_encoding(self.encoding)
-        arguments.check_flag("skip_bad", self.skip_bad)
-        arguments.check_flag("dedup", self.dedup)
+        if self.delimiter is not None and not re.fullmatch(r'[^"\r\n\0]', str(self.delimiter)):
+            raise KotokError(f"the delimiter is {self.delimiter!r}; give one character, such as ;")
+        for flag in ("header", "quoting", "skip_bad", "dedup"):
+            if getattr(self, flag) is not None:
+                arguments.check_flag(flag, getattr(self, flag))
         self.weight = arguments.check_whole_number("the weight", self.weight, 1, 1_000_000)
         self.sample = arguments.check_number("the sample", self.sample, 1e-9, 1)
 
@@ -124,10 +137,11 @@ class Corpus:
         return f"<kotok.Corpus {reprlib.repr(self.source)}>"
 
 
-class _Part(NamedTuple):
-    """Either files or Python objects, and the corpus whose options apply to them."""
+class Part(NamedTuple):
+    """Either files or Python objects, and the options that apply to them."""
 
     corpus: Corpus
+    reading: Reading
     files: list[Path]
     items: Iterator[Any] | None
 
@@ -140,11 +154,11 @@ class Reader:
         self.tally = Tally()
         self.input = Input("part of the corpus", [])
         """For `check_outputs`."""
-        self._parts = list(self._parts_of(Corpus(source, column=column, encoding=encoding)))
+        self.parts = list(self._parts_of(Corpus(source, column=column, encoding=encoding)))
 
     @property
     def files(self) -> list[Path]:
-        return [file for part in self._parts for file in part.files]
+        return [file for part in self.parts for file in part.files]
 
     def batches(
         self,
@@ -158,13 +172,14 @@ class Reader:
         With `keeps_places`, blank texts are kept, and an empty text replaces each skipped text.
         `on_counts` is called with each file of saved counts, and its weight.
         """
-        has_items = any(part.items for part in self._parts)
+        has_items = any(part.items for part in self.parts)
         total, unit = (None, " texts") if has_items else (total_bytes(self.files), "B")
         with contextlib.ExitStack() as stack:
             advance = stack.enter_context(progress_bar(label or "", total, unit, bool(label)))
-            has_dedup = any(part.corpus.dedup for part in self._parts)
+            has_dedup = any(part.corpus.dedup for part in self.parts)
             seen = stack.enter_context(contextlib.closing(SeenTexts())) if has_dedup else None
-            for part in self._parts:
+            for part in self.parts:
+                part.reading.shows_notes = bool(label)
                 for texts in self._read_part(part, advance, has_items, on_counts):
                     if not keeps_places:
                         texts = self._select(part.corpus, texts, seen)
@@ -175,29 +190,31 @@ class Reader:
         if self.tally.faults:
             warn(f"bad input was skipped, starting with: {'; '.join(self.tally.faults)}")
 
-    def _parts_of(self, corpus: Corpus) -> Iterator[_Part]:
+    def _parts_of(self, corpus: Corpus) -> Iterator[Part]:
         source = corpus.source
         if isinstance(source, str | os.PathLike):
             source = [Path(source)] if os.fspath(source) else []
         items = iter([source]) if isinstance(source, Corpus) else as_items(source)
         head = list(islice(items, 1))
+        options = {name: getattr(corpus, name) for name in (*_FORMAT_OPTIONS, "skip_bad")}
+        reading = Reading(columns=corpus._columns, tally=self.tally, **options)
         if not (head and isinstance(head[0], os.PathLike | Corpus)):
             self.input.files.extend(file_behind(source))
-            yield _Part(corpus, [], chain(head, items))
+            yield Part(corpus, reading, [], chain(head, items))
             return
         for item in chain(head, items):
             if isinstance(item, Corpus):
                 item._tally = self.tally
                 yield from self._parts_of(_inherit_options(corpus, item))
             elif isinstance(item, os.PathLike):
-                yield _Part(corpus, list(self._files_at(Path(item), corpus.skip_bad)), None)
+                yield Part(corpus, reading, list(self._files_at(Path(item), reading)), None)
             else:
                 raise KotokError(
                     f"the corpus mixes paths with {reprlib.repr(item)}; give only Paths or only "
                     "texts, or wrap each part in kotok.Corpus"
                 )
 
-    def _files_at(self, path: Path, skip_bad: bool) -> Iterator[Path]:
+    def _files_at(self, path: Path, reading: Reading) -> Iterator[Path]:
         listing = Listing(path)
         self.input.files.extend(listing.files)
         self.input.folders.extend(listing.folders)
@@ -207,30 +224,28 @@ class Reader:
                 yield file
             else:
                 message = f"{file} is a link to a missing file; fix or delete the link"
-                Reading(None, skip_bad, self.tally).fault("broken links", message)
+                reading.fault("broken links", message)
 
     def _read_part(
         self,
-        part: _Part,
+        part: Part,
         advance: Advance,
         advances_by_texts: bool,
         on_counts: Callable[[Document, int], None] | None,
     ) -> Iterator[list[str]]:
-        corpus = part.corpus
-        reading = Reading(corpus.encoding, corpus.skip_bad, self.tally)
+        corpus, reading = part.corpus, part.reading
 
         def on_bad(error: BadDocument) -> None:
             reading.fault("unreadable or partly read files", str(error))
 
         if part.items:
-            items = item_texts(part.items, corpus._columns, corpus.format, reading)
-            for texts in join_lines(items, corpus.join, "the corpus"):
+            for texts in join_lines(item_texts(part.items, reading), corpus.join, "the corpus"):
                 advance(len(texts))
                 yield texts
         advance_by_bytes = no_advance if advances_by_texts else advance
         for file in part.files:
             for document in open_documents(file, advance_by_bytes, on_bad):
-                if corpus.format != "text" and document.stream.peek(64).startswith(COUNTS_START):
+                if holds_counts(document, reading):
                     if on_counts is None or corpus.dedup or corpus.sample < 1:
                         raise KotokError(f"{document.name} has counts, not text; give the text")
                     on_counts(document, corpus.weight)
@@ -238,7 +253,7 @@ class Reader:
                     continue
                 self.tally.files += 1
                 try:
-                    batches = document_texts(document, corpus._columns, corpus.format, reading)
+                    batches = document_texts(document, reading)
                     yield from join_lines(batches, corpus.join, document.name)
                 except BadDocument as error:
                     on_bad(error)
@@ -271,13 +286,12 @@ def _count_skipped(texts: list[str]) -> int:
 
 
 def _inherit_options(outer: Corpus, inner: Corpus) -> Corpus:
+    unset = [name for name in (*_FORMAT_OPTIONS, "join") if getattr(inner, name) is None]
     return replace(
         inner,
+        **{name: getattr(outer, name) for name in unset},
         column=inner._columns or outer._columns,
-        format=inner.format or outer.format,
-        encoding=inner.encoding or outer.encoding,
         skip_bad=inner.skip_bad or outer.skip_bad,
-        join=inner.join or outer.join,
         weight=inner.weight * outer.weight,
         sample=inner.sample * outer.sample,
         dedup=inner.dedup or outer.dedup,

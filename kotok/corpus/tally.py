@@ -2,17 +2,10 @@
 
 from collections import Counter
 
-from kotok.errors import KotokError, warn
+from kotok.errors import warn
 
 _SHOWN = 3
-
-
-class _Skipped(str):
-    """The type of `SKIPPED`, so that `is` can distinguish it from other empty strings."""
-
-
-SKIPPED = _Skipped()
-"""An empty text that replaces a bad text, so that output lines still match input lines."""
+_MAX_REASONS = 12
 
 
 class Tally:
@@ -27,10 +20,30 @@ class Tally:
         """The causes of the first few faults that were skipped."""
         self._warned: set[str] = set()
 
+    def is_new_topic(self, topic: str) -> bool:
+        is_new = topic not in self._warned
+        self._warned.add(topic)
+        return is_new
+
     def warn_once(self, topic: str, message: str) -> None:
-        if topic not in self._warned:
-            self._warned.add(topic)
+        if self.is_new_topic(topic):
             warn(message)
+
+    def add_fault(self, kind: str, cause: str) -> None:
+        self.skipped[kind] += 1
+        if len(self.faults) < _SHOWN:
+            self.faults.append(cause)
+
+    def pass_over(self, column: str, count: int) -> None:
+        """Count texts in a column or field that is not read."""
+        reason = f"in {column!r}"
+        if reason not in self.skipped and len(self.skipped) >= _MAX_REASONS:
+            reason = "in other columns"
+        self.skipped[reason] += count
+
+    def describe_skipped(self) -> str:
+        reasons = (f"{count:,} {why}" for why, count in self.skipped.items() if count)
+        return ", ".join(reasons) or "nothing"
 
     def __str__(self) -> str:
         parts = [f"Read {_format_count(self.texts, 'text')} ({self.characters:,} characters)"]
@@ -42,32 +55,7 @@ class Tally:
         if self.counts_files:
             counts = f"{_format_count(self.counts_files, 'file')} of saved counts"
             parts = [*parts, "and", counts] if self.texts else ["Read", counts]
-        skipped = ", ".join(f"{count:,} {why}" for why, count in self.skipped.items() if count)
-        return f"{' '.join(parts)}; skipped {skipped or 'nothing'}"
-
-
-class Reading:
-    """The options for reading one corpus. It decides whether a fault stops the run."""
-
-    def __init__(
-        self, encoding: str | None = None, skip_bad: bool | None = None, tally: Tally | None = None
-    ) -> None:
-        """`skip_bad` is None where the user has no such option."""
-        self.encoding = encoding
-        self.tally = tally or Tally()
-        self._skip_bad = skip_bad
-
-    def fault(self, kind: str, message: str) -> None:
-        """Raise `message`, or with `skip_bad`, count one more skipped item of this `kind`."""
-        if self._skip_bad is None:
-            raise KotokError(message) from None
-        if not self._skip_bad:
-            as_lines = "" if kind == "undecodable" else "; --format text reads whole lines"
-            hint = f"--skip-bad, or skip_bad= in Python, skips it{as_lines}"
-            raise KotokError(f"{message} ({hint})") from None
-        self.tally.skipped[kind] += 1
-        if len(self.tally.faults) < _SHOWN:
-            self.tally.faults.append(message.partition("; ")[0])
+        return f"{' '.join(parts)}; skipped {self.describe_skipped()}"
 
 
 def _format_count(number: int, noun: str) -> str:

@@ -1,15 +1,21 @@
 """Detects the column or field that holds the text, if the choice is clear."""
 
+import functools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from kotok.corpus.tables import HEAD_ROWS, fold_name
+from kotok.corpus.headings import (
+    HANGUL,
+    MESSAGE_NAMES,
+    METADATA_NAMES,
+    TEXT,
+    TEXT_NAMES,
+    ends_like_sentence,
+    fold_name,
+)
+from kotok.corpus.reading import Reading
+from kotok.corpus.tables import HEAD_ROWS
 from kotok.errors import KotokError, nearest
-
-TEXT_NAMES = {
-    *("text", "texts", "document", "sentence", "sentences", "content", "contents", "body"),
-    *("review", "comment", "본문", "내용", "문장", "텍스트", "원문", "리뷰", "댓글"),
-}
 
 _WORD = re.compile(r"[^\W\d_]+")
 _MIN_PROSE_WORDS = 2.5
@@ -24,24 +30,33 @@ class NoSuchColumn(KotokError):
 
 
 def text_column(source: str, samples: Samples) -> str:
-    words = {name: _mean_words(values) for name, values in samples.items()}
-    prose = [name for name in samples if words[name] >= _MIN_PROSE_WORDS]
-    named = [name for name in samples if fold_name(name).rpartition(".")[2] in TEXT_NAMES]
-    # If another column has more words, a column named `text` may be only a label.
-    longest = [name for name in named if all(words[name] >= words[other] for other in prose)]
     if len(samples) == 1:
         return next(iter(samples))
-    if len(named) == len(longest) == 1:
+    words = {name: _mean_words(values) for name, values in samples.items()}
+    prose = [name for name in samples if words[name] >= _MIN_PROSE_WORDS]
+    named = [name for name in samples if _last_key(name) in TEXT_NAMES]
+    named = named or [name for name in samples if _last_key(name) in MESSAGE_NAMES]
+    # If another column has more words, a column named `text` may be only a label.
+    rivals = [name for name in prose if _last_key(name) not in METADATA_NAMES]
+    if len(named) == 1 and all(words[named[0]] >= words[rival] for rival in rivals):
         return named[0]
     candidates = prose or [name for name in samples if words[name] > 0]
-    # A column that is empty so far may hold the text further down.
-    has_empty = any(len(values) >= HEAD_ROWS and not any(values) for values in samples.values())
-    if len(candidates) == 1 and not (named or has_empty or _is_repetitive(samples[candidates[0]])):
+    if len(candidates) == 1 and not named and _has_no_rival(candidates[0], samples):
         return candidates[0]
     raise KotokError(
         f"cannot detect which column of {source} holds the text; choose with --column, or column= "
         f"in Python, from: {_list_columns(samples)}"
     )
+
+
+def pass_over(source: str, name: str, values: Iterable[str], reading: Reading) -> None:
+    """Report the texts among `values`, which are in a column that is not read."""
+    key = _last_key(name)
+    if key not in METADATA_NAMES and (texts := list(filter(TEXT.search, values))):
+        reading.tally.pass_over(name, len(texts))
+        if key in TEXT_NAMES and not reading.columns:
+            message = f"{source} also has text in {name!r}, which is not read; --column chooses"
+            reading.tally.warn_once("passed over", message)
 
 
 def has_prose(samples: Samples) -> bool:
@@ -54,6 +69,30 @@ def no_such_column(source: str, name: str, samples: Samples) -> NoSuchColumn:
     return NoSuchColumn(
         f"{source} has no column {name!r}{hint}; choose from: {_list_columns(samples)}"
     )
+
+
+@functools.lru_cache(maxsize=10_000)
+def _last_key(name: str) -> str:
+    return fold_name(name).rpartition(".")[2]
+
+
+def _has_no_rival(candidate: str, samples: Samples) -> bool:
+    """The column with the most words may hold the names of products, beside short reviews."""
+    is_sentences = _are_sentences(samples[candidate])
+    for name, values in samples.items():
+        if name == candidate or _last_key(name) in METADATA_NAMES or _is_repetitive(values):
+            continue
+        korean = list(filter(HANGUL.search, values))
+        is_labels = len(set(korean)) <= len(korean) / 2
+        if korean and (_are_sentences(korean) or not (is_sentences or is_labels)):
+            return False
+    # A column that is empty so far may hold the text further down.
+    has_empty = any(len(values) >= HEAD_ROWS and not any(values) for values in samples.values())
+    return not (has_empty or _is_repetitive(samples[candidate]))
+
+
+def _are_sentences(values: Sequence[str]) -> bool:
+    return sum(map(ends_like_sentence, values)) > len(list(filter(None, values))) / 3
 
 
 def _is_repetitive(values: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Reads user words from a file: a plain list, a Kiwi or MeCab dictionary, or a glossary table."""
+"""Reads user words from a file: a plain list, a glossary, or an analyzer's dictionary."""
 
 import csv
 import re
@@ -8,12 +8,14 @@ from pathlib import Path
 
 from kotok.core.user_words.entries import MAX_WORDS, TAGS, WordEntry, tag_name, too_many_words
 from kotok.corpus.binary_tables import read_sheets
-from kotok.corpus.delimited import guess_shape, read_delimited
+from kotok.corpus.delimited import read_delimited
 from kotok.corpus.documents import Document, open_documents
+from kotok.corpus.headings import fold_name
 from kotok.corpus.json_text import starts_like_json
 from kotok.corpus.lines import Text
-from kotok.corpus.tables import Table, fold_name
-from kotok.corpus.tally import Reading
+from kotok.corpus.reading import Reading
+from kotok.corpus.shapes import best_shape
+from kotok.corpus.tables import Table
 from kotok.errors import KotokError, warn
 
 _WORD_HEADINGS = ("word", "words", "term", "terms", "용어", "단어", "표제어")
@@ -24,22 +26,20 @@ _MAX_LINE_CHARS = 300
 
 _MECAB_ROW = re.compile(r'("([^"]|"")*"|[^,]*)(,\s*"?(\*|-?[0-9]*)"?\s*){3},\s*"?[A-Za-z]')
 _WITH_TAG = re.compile(rf"(.+?)\s*(?:[ /](?=NN[GP]$)|[,;]\s*)({'|'.join(TAGS)})")
+_WITH_TAG_AND_SCORE = re.compile(r"(.+?)[ ,;]+([A-Z_]{2,4}(?:-[IR])?)[ ,;]+[-+]?[0-9.]+")
 _COMMENT = re.compile(r"\t#| # ")
 _SCORE = re.compile(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?")
 _COMMA_BETWEEN_WORDS = re.compile(r"[^\W\d]\s*[,;]\s*[^\W\d]")
 # An analyzer's dictionary has such entries, but they are not words: particles, endings, affixes,
 # symbols, and several morphemes in one entry.
-_NON_WORD_TAG = re.compile(
-    r"(J[A-Z]{1,2}|E[A-Z]{1,2}|X[PS][A-Z]|V(X|CP|CN)|S[A-Z]{1,2}|[WZ]_[A-Z]+)|.*\+.*"
-)
+_NON_WORD_TAG = re.compile(r"J[A-Z]{1,2}|E[A-Z]{1,2}|X[PS][A-Z]|V(X|CP|CN)|S[A-Z]{1,2}|[WZ]_[A-Z]+")
 
 
 def read_entries(path: Path) -> Iterator[WordEntry]:
     skipped, has_words = [], False
     for document in open_documents(path):
         for entry in _document_entries(document):
-            tag = tag_name(entry.tag)
-            if tag not in TAGS and _NON_WORD_TAG.fullmatch(tag):
+            if _is_no_word(entry):
                 skipped.append(entry)
             else:
                 has_words = True
@@ -47,26 +47,36 @@ def read_entries(path: Path) -> Iterator[WordEntry]:
     if skipped:
         where, word, tag = skipped[0]
         warn(
-            f"{len(skipped):,} entries are particles, endings, affixes or several morphemes, and "
-            f"were left out of the user words; the first is {word!r} ({tag}) in {where}"
+            f"{len(skipped):,} entries are particles, endings, affixes, patterns or several "
+            f"morphemes, and were left out of the user words; the first is {word!r} ({tag}) "
+            f"in {where}"
         )
     if not has_words:
         raise KotokError(f"{path} has no user words; write one word on each line")
 
 
+def _is_no_word(entry: WordEntry) -> bool:
+    """Kiwi's `마트$<TAB>맛트/NNG` is a rule that respells the end of words."""
+    if "+" in entry.tag or ("/" in entry.tag and entry.word.endswith("$")):
+        return True
+    tag = tag_name(entry.tag)
+    return tag not in TAGS and bool(_NON_WORD_TAG.fullmatch(tag))
+
+
 def _document_entries(document: Document) -> Iterator[WordEntry]:
+    reading = Reading(columns=_WORD_HEADINGS, header=False)
     if document.binary_format == "xlsx":
-        for sheet in read_sheets(document, _WORD_HEADINGS, Reading()):
-            yield from _table_entries(sheet)
+        yield from _workbook_entries(list(read_sheets(document, reading)))
         return
-    text = Text(document, Reading())
+    text = Text(document, reading)
     if document.binary_format or "\0" in text.head() or starts_like_json(text):
         raise KotokError(f"{document.name} is not a list of words; write one word on each line")
     lines = [line.strip() for line in text.head_lines() if line.strip()]
     if not any(map(_MECAB_ROW.match, lines[:30])):
-        shape = guess_shape(text, _WORD_HEADINGS)
+        shape = best_shape(text)
         # In a plain list, a first line such as 용어 is a word, and not a header.
-        has_tag = any(cell.strip().partition("-")[0] in TAGS for cell in shape.header or ())
+        headings = shape.header.cells if shape.header else []
+        has_tag = any(cell.strip().partition("-")[0] in TAGS for cell in headings)
         if shape.is_named and (shape.width > 1 or document.suffix == ".csv") and not has_tag:
             yield from _table_entries(read_delimited(text, shape))
             return
@@ -79,6 +89,16 @@ def _document_entries(document: Document) -> Iterator[WordEntry]:
             raise _no_word_column(document.name)
     for number, line in _entry_lines(text):
         yield _line_entry(f"{text.name}, line {number}", line, document.suffix)
+
+
+def _workbook_entries(sheets: list[Table]) -> Iterator[WordEntry]:
+    """If a sheet has the heading of the words, sheets without it hold something else."""
+    has_heading = [bool(_columns_headed(sheet, _WORD_HEADINGS)) for sheet in sheets]
+    for sheet, is_glossary in zip(sheets, has_heading, strict=True):
+        if is_glossary or not any(has_heading):
+            yield from _table_entries(sheet)
+        else:
+            warn(f"{sheet.name} has no column headed `word` or `용어`, so it was left out")
 
 
 def _entry_lines(text: Text) -> list[tuple[int, str]]:
@@ -98,19 +118,34 @@ def _line_entry(where: str, line: str, suffix: str) -> WordEntry:
         return WordEntry(where, word, tag)
     word, *other_fields = (field.strip() for field in _COMMENT.split(line)[0].split("\t"))
     tag = " ".join(field for field in other_fields if field and not _SCORE.fullmatch(field))
-    if not tag and (tagged := _WITH_TAG.fullmatch(word)):
+    scored = _WITH_TAG_AND_SCORE.fullmatch(word)
+    if not tag and scored and _is_tag(scored[2]):
+        word, tag = scored.groups()
+    elif not tag and (tagged := _WITH_TAG.fullmatch(word)):
         word, tag = tagged.groups()
+    compound, *parts = word.split() or [""]
+    if len(parts) > 1 and "".join(parts) == compound:  # Nori lists a compound and then its parts
+        word = compound
     if suffix == ".csv" and len(word) > 2 and word[0] == word[-1] == '"':
         word = word[1:-1].replace('""', '"')
     # For a variant of a word, Kiwi puts the base form before the tag, as in 기생충/NNG.
-    return WordEntry(where, word, tag if "+" in tag else tag.rpartition("/")[2])
+    is_rule = "+" in tag or word.endswith("$")
+    return WordEntry(where, word, tag if is_rule else tag.rpartition("/")[2])
+
+
+def _is_tag(name: str) -> bool:
+    """Only tags of Korean words count, since a product's name may end like `Galaxy SE 2`."""
+    return tag_name(name) in TAGS and not name.startswith("S")
+
+
+def _columns_headed(table: Table, headings: tuple[str, ...]) -> list[int]:
+    return [index for index, name in enumerate(table.names) if fold_name(name) in headings]
 
 
 def _table_entries(table: Table) -> Iterator[WordEntry]:
-    headings = list(map(fold_name, table.names))
-    word_columns = [index for index, name in enumerate(headings) if name in _WORD_HEADINGS]
-    tag_columns = [index for index, name in enumerate(headings) if name in _TAG_HEADINGS]
-    if not word_columns and len(headings) > 1:
+    word_columns = _columns_headed(table, _WORD_HEADINGS)
+    tag_columns = _columns_headed(table, _TAG_HEADINGS)
+    if not word_columns and len(table.names) > 1:
         raise _no_word_column(table.name)
     for number, cells in table.rows:
         word = cells[word_columns[0] if word_columns else 0]

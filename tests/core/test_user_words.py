@@ -203,6 +203,33 @@ def test_what_only_an_analyzers_dictionary_can_hold_is_left_out_and_reported(wri
         assert checked_words(path, str, ()) == {"먹": "VV", "약": "NNG", "책": "NNG"}
 
 
+def test_lines_of_other_analyzers_dictionaries(write):
+    lines = [
+        "물빛정원 NNP 3.0",
+        "킹받 VA-R -2",
+        "달빛도서관 달빛 도서관",
+        "뚜벅 뚜벅",
+        "아이폰 SE 2",
+    ]
+    lines += ["고마버\t고맙/VA-I + 어/EF\t-5", "마트$\t맛트/NNG"]
+    with pytest.warns(KotokWarning, match="2 entries .* the first is '고마버'"):
+        words = checked_words(write("words.txt", "\n".join(lines)), str, ())
+    nouns = dict.fromkeys(["달빛도서관", "뚜벅 뚜벅", "아이폰 SE 2"], "NNG")
+    assert words == {"물빛정원": "NNP", "킹받": "VA", **nouns}
+
+
+def test_a_sheet_without_the_glossarys_heading_is_left_out_and_named(tmp_path):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.active.append(["용어", "뜻"])
+    book.active.append(["와파린", "약"])
+    book.create_sheet("정보").append(["작성자 홍길동"])
+    book.save(tmp_path / "a.xlsx")
+    with pytest.warns(KotokWarning, match="sheet 정보 .* left out"):
+        assert checked_words(tmp_path / "a.xlsx", str, ()) == {"와파린": "NNG"}
+
+
 @pytest.mark.parametrize(
     "text", ['["아스피린", "와파린"]', "약품명,성분\n타이레놀,아세트아미노펜\n"]
 )

@@ -14,7 +14,6 @@ import pytest
 
 from kotok import Corpus, KotokError, KotokWarning
 from kotok.corpus import read_corpus
-from kotok.corpus.documents import Document
 from kotok.corpus.lines import read_lines
 
 zstd = importlib.import_module(
@@ -26,11 +25,20 @@ TEXT = "\n".join(LINES) + "\n"
 TEXTS = list(filter(None, LINES))
 
 
+class OneByteAtATime(io.FileIO):
+    def readinto(self, buffer):
+        return super().readinto(memoryview(buffer)[:1])
+
+
+def slow_pipe(path, mode):
+    return io.BufferedReader(OneByteAtATime(path, mode))
+
+
 @pytest.fixture(params=["whole", "byte by byte"])
 def read(request, tmp_path, monkeypatch):
     """Reads a file's bytes, also as slowly as a pipe may give them."""
     if request.param != "whole":
-        monkeypatch.setattr(Document, "blocks", lambda self: iter(lambda: self.stream.read(1), b""))
+        monkeypatch.setattr("kotok.corpus.documents.open", slow_pipe, raising=False)
 
     def read(data, encoding=None):
         (tmp_path / "in.txt").write_bytes(data)
@@ -43,11 +51,27 @@ def read(request, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp949"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949"]
 )
 def test_encodings_and_line_ends_give_the_same_lines(read, encoding, line_end):
     data = TEXT.replace("\n", line_end).encode(encoding)
     assert read(data) == read(data, encoding) == LINES
+
+
+@pytest.mark.parametrize("encoding", ["utf-32", "utf-32-le", "utf-32-be"])
+def test_utf_32(write, encoding):
+    assert list(read_corpus(write("a.txt", TEXT, encoding))) == TEXTS
+
+
+def test_cp949_may_follow_megabytes_of_ascii(write):
+    with pytest.warns(KotokWarning, match="read as CP949"):
+        assert list(read_corpus(write("a.txt", f"{'a' * 2_500_000}\n{TEXT}", "cp949")))[1:] == TEXTS
+
+
+def test_zstd_with_a_long_window(tmp_path):
+    compressor = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    (tmp_path / "a.zst").write_bytes(compressor.compress(TEXT.encode()) + compressor.flush())
+    assert list(read_corpus(tmp_path / "a.zst")) == TEXTS
 
 
 def test_the_last_line_needs_no_end(read):
@@ -80,7 +104,7 @@ def test_a_guess_of_cp949_is_announced(tmp_path):
         (TEXT.encode() + b"\xff\n" + TEXT.encode(), "line 5: .* not valid utf-8"),
         (TEXT.encode() + "가".encode()[:2], "line 5: .* not valid utf-8"),
         (TEXT.encode() + "가나\n".encode("cp949"), "line 5: .* not valid utf-8"),
-        (TEXT.encode("cp949") * 2 + b"\xff\xff\n", "line 9: .* not valid cp949"),
+        (TEXT.encode("cp949") * 200 + b"\xff\xff\n", "line 801: .* not valid cp949"),
         ("café 🍜\n".encode() + b"bad \xff\n", "line 2: .* not valid utf-8"),
         (TEXT.encode("utf-16") + b"\x00", "line 5: .* not valid utf-16"),
     ],

@@ -125,7 +125,7 @@ def test_a_stopped_run_analyzes_only_what_is_left(
         yield from sample_lines[:30]
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("kotok.corpus.formats._BATCH_TEXTS", 1)
+    monkeypatch.setattr("kotok.corpus.batches._BATCH_TEXTS", 1)
     options = {"checkpoint": tmp_path / "work", "threads": 1}
     with pytest.raises(KeyboardInterrupt):
         kotok.train(stopping(), "mecab+bpe-700", **options)

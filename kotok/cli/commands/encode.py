@@ -13,12 +13,13 @@ from kotok._util.overwriting import check_standard_output
 from kotok._util.workers import run_in_order
 from kotok.cli import options
 from kotok.cli.console import note, piece_fields, write_bytes
-from kotok.cli.corpus_options import CORPUS_HELP, READING_OPTIONS, add_reading_options
+from kotok.cli.corpus_options import CORPUS_HELP, add_reading_options
 from kotok.cli.inputs import tokenizer_input
 from kotok.cli.options import add_flag, add_option
 from kotok.core.token_bytes import token_texts
 from kotok.corpus import Corpus, Reader
 from kotok.corpus.paths import STANDARD_INPUT
+from kotok.corpus.reader import READING_OPTIONS
 from kotok.loading import load
 from kotok.tokenizer import Tokenizer, codec_of
 
@@ -72,7 +73,8 @@ def run(arguments: argparse.Namespace) -> None:
     files = arguments.files or [STANDARD_INPUT]
     reading = options.values_of(arguments, *READING_OPTIONS)
     # Detecting the format reads ahead, so a line in a pipe would wait for its answer.
-    is_filter = files == [STANDARD_INPUT] and not (arguments.column or arguments.format)
+    names_layout = arguments.column or arguments.format or arguments.delimiter or arguments.header
+    is_filter = files == [STANDARD_INPUT] and not names_layout
     if is_filter:
         reading["format"] = "text"
     reader = Reader(Corpus(files, **reading))

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from kotok._util.overwriting import Input, check_outputs, check_standard_output
 from kotok.cli.console import note, write_lines
-from kotok.cli.corpus_options import CORPUS_HELP
+from kotok.cli.corpus_options import CORPUS_HELP, add_layout_options
 from kotok.cli.inputs import check_output_was_named, corpus_input, tokenizer_input
-from kotok.cli.options import add_encoding_option, add_flag, add_option, add_quiet_flag, values_of
+from kotok.cli.options import add_flag, add_option, add_quiet_flag, values_of
 from kotok.corpus import Corpus
+from kotok.corpus.reader import READING_OPTIONS
 from kotok.errors import KotokError, explain_os_errors
 from kotok.export import checked_exportable, export
 from kotok.export.folder_options import FolderOptions
@@ -44,9 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("checking the export")
     help = f"also check that the export gives the same ids on this corpus: {CORPUS_HELP}"
     add_option(group, "--check", "CORPUS", help, nargs="+", type=Path)
-    add_option(group, "--column", "NAME", "the text column of the --check corpus", action="append")
-    add_encoding_option(group)
-    add_flag(group, "--skip-bad", "skip broken rows and lines that cannot be decoded")
+    add_layout_options(group)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -93,7 +92,9 @@ def _texts_to_check(arguments: argparse.Namespace) -> list[str] | None:
     """Read the texts into a list, since they are used twice and a pipe can be read only once."""
     if not arguments.check:
         return None
-    texts = list(Corpus(arguments.check, **values_of(arguments, "column", "encoding", "skip_bad")))
+    reading = values_of(arguments, *READING_OPTIONS)
+    del reading["format"]  # the format of the output
+    texts = list(Corpus(arguments.check, **reading))
     if not texts:
         raise KotokError("there is no text to check on; give --check a corpus that is not empty")
     return texts

@@ -13,8 +13,8 @@ from kotok.compare.options import CompareOptions
 from kotok.corpus.documents import open_documents
 from kotok.corpus.formats import document_tables
 from kotok.corpus.lines import read_lines
+from kotok.corpus.reading import Reading
 from kotok.corpus.tables import Table
-from kotok.corpus.tally import Reading
 from kotok.errors import KotokError
 
 BY_MECAB = "MeCab-ko"
@@ -127,7 +127,7 @@ def _read_examples(path: Path, reading: Reading) -> list[Example]:
 def _read_pairs(path: Path, reading: Reading, columns: _TwoColumns) -> Iterator[tuple[str, str]]:
     """Yield the cells of two columns of a table, and skip rows where either cell is empty."""
     for document in open_documents(path):
-        for table in document_tables(document, {*columns[0], *columns[1]}, reading):
+        for table in document_tables(document, [*columns[0], *columns[1]], reading):
             first, second = (_find_column(table, names) for names in columns)
             for _, cells in table.rows:
                 if cells and cells[first].strip() and cells[second].strip():

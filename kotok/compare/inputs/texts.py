@@ -18,12 +18,12 @@ from kotok.compare.options import CompareOptions
 from kotok.compare.scores import ALL
 from kotok.corpus import Corpus, Reader
 from kotok.corpus.paths import STANDARD_INPUT, corpus_files
+from kotok.corpus.reader import READING_OPTIONS
 from kotok.errors import KotokError
 
 _MAX_DOMAINS = 30
 _HELD_OUT_ONE_IN = 10
 _MAX_SHARED_LINES = 0.05
-_READING_OPTIONS = ("column", "format", "encoding", "skip_bad")
 _COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst", ".zip"}
 _FORMAT_SUFFIXES = {".txt", ".tsv", ".csv", ".json", ".jsonl", ".parquet", ".xlsx", ".conllu"}
 
@@ -92,7 +92,7 @@ def read_texts(options: CompareOptions, log: Callable[[str], None]) -> Texts:
     logged: set[tuple[Path, ...]] = set()
 
     def read(files: list[Path]) -> Iterator[str]:
-        reading = {name: getattr(options, name) for name in _READING_OPTIONS}
+        reading = {name: getattr(options, name) for name in READING_OPTIONS}
         reader = Reader(Corpus(files, **reading))
         for batch in reader.batches(None if options.quiet else "Reading"):
             yield from batch.texts

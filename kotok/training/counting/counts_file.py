@@ -10,7 +10,7 @@ from itertools import chain, islice
 from kotok._util.atomic_write import write_atomically
 from kotok.corpus.documents import Document
 from kotok.corpus.lines import Text
-from kotok.corpus.tally import Reading
+from kotok.corpus.reading import Reading
 from kotok.errors import KotokError
 from kotok.text.chunks import WHITE_SPACE
 from kotok.training.counting.table import UnitCount
