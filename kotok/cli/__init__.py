@@ -10,6 +10,7 @@ from kotok.cli.console import OneLineParser, note, run_command
 
 # Each is the name of a module in commands/. `kotok --help` lists them in this order.
 _COMMANDS = (
+    "inspect",
     "train",
     "extend",
     "terms",

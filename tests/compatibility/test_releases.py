@@ -12,7 +12,21 @@ RELEASES_FOLDER = Path(__file__).parents[1] / "data" / "releases"
 RELEASES = sorted(folder.name for folder in RELEASES_FOLDER.iterdir())
 
 # Public names, parameters and flags that no release has yet. Freezing a release empties this.
-UNRELEASED = set()
+TABLE_OPTIONS = ("header", "delimiter", "quoting")
+TABLE_FLAGS = ("--header", "--no-header", "--delimiter", "--quoting", "--no-quoting")
+READING_COMMANDS = ("train", "extend", "terms", "count", "encode", "pack", "export", "compare")
+INSPECT_FLAGS = ("--column", "--format", "--encoding", "--skip-bad", "--weight", "--sample")
+UNRELEASED = {
+    *(f"kotok.Corpus({name})" for name in TABLE_OPTIONS),
+    *(f"kotok.Corpus.{name}" for name in TABLE_OPTIONS),
+    *(f"<corpus>.{name}" for name in TABLE_OPTIONS),
+    *(f"kotok {command} {flag}" for command in READING_COMMANDS for flag in TABLE_FLAGS),
+    *(f"kotok inspect {flag}" for flag in (*TABLE_FLAGS, *INSPECT_FLAGS)),
+    *(
+        f"kotok inspect {flag}"
+        for flag in ("argument 1", "--dedup", "-q", "--quiet", "-h", "--help")
+    ),
+}
 
 
 def frozen(release, name):
