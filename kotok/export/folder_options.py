@@ -46,7 +46,8 @@ class FolderOptions:
         check_flag("parse_special_tokens", self.parse_special_tokens)
         check_flag("with_kotok", self.with_kotok)
         if self.max_length is not None:
-            check_whole_number("max_length", self.max_length, 1, 1_000_000_000)
+            max_length = check_whole_number("max_length", self.max_length, 1, 1_000_000_000)
+            object.__setattr__(self, "max_length", max_length)
         if self.chat_template is not None:
             check_text(self.chat_template, "the chat template")
             if "{{" not in self.chat_template and "{%" not in self.chat_template:

@@ -166,10 +166,8 @@ class Learner(ABC):
     name: ClassVar[str]
 
     def __init__(self, vocab_size: int, *, min_count: int = 1) -> None:
-        check_whole_number("the vocabulary size", vocab_size, 1, MAX_VOCAB_SIZE)
-        check_whole_number("min_count", min_count, 1, 10**12)
-        self.vocab_size = vocab_size
-        self.min_count = min_count
+        self.vocab_size = check_whole_number("the vocabulary size", vocab_size, 1, MAX_VOCAB_SIZE)
+        self.min_count = check_whole_number("min_count", min_count, 1, 10**12)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.vocab_size})"

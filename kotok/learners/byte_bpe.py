@@ -37,7 +37,7 @@ class ByteBpeLearner(Learner):
     def learn(
         self, unit_counts: Mapping[str, int], constraints: Constraints = NO_CONSTRAINTS
     ) -> ByteBpe:
-        check_unit_counts(unit_counts, constraints)
+        unit_counts = check_unit_counts(unit_counts, constraints)
         white_space = [piece for piece in constraints.white_space_pieces if len(piece.encode()) > 1]
         fixed_ids = constraints.fixed_ids + len(white_space)
         room = self._ids_left(fixed_ids, "the special tokens, the bytes and white space")

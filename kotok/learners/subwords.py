@@ -20,7 +20,7 @@ class SubwordLearner(Learner):
     ) -> None:
         super().__init__(vocab_size, min_count=min_count)
         if character_coverage is not None:
-            check_number("character_coverage", character_coverage, 0.5, 1)
+            character_coverage = check_number("character_coverage", character_coverage, 0.5, 1)
         self.character_coverage = character_coverage
 
     def settings(self) -> dict[str, Any]:
@@ -30,7 +30,7 @@ class SubwordLearner(Learner):
     def learn(
         self, unit_counts: Mapping[str, int], constraints: Constraints = NO_CONSTRAINTS
     ) -> Model:
-        check_unit_counts(unit_counts, constraints)
+        unit_counts = check_unit_counts(unit_counts, constraints)
         char_counts = count_characters(unit_counts, constraints)
         covered = choose_alphabet(
             char_counts, self.character_coverage, self.vocab_size, constraints.decomposed

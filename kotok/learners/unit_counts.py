@@ -17,10 +17,15 @@ _UNIT = re.compile(f" ?[^{WHITE_SPACE}\ud800-\udfff]+")
 _MARKED_UNIT = re.compile("▁[^▁]")
 
 
-def check_unit_counts(unit_counts: Mapping[str, int], constraints: Constraints) -> None:
-    """Raise for a bad entry. There may be millions, so the loops run in C until one is bad."""
+def check_unit_counts(
+    unit_counts: Mapping[str, int], constraints: Constraints
+) -> Mapping[str, int]:
+    """Raise for a bad entry. There may be millions, so the loops run in C until one is bad.
+
+    Return the counts as Python's numbers, since sums of NumPy's can overflow.
+    """
     if constraints.from_corpus:
-        return
+        return unit_counts
     if not isinstance(unit_counts, Mapping):
         raise KotokError(
             f"learn got {reprlib.repr(unit_counts)}; give a dict from each unit to its count"
@@ -33,6 +38,7 @@ def check_unit_counts(unit_counts: Mapping[str, int], constraints: Constraints) 
             f"the ▁ of {reprlib.repr(marked_unit)} is read as text, and no piece will hold it; "
             "to mark the start of a word, put a space in its place"
         )
+    return dict(zip(unit_counts, map(int, unit_counts.values()), strict=True))
 
 
 def _check_units(unit_counts: Mapping[str, int]) -> None:

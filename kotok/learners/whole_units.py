@@ -33,7 +33,7 @@ class WholeUnitLearner(Learner):
     def learn(
         self, unit_counts: Mapping[str, int], constraints: Constraints = NO_CONSTRAINTS
     ) -> WholeUnits:
-        check_unit_counts(unit_counts, constraints)
+        unit_counts = check_unit_counts(unit_counts, constraints)
         white_space = constraints.white_space_pieces
         fixed_ids = constraints.fixed_ids + len(white_space)
         room = self._ids_left(fixed_ids, "the special tokens, bytes and white space")

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from kotok._util.arguments import plain_number
 from kotok.models.base import Model
 
 UNKNOWN_PENALTY = 10.0
@@ -44,8 +45,10 @@ class Unigram(Model):
 
     def __init__(self, pieces: Sequence[str], scores: Sequence[float]) -> None:
         super().__init__(pieces)
+        if isinstance(scores, list | tuple) or getattr(scores, "ndim", None) == 1:
+            scores = [score if type(score) is float else plain_number(score) for score in scores]
         if not (
-            isinstance(scores, list | tuple)
+            isinstance(scores, list)
             and len(scores) == len(pieces)
             and all(isinstance(score, int | float) and abs(score) < MAX_SCORE for score in scores)
         ):

@@ -24,7 +24,7 @@ class ShortenRepeats(Normalizer):
     name = "repeats"
 
     def __init__(self, keep: int = 3) -> None:
-        check_whole_number("keep", keep, 1, 1000)
+        keep = check_whole_number("keep", keep, 1, 1000)
         self.keep = keep
         self._long_run = re.compile(rf"(([^\d\s])\2{{{keep - 1}}})\2+")
 

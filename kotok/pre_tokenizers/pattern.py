@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from kotok._util.arguments import plain_number
 from kotok._util.texts import check_text
 from kotok.errors import KotokError
 from kotok.pre_tokenizers.base import PreTokenizer
@@ -48,6 +49,7 @@ class Regex(PreTokenizer):
     def __init__(self, pattern: str | None = None, *, digits: int | None = None) -> None:
         import regex
 
+        digits = plain_number(digits)
         if pattern is None:
             if digits is not None and (type(digits) is not int or digits not in (1, 3)):
                 raise KotokError(f"digits is {digits!r}; choose from: 1, 3")

@@ -93,7 +93,7 @@ def make_layout(
     special_tokens: Iterable[str], reserved: int, spaces: str, byte_fallback: bool
 ) -> Layout:
     """Check these arguments of `kotok.train`, and return their layout."""
-    check_whole_number("reserved", reserved, 0, 1_000_000)
+    reserved = check_whole_number("reserved", reserved, 0, 1_000_000)
     check_choice("spaces option", spaces, SPACE_MARKS)
     check_flag("byte_fallback", byte_fallback)
     tokens = checked_special_tokens(special_tokens, spaces)
