@@ -147,7 +147,9 @@ def _unsaved_parameters(stage: Stage) -> list[str]:
 
 
 def _is_users_code(method: object) -> bool:
-    return getattr(method, "__module__", "kotok").partition(".")[0] != "kotok"
+    # A method of `object` has no __module__. A function that `exec` made may have None there.
+    module = getattr(method, "__module__", "kotok") or ""
+    return module.partition(".")[0] != "kotok"
 
 
 def _has_same_attributes(stage: Stage, rebuilt: Stage) -> bool:

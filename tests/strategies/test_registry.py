@@ -182,3 +182,19 @@ def test_a_result_of_the_wrong_type_names_the_stage(stage, method, result, monke
 def test_a_bad_stage_gets_cause_and_cure(stage, message):
     with pytest.raises(KotokError, match=message):
         kotok.register(stage)
+
+
+def test_a_stage_whose_init_has_no_module_is_checked_as_a_users(own_registry):
+    class Made(normalizers.Normalizer):
+        name = "made_by_exec"
+
+        def __init__(self, size=1):
+            self.size = size
+
+        def normalize(self, text):
+            return text
+
+    Made.__init__.__module__ = None
+    kotok.register(Made)
+    with pytest.raises(KotokError, match="size"):
+        kotok.Pipeline(Made(), pre_tokenizers.Eojeol(), learners.BpeLearner(300))
