@@ -2,10 +2,9 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from kotok._util.arguments import plain_number
 from kotok.errors import KotokError
-from kotok.model_input.placement import Array, PlacedTexts
+from kotok.model_input.placement import Array, PlacedTexts, in_text_order
 from kotok.model_input.spans import Misfit, MisfitHandler, TokenSpans, checked_list, checked_span
 from kotok.normalizers.base import Span
 
@@ -39,7 +38,7 @@ def label_answers(batch: PlacedTexts, answers: Any, default: Array, on_misfit: s
         token_spans, rows = TokenSpans(batch.texts[example]), batch.placements[example]
         span = checked_span(answer, token_spans.text, example, with_kind=False)
         tokens = token_spans.tokens_of(span)
-        is_accepted = handler.accepts(token_spans, span, tokens, rows)
+        is_accepted = handler.accepts(token_spans, span, tokens, in_text_order(rows))
         for row in rows:
             if not (tokens and row.holds(tokens)):
                 continue
@@ -64,7 +63,7 @@ def read_answers(batch: PlacedTexts, starts: Any, ends: Any) -> list[Span | None
 
 
 def _checked_positions(name: str, positions: Any, count: int) -> list[int]:
-    checked = checked_list(name, positions, count, "row")
-    if not all(isinstance(position, int | np.integer) for position in checked):
+    checked = list(map(plain_number, checked_list(name, positions, count, "row")))
+    if not all(isinstance(position, int) for position in checked):
         raise KotokError(f"{name} must be whole numbers; for logits, give logits.argmax(-1)")
     return checked

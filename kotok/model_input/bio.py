@@ -2,13 +2,15 @@
 
 import re
 import reprlib
+from bisect import bisect_left
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from kotok.errors import KotokError
-from kotok.model_input.placement import Array, PlacedTexts, Placement
+from kotok.model_input.placement import Array, PlacedTexts, Placement, in_text_order
 from kotok.model_input.spans import Misfit, MisfitHandler, TokenSpans, checked_list, checked_span
 from kotok.normalizers.base import Span
 
@@ -42,7 +44,7 @@ def label_entities(batch: PlacedTexts, spans: Any, names: Any, on_misfit: str) -
     handler = MisfitHandler(on_misfit)
     labels = np.full(batch.shape, IGNORED, np.int64)
     for example, entities in enumerate(checked_list("spans", spans, len(batch.texts))):
-        aligned, rows = batch.texts[example], batch.placements[example]
+        aligned, rows = batch.texts[example], in_text_order(batch.placements[example])
         token_spans = TokenSpans(aligned)
         text_labels = np.full(len(aligned.ids), label_ids["O"], np.int64)
         accepted = []
@@ -58,10 +60,9 @@ def label_entities(batch: PlacedTexts, spans: Any, names: Any, on_misfit: str) -
                 text_labels[tokens.start : tokens.stop] = IGNORED
         for row in rows:
             labels[row.row, row.columns] = text_labels[row.tokens.start : row.tokens.stop]
-            for tokens in accepted:
+            for tokens in _cut_by_edges(accepted, row):
                 start, stop = max(tokens.start, row.tokens.start), min(tokens.stop, row.tokens.stop)
-                if start < stop and not row.holds(tokens):  # the row has only part of the entity
-                    labels[row.row, row.column(start) : row.column(stop)] = IGNORED
+                labels[row.row, row.column(start) : row.column(stop)] = IGNORED
     return BioLabels(labels, handler.report())
 
 
@@ -74,6 +75,14 @@ def read_entities(batch: PlacedTexts, labels: Any, names: Any, strict: bool) -> 
         tags = ["O" if label == IGNORED else names[label] for label in text_labels]
         entities.append(_group_tags(TokenSpans(aligned), tags, strict))
     return entities
+
+
+def _cut_by_edges(entities: list[range], row: Placement) -> Iterator[range]:
+    """Yield the entities of which the row has only a part. `entities` are in order."""
+    for edge in (row.tokens.start, row.tokens.stop):
+        index = bisect_left(entities, edge, key=lambda tokens: tokens.start) - 1
+        if index >= 0 and edge < entities[index].stop:
+            yield entities[index]
 
 
 def _merge_rows(labels: Array, rows: list[Placement], token_count: int) -> list[int]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kotok._util.arguments import check_choice, check_flag, thread_count
+from kotok._util.arguments import check_choice, check_flag, plain_number, thread_count
 from kotok._util.texts import check_text, refuse_columns
 from kotok.core.codec import Codec
 from kotok.core.vocabulary import Vocabulary
@@ -35,7 +35,7 @@ class Padding:
             token = next((name for name in (*_PAD_TOKENS, *special) if name in special), None)
         # If there is no special token, any id will do, because the attention mask hides it.
         self.id = vocabulary.special_id(token) or 0
-        self.fixed_width = max_length if to == "max_length" else None
+        self.fixed_width = plain_number(max_length) if to == "max_length" else None
         self.side = side
 
 
@@ -50,6 +50,7 @@ def build_batch(
     threads: int | None,
 ) -> ModelInput:
     check_flag("offsets", offsets)
+    threads = thread_count(threads)
     # A group is all first texts, or all second texts. `aligned` and `ids` have a list for each.
     groups = [_checked_texts("texts", texts)]
     if pairs is not None:
@@ -64,7 +65,7 @@ def build_batch(
         aligned = [[AlignedText(text, *codec.align(text)) for text in group] for group in groups]
         ids = [[text.ids for text in group] for group in aligned]
     else:
-        ids = [codec.encode_batch(group, thread_count(threads), None, None) for group in groups]
+        ids = [codec.encode_batch(group, threads, None, None) for group in groups]
 
     rows = [
         (example, kept)

@@ -1,5 +1,6 @@
 """Records where each token is: in its text, and in the padded rows."""
 
+from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,17 @@ class Placement(NamedTuple):
 
     def holds(self, tokens: range) -> bool:
         return self.tokens.start <= tokens.start and tokens.stop <= self.tokens.stop
+
+
+def any_row_holds(rows: list[Placement], tokens: range) -> bool:
+    """`rows` are those of one text, from `in_text_order`. A later row also ends later."""
+    index = bisect_right(rows, tokens.start, key=lambda row: row.tokens.start) - 1
+    return index >= 0 and rows[index].holds(tokens)
+
+
+def in_text_order(rows: list[Placement]) -> list[Placement]:
+    """With `truncation_side="left"`, a text's rows start from its end."""
+    return sorted(rows, key=lambda row: row.tokens.start)
 
 
 class PlacedTexts(NamedTuple):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from kotok._util.arguments import check_choice
 from kotok.errors import KotokError, warn
-from kotok.model_input.placement import AlignedText, Placement
+from kotok.model_input.placement import AlignedText, Placement, any_row_holds
 from kotok.normalizers.base import Span
 
 
@@ -91,9 +91,12 @@ class MisfitHandler:
         self._first_problem = ""
 
     def accepts(self, spans: TokenSpans, span: Span, tokens: range, rows: list[Placement]) -> bool:
-        """Return whether `tokens` should get the labels of `span`, and record any misfit."""
+        """Return whether `tokens` should get the labels of `span`, and record any misfit.
+
+        `rows` must be in the order of `in_text_order`.
+        """
         labelled = spans.span_of(tokens)
-        fits_in_a_row = any(row.holds(tokens) for row in rows)
+        fits_in_a_row = any_row_holds(rows, tokens)
         if labelled == span and fits_in_a_row:
             return True
         if tokens and not fits_in_a_row:

@@ -32,10 +32,10 @@ class Truncation:
             if overlap is not None or (which, side) != ("longest", "right"):
                 raise KotokError("truncation and overlap need a length; give max_length")
             return
-        check_whole_number("max_length", max_length, len(template), _MAX_LENGTH)
+        max_length = check_whole_number("max_length", max_length, len(template), _MAX_LENGTH)
         self._room = max_length - len([part for part in template if part.text is None])
         if overlap is not None:
-            check_whole_number("overlap", overlap, 0, self._room - 1)
+            self._overlap = check_whole_number("overlap", overlap, 0, self._room - 1)
             if is_pair and which == "longest":
                 raise KotokError(
                     "overlap works on only one text of a pair; give truncation='first' or 'second'"
