@@ -3,8 +3,12 @@
 import contextlib
 import difflib
 import inspect
+import re
 import warnings
 from collections.abc import Iterable, Iterator
+
+CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+"""The pattern of a character that a terminal obeys, or that breaks or reverses a line."""
 
 
 class KotokError(Exception):
@@ -19,6 +23,9 @@ class KotokError(Exception):
     """
 
     __module__ = "kotok"
+
+    def __str__(self) -> str:
+        return escape_controls(super().__str__())
 
 
 class KotokWarning(UserWarning):
@@ -36,6 +43,13 @@ class KotokWarning(UserWarning):
     __module__ = "kotok"
 
 
+def escape_controls(text: str, keep: str = "") -> str:
+    """Write each of `CONTROLS` like `<U+001B>`. A file name or a piece may hold any of them."""
+    return re.sub(
+        CONTROLS, lambda char: char[0] if char[0] in keep else f"<U+{ord(char[0]):04X}>", text
+    )
+
+
 def warn(message: str) -> None:
     """Give a KotokWarning that points to the line where the user's code called kotok."""
     level = 1
@@ -43,7 +57,7 @@ def warn(message: str) -> None:
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "kotok":
         level += 1
         frame = frame.f_back
-    warnings.warn(message, KotokWarning, stacklevel=level)
+    warnings.warn(escape_controls(message), KotokWarning, stacklevel=level)
 
 
 def nearest(name: str, choices: Iterable[str]) -> list[str]:

@@ -11,7 +11,7 @@ from kotok._util.ids import checked_id, checked_ids
 from kotok._util.texts import check_text, check_texts
 from kotok.core.alignment import Encoding
 from kotok.core.codec import Codec, add_special_ids
-from kotok.errors import KotokError
+from kotok.errors import KotokError, escape_controls
 
 if TYPE_CHECKING:
     import numpy as np
@@ -638,9 +638,10 @@ class Tokenizer(ABC):
         raise self._not_own_error("save", "copy its own files instead")
 
     def __repr__(self) -> str:
+        name = escape_controls(self._codec.name)
         if losses := self._codec.losses():
-            return f"<kotok.Tokenizer {self._codec.name}, lossy: {', '.join(losses)}>"
-        return f"<kotok.Tokenizer {self._codec.name}>"
+            return f"<kotok.Tokenizer {name}, lossy: {', '.join(losses)}>"
+        return f"<kotok.Tokenizer {name}>"
 
     def _special_ids(self, bos: str | None, eos: str | None) -> tuple[int | None, int | None]:
         return self._vocabulary.special_id(bos), self._vocabulary.special_id(eos)

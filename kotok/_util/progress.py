@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
+from kotok.errors import escape_controls
+
 Advance = Callable[[int], object]
 
 _DELAY_SECONDS = 1.0
@@ -59,7 +61,7 @@ def tell(message: str, enabled: bool) -> None:
     if enabled and (listener := _listener.get()):
         listener(message)
     elif enabled and _on_terminal():
-        print(message, file=sys.stderr)
+        print(escape_controls(message), file=sys.stderr)
 
 
 @contextlib.contextmanager

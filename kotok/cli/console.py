@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
-from kotok.errors import KotokError, KotokWarning, describe
+from kotok.errors import CONTROLS, KotokError, KotokWarning, describe, escape_controls
 from kotok.text.chunks import WHITE
 from kotok.tokenizer import Tokenizer, codec_of
 
@@ -18,13 +18,15 @@ _EXIT_BROKEN_PIPE = 141
 
 _TOKEN_ARGUMENTS = {"special_tokens", "bos", "eos", "template", "pair_template"}
 _TEXT_ARGUMENTS = {"text", "column", "pattern", "show", *_TOKEN_ARGUMENTS}
-_NEEDS_ESCAPE = re.compile(f"{WHITE}|<(?=U\\+[0-9A-F]{{4}}>)")
+_ESCAPED_IN_RELEASE_1 = re.compile(f"{WHITE}|<(?=U\\+[0-9A-F]{{4}}>)")
+_NEEDS_ESCAPE = re.compile(f"{CONTROLS}|{_ESCAPED_IN_RELEASE_1.pattern}")
 
 
 class OneLineParser(argparse.ArgumentParser):
     """Reports a wrong argument in one line, and reads Hangul arguments in any locale."""
 
     def error(self, message: str) -> NoReturn:
+        message = escape_controls(message)
         self.exit(2, f"{self.prog}: error: {message}; see `{self.prog} --help`\n")
 
     def parse_known_args(self, *args: Any, **kwargs: Any) -> Any:
@@ -73,21 +75,41 @@ def note(message: str, quiet: bool = False) -> None:
     """Print a message on standard error, unless `quiet`."""
     if not quiet:
         erase_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
-        print(erase_progress_bar + message, file=sys.stderr)
+        print(erase_progress_bar + escape_controls(message), file=sys.stderr)
 
 
 def piece_fields(tokenizer: Tokenizer) -> list[str]:
     """Return each id's piece as one field of a line. An id that is not in use gets "".
 
-    White space is written like `<U+0009>`, so that splitting the line never splits a piece.
+    White space is written like `<U+0009>`, so that splitting the line never splits a piece. So are
+    control characters, which a terminal would obey.
     """
+    return _fields(tokenizer, _NEEDS_ESCAPE)
+
+
+def ids_by_field(tokenizer: Tokenizer) -> dict[str, int]:
+    """Undo `piece_fields`. Files from the first release have control characters as they are."""
+    return {
+        field: token_id
+        for escaped in (_ESCAPED_IN_RELEASE_1, _NEEDS_ESCAPE)
+        for token_id, field in enumerate(_fields(tokenizer, escaped))
+    }
+
+
+def _fields(tokenizer: Tokenizer, escaped: re.Pattern[str]) -> list[str]:
     pieces = codec_of(tokenizer).pieces_of(list(range(tokenizer.vocab_size)))
-    return [_NEEDS_ESCAPE.sub(lambda char: f"<U+{ord(char[0]):04X}>", piece) for piece in pieces]
+    return [escaped.sub(lambda char: f"<U+{ord(char[0]):04X}>", piece) for piece in pieces]
 
 
 def write_lines(lines: Iterable[str]) -> None:
-    """Write to standard output in UTF-8, whatever the locale is."""
-    write_bytes("".join([f"{line}\n" for line in lines]).encode(errors="replace"))
+    """Write to standard output in UTF-8, whatever the locale is.
+
+    A file or a pipe gets the exact text. A terminal gets its control characters escaped.
+    """
+    text = "".join([f"{line}\n" for line in lines])
+    if sys.stdout.isatty():
+        text = escape_controls(text, keep="\t\n")
+    write_bytes(text.encode(errors="replace"))
 
 
 def write_bytes(output: bytes) -> None:

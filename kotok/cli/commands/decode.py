@@ -9,7 +9,7 @@ from pathlib import Path
 from kotok._util.overwriting import Input, check_standard_output
 from kotok._util.progress import progress_bar
 from kotok.cli import options
-from kotok.cli.console import piece_fields, write_lines
+from kotok.cli.console import ids_by_field, write_lines
 from kotok.cli.inputs import tokenizer_input
 from kotok.corpus.lines import read_lines
 from kotok.corpus.paths import STANDARD_INPUT, source_name, total_bytes
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
     tokenizer = load(arguments.tokenizer, pattern=arguments.pattern)
     to_decode = Input("the input", [arguments.file])
     check_standard_output([to_decode, tokenizer_input(arguments.tokenizer)])
-    id_by_field = {field: token_id for token_id, field in enumerate(piece_fields(tokenizer))}
+    id_by_field = ids_by_field(tokenizer)
     # If a line of pieces always starts with ▁, then a line of only numbers must be ids.
     # Otherwise the first line that is not blank decides for all lines.
     starts_with_mark = tokenizer.tokenize("1")[:1] in (["▁"], ["▁1"])

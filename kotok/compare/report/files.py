@@ -12,10 +12,11 @@ from kotok.compare.report.page import as_html
 from kotok.compare.report.plots import draw_plots
 from kotok.compare.report.text import as_markdown
 from kotok.compare.results import Results, TokenizerResult
+from kotok.errors import escape_controls
 
 _SETTINGS = ("context", "width", "price", "test_lines", "seeds", "lm_tflops")
 _NUMBERS = ("value", "difference", "low", "high")
-_FORMULA = re.compile(r"\s*[=+@＝＋－＠-]|[\t\r]")
+_FORMULA = re.compile(r"\s*[=+@＝＋－＠-]")
 
 
 def write_report(results: Results, folder: Path) -> Path:
@@ -63,12 +64,12 @@ def _as_csv(results: Results) -> str:
     writer = csv.writer(text)
     writer.writerow(["tokenizer", "text", "measure", *_NUMBERS, "error"])
     for result in results.tokenizers:
-        name = _escape_formula(result.name)
+        name = _as_cell(result.name)
         for row in _score_rows(result):
             numbers = (row[number] for number in _NUMBERS)
-            writer.writerow([name, _escape_formula(row["text"]), row["measure"], *numbers, ""])
+            writer.writerow([name, _as_cell(row["text"]), row["measure"], *numbers, ""])
         for error in result.errors:
-            writer.writerow([name, "", "", *[""] * len(_NUMBERS), _escape_formula(error)])
+            writer.writerow([name, "", "", *[""] * len(_NUMBERS), _as_cell(error)])
     return text.getvalue()
 
 
@@ -88,6 +89,7 @@ def _round(number: float | None) -> float | None:
     return None if number is None else round(number, 6)
 
 
-def _escape_formula(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+def _as_cell(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, and `cat` a control character."""
+    cell = escape_controls(cell)
     return f"'{cell}" if _FORMULA.match(cell) else cell
