@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -19,6 +20,7 @@ ID_TYPES = {"uint16": "<u2", "uint32": "<u4"}
 END_TYPE = "<u8"
 _ID_BYTES = {"uint16": 2, "uint32": 4}
 _END_BYTES = 8
+_SHA256 = re.compile("[0-9a-f]{64}")
 _START = f'{{"format":"{FORMAT}"'.encode()
 
 T = TypeVar("T")
@@ -86,6 +88,10 @@ class Manifest:
             yield ends, shard.documents * _END_BYTES, shard.ends_sha256
 
 
+def dtype_for(vocab_size: int) -> str:
+    return "uint16" if vocab_size <= 1 << 16 else "uint32"
+
+
 def shard_path(folder: Path, number: int, kind: str) -> Path:
     return folder / f"shard-{number:05}.{kind}"
 
@@ -116,7 +122,10 @@ def read_manifest(path: Path) -> Manifest:
             [_parse_record(Shard, shard) for shard in document["shards"]],
         )
         counts = (document["tokens"], document["documents"])
-        if manifest.settings.dtype in ID_TYPES and counts == (manifest.tokens, manifest.documents):
+        is_whole = counts == (manifest.tokens, manifest.documents)
+        is_whole &= bool(manifest.shards) or path.name == UNFINISHED
+        is_version = type(document["version"]) is int and document["version"] >= 1
+        if is_version and is_whole and _is_possible(manifest):
             return manifest
     raise damaged_error(path, "was edited or cut short")
 
@@ -132,9 +141,26 @@ def check_files(manifest: Manifest, folder: Path, *, checksums: bool) -> None:
             verify_checksum(path, size, checksum)
 
 
+def _is_possible(manifest: Manifest) -> bool:
+    """Return whether `kotok.pack` could have written these values."""
+    settings, shards, texts = manifest.settings, manifest.shards, manifest.input.texts
+    special_ids = {settings.bos_id, settings.eos_id}
+    hashes = [settings.tokenizer_sha256, manifest.input.sha256]
+    hashes += [sha256 for shard in shards for sha256 in (shard.ids_sha256, shard.ends_sha256)]
+    return (
+        0 < settings.vocab_size <= 1 << 32
+        and settings.dtype == dtype_for(settings.vocab_size)
+        and all(0 <= number < settings.vocab_size for number in special_ids if number is not None)
+        and settings.shard_tokens > 0
+        and all(shard.tokens >= 0 and shard.documents > 0 for shard in shards)
+        and (0 < texts <= manifest.documents if shards else texts == 0)  # a weight repeats a text
+        and all(map(_SHA256.fullmatch, hashes))
+    )
+
+
 def _parse_record(record_class: type[T], values: Any) -> T:
     """Make a dataclass from JSON. Raise KeyError or TypeError if a field is missing or wrong."""
     for name, field_type in record_class.__annotations__.items():
-        if not isinstance(values[name], field_type):
+        if not isinstance(values[name], field_type) or isinstance(values[name], bool):
             raise TypeError
     return record_class(**values)

@@ -15,7 +15,7 @@ from kotok.errors import KotokError
 from kotok.packing.checks import fingerprint
 from kotok.packing.encoding import hash_batches, start_workers
 from kotok.packing.folder import lock_folder, mismatch_error, read_earlier_work
-from kotok.packing.manifest import Settings, check_files
+from kotok.packing.manifest import Settings, check_files, dtype_for
 from kotok.packing.shards import Shards
 from kotok.packing.writer import write_shards
 from kotok.tokenizer import Tokenizer, codec_of
@@ -74,14 +74,14 @@ def pack(
         '눈이 온다'
     """
     sha256, path = fingerprint(tokenizer), checked_path("the folder", folder)
-    check_whole_number("shard_tokens", shard_tokens, 1, 10**15)
+    shard_tokens = check_whole_number("shard_tokens", shard_tokens, 1, 10**15)
     check_flag("progress", progress)
     codec = codec_of(tokenizer)
     settings = Settings(
         tokenizer=codec.name,
         tokenizer_sha256=sha256,
         vocab_size=tokenizer.vocab_size,
-        dtype="uint16" if tokenizer.vocab_size <= 1 << 16 else "uint32",
+        dtype=dtype_for(tokenizer.vocab_size),
         bos_id=codec.vocabulary.special_id(bos),
         eos_id=codec.vocabulary.special_id(eos),
         shard_tokens=shard_tokens,

@@ -4,23 +4,26 @@ import operator
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, overload
 
 from kotok._util.arguments import check_flag, check_whole_number, checked_path
-from kotok.errors import KotokError
-from kotok.packing.checks import fingerprint
+from kotok.errors import KotokError, escape_controls
+from kotok.packing.checks import damaged_error, fingerprint
 from kotok.packing.manifest import FINISHED, Manifest, check_files, find_manifest, read_manifest
 from kotok.packing.shard_reader import Array, ShardReader
 from kotok.tokenizer import Tokenizer
 
 _MAX_WINDOW_LENGTH = 1_000_000_000
 
+_Pair = tuple[Array, Array]
+
 
 class Shards:
     """A folder that `kotok.pack` wrote, as a sequence of documents.
 
-    Each document is a new int64 NumPy array. The files are read through memory maps, so they may
-    be larger than memory. A pickle holds the folder's path and manifest, but no ids.
+    Each document is a new int64 NumPy array, and a slice gives a list of them. The files are read
+    through memory maps, so they may be larger than memory. A pickle holds the folder's path and
+    manifest, but no ids.
 
     Args:
         folder: A folder in which packing has finished.
@@ -61,6 +64,8 @@ class Shards:
                 f"{path} was packed with another tokenizer ({settings.tokenizer}); "
                 "load that tokenizer, or pack again"
             )
+        if tokenizer is not None and tokenizer.vocab_size != settings.vocab_size:
+            raise damaged_error(manifest_path, "has a vocab_size that is not its tokenizer's")
         check_files(manifest, path, checksums=verify)
         self._reader = ShardReader(path.absolute(), manifest)
 
@@ -113,14 +118,20 @@ class Shards:
     def __len__(self) -> int:
         return self._reader.document_starts[-1]
 
-    def __getitem__(self, index: SupportsIndex) -> Array:
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Array: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Array]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Array | list[Array]:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
         return self._reader.document(_checked_index(index, len(self), "documents"))
 
     def __iter__(self) -> Iterator[Array]:
         return (self[index] for index in range(len(self)))
 
     def __repr__(self) -> str:
-        name = self._reader.folder.name
+        name = escape_controls(self._reader.folder.name)
         return f"<kotok.Shards {name}: {len(self):,} documents, {self.tokens:,} ids>"
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -141,8 +152,8 @@ class Windows:
     """
 
     def __init__(self, shards: Shards, length: int, stride: int) -> None:
-        check_whole_number("length", length, 1, _MAX_WINDOW_LENGTH)
-        check_whole_number("stride", stride, 1, _MAX_WINDOW_LENGTH)
+        length = check_whole_number("length", length, 1, _MAX_WINDOW_LENGTH)
+        stride = check_whole_number("stride", stride, 1, _MAX_WINDOW_LENGTH)
         if shards.tokens <= length:
             raise KotokError(
                 f"a window of {length:,} needs {length + 1:,} ids, and there are "
@@ -153,7 +164,13 @@ class Windows:
     def __len__(self) -> int:
         return (self._shards.tokens - self._length - 1) // self._stride + 1
 
-    def __getitem__(self, index: SupportsIndex) -> tuple[Array, Array]:
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> _Pair: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[_Pair]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> _Pair | list[_Pair]:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
         start = self._start(index)
         ids = self._shards._reader.ids(start, start + self._length + 1)  # noqa: SLF001
         return ids[:-1], ids[1:].copy()  # a copy, so that masking the target keeps the input
