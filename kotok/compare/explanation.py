@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 from kotok.analyzers import Analyzer
 from kotok.analyzers.mecab import MecabAnalyzer
@@ -17,6 +18,8 @@ from kotok.text.display import aligned, visible
 from kotok.tokenizer import Tokenizer, codec_of
 
 _CONTINUES = "│"
+# Each merge shows its whole unit again, so without limits 2,000 ㅋ would fill 23 MB.
+_MAX_CHARS, _MAX_STEP_ROWS, _MAX_UNIT_STEPS, _MAX_CELL_CHARS = 300, 500, 50, 100
 _STEP_BY_MODEL = {"wordpiece": "longest piece first", "whole": "by characters"}
 
 _LabelledSpan = tuple[tuple[int, int], str]
@@ -41,17 +44,20 @@ def explain(text: str, tokenizers: Mapping[str, Tokenizer]) -> Iterator[str]:
         ids = list(zip(encoding.offsets, map(str, encoding.ids), strict=True))
         columns.append([visible(name), *_column_cells(text, pieces)])
         columns.append(["Ids", *_column_cells(text, ids, draws_bars=False)])
-    yield from aligned(list(zip(*columns, strict=True)), len(columns))
+    rows = islice(zip(*columns, strict=True), 1 + _MAX_CHARS)
+    yield from aligned([list(map(_shortened, row)) for row in rows], len(columns))
+    if len(text) > _MAX_CHARS:
+        yield f"… only the first {_MAX_CHARS} of {len(text):,} characters are shown"
 
     for name, tokenizer in tokenizers.items():
         count = len(encodings[name])
         yield ""
-        yield f"{visible(name)}: {count} {'token' if count == 1 else 'tokens'}"
+        yield f"{visible(name)}: {count:,} {'token' if count == 1 else 'tokens'}"
         if (normalized := tokenizer.normalize(text)) != text:
-            yield f"  Decodes as: {visible(normalized)}"
+            yield f"  Decodes as: {visible(_shortened(normalized, _MAX_CHARS))}"
         codec = codec_of(tokenizer)
         if isinstance(codec, OwnCodec):
-            yield from (f"  {line}" for line in aligned(_step_table(codec, normalized), 3))
+            yield from (f"  {line}" for line in _step_lines(codec, normalized))
 
 
 def readable_encoding(tokenizer: Tokenizer, text: str) -> Encoding:
@@ -83,39 +89,50 @@ def _column_cells(text: str, spans: list[_LabelledSpan], draws_bars: bool = True
     return cells
 
 
-def _step_table(codec: OwnCodec, normalized: str) -> list[list[str]]:
-    """Return a row for each step: the unit, its parts after the step, and what the step did."""
+def _shortened(cell: str, limit: int = _MAX_CELL_CHARS) -> str:
+    return cell if len(cell) <= limit else f"{cell[:limit]}…"
+
+
+def _step_lines(codec: OwnCodec, normalized: str) -> Iterator[str]:
+    rows = _step_rows(codec, normalized)
+    shown = [list(map(_shortened, row)) for row in islice(rows, _MAX_STEP_ROWS)]
+    yield from aligned([["Unit", "Pieces", "Step"], *shown], 3)
+    if next(rows, None):
+        yield f"… only the first {_MAX_STEP_ROWS} steps are shown"
+
+
+def _step_rows(codec: OwnCodec, normalized: str) -> Iterator[list[str]]:
+    """Yield a row for each step: the unit, its parts after the step, and what the step did."""
     mark = codec.parts.layout.space_mark
-    rows = [["Unit", "Pieces", "Step"]]
     for unit in dict.fromkeys(codec.units(normalized)):
         steps = []
-        for parts, merged in _merges(codec.parts.model, unit):
+        merges = _merges(codec.parts.model, unit)
+        for parts, merged in islice(merges, _MAX_UNIT_STEPS):
             piece = merged.replace(" ", mark)
             step = "start"
             if piece:
                 step = f"merge into {visible(piece)}, id {codec.vocabulary.ids[piece]}"
             steps.append(([part.replace(" ", mark) for part in parts], step))
         pieces = codec.pieces_of(codec.model_engine.encode((unit,)))
-        if not steps or steps[-1][0] != pieces:
+        if next(merges, None):
+            steps.append((pieces, "after more merges, which are not shown"))
+        elif not steps or steps[-1][0] != pieces:
             steps.append((pieces, _describe_last_step(codec, unit, pieces)))
         label = visible(unit.replace(" ", mark))
         for parts, step in steps:
-            rows.append([label, " ".join(map(visible, parts)), step])
+            yield [label, " ".join(map(visible, parts[:_MAX_CELL_CHARS])), step]
             label = ""  # only the first row names the unit
-    return rows
 
 
-def _merges(model: Model, unit: str) -> list[tuple[list[str], str]]:
-    """Return the parts at the start and after each merge, each with the piece that was made."""
+def _merges(model: Model, unit: str) -> Iterator[tuple[list[str], str]]:
+    """Yield the parts at the start and after each merge, each with the piece that was made."""
     if isinstance(model, ByteBpe):
-        return [
-            ([spell(part.encode("latin-1")) for part in parts], spell(piece.encode("latin-1")))
-            for parts, piece in _merges(model.over_bytes, as_characters(unit))
-        ]
-    if not isinstance(model, Bpe):
-        return []
-    merges = [(list(parts), parts[index]) for parts, index in merge_steps(model, unit)]
-    return [(list(unit), ""), *merges]
+        for parts, piece in _merges(model.over_bytes, as_characters(unit)):
+            yield [spell(part.encode("latin-1")) for part in parts], spell(piece.encode("latin-1"))
+    elif isinstance(model, Bpe):
+        yield list(unit), ""
+        for parts, index in merge_steps(model, unit):
+            yield list(parts), parts[index]
 
 
 def _describe_last_step(codec: OwnCodec, unit: str, pieces: list[str]) -> str:

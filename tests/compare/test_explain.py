@@ -5,7 +5,7 @@ import unicodedata
 from xml.etree import ElementTree
 
 import pytest
-from conftest import train_small
+from conftest import train_small, trained
 
 
 def cells(line):
@@ -74,6 +74,23 @@ def test_a_byte_level_piece_of_another_library_is_readable(command, tmp_path):
     library.save(str(tmp_path / "tokenizer.json"))
     _, output, _ = command("explain", "뷁 학교", "-t", tmp_path)
     assert [cells(row)[-2] for row in output.splitlines()[1:3]] == ["<0xEB> <0xB7> <0x81>", "▁학교"]
+
+
+@pytest.mark.parametrize("name", ["mecab+bpe-32k", "mecab+bbpe-32k", "mecab+unigram-32k"])
+def test_a_huge_text_gives_a_short_explanation(command, name):
+    many_units = " ".join(chr(0xAC00 + number) + "에서" for number in range(5000))
+    for text in ("ㅋ" * 2000, many_units):
+        status, output, _ = command("explain", text, "-t", name)
+        assert (status, len(output) < 100_000) == (0, True)
+        assert f"only the first 300 of {len(text):,} characters" in output
+        assert f"{name}: {len(trained(name).encode(text)):,} tokens" in output
+    assert "only the first 500 steps" in output
+
+
+def test_a_long_unit_shows_only_its_first_merges(command):
+    _, output, _ = command("explain", "ㅋ" * 2000, "-t", "eojeol+bpe-32k")
+    assert len(output) < 100_000
+    assert output.endswith("after more merges, which are not shown\n")
 
 
 def test_mistakes(command):
