@@ -7,7 +7,13 @@ from kotok.errors import KotokError, explain_os_errors
 
 # `kotok.load` asks these modules in this order. Each has `load_if_recognized`, which takes a
 # `TokenizerFile` and returns a tokenizer, or None for a file of another format.
-FILE_FORMATS = ("tiktoken_ranks", "kortok", "sentencepiece_model", "hugging_face")
+FILE_FORMATS = (
+    "tiktoken_ranks",
+    "kortok",
+    "sentencepiece_model",
+    "bert_vocabulary",
+    "hugging_face",
+)
 
 # Far larger than any real tokenizer. The limit keeps a corpus, given by mistake, out of memory.
 _MAX_FILE_BYTES = 256 << 20

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from kotok._util.extras import require
 from kotok.core.file_format import EXPORTED_FILE
@@ -13,9 +13,11 @@ from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError, one_line, warn
 from kotok.foreign import TokenizerFile
 from kotok.foreign.base import MAX_ID, ForeignCodec, ForeignTokenizer
+from kotok.foreign.bert_vocabulary import warn_if_wrongly_lowercased
 from kotok.foreign.hugging_face_files import read_files
 from kotok.models.byte_bpe import spell
 from kotok.normalizers.base import Span
+from kotok.tokenizer import codec_of
 
 # In a byte-level piece, a printable byte is written as itself. The other bytes start at U+0100.
 _UNPRINTABLE = [byte for byte in range(256) if byte == 0x20 or not chr(byte).isprintable()]
@@ -28,7 +30,10 @@ def load_if_recognized(file: TokenizerFile) -> "HuggingFaceTokenizer | None":
         runs_kotok = os.path.isfile(file.path / EXPORTED_FILE)
         if runs_kotok or not _needs_transformers(file.path):
             return None
-        return from_model_folder(file.path)
+        tokenizer = from_model_folder(file.path)
+        codec = cast(HuggingFaceCodec, codec_of(tokenizer))
+        warn_if_wrongly_lowercased(file.path, codec.backend, codec.files["tokenizer_config.json"])
+        return tokenizer
     try:
         definition = file.data.decode(json.detect_encoding(file.data))
         document = json.loads(definition)
