@@ -53,7 +53,8 @@ class OwnTokenizer(Tokenizer):
         """If this is a standalone form, `parent` is the tokenizer that it was made from."""
         super().__init__(OwnCodec(parts, shared_engine))
         self._parts = parts
-        self._parent = parent
+        self._parent: Tokenizer | bytes | None = parent
+        """After unpickling, the parent stays a pickle until it is needed."""
 
     @property
     def user_words(self) -> tuple[str, ...]:
@@ -94,7 +95,7 @@ class OwnTokenizer(Tokenizer):
             raise KotokError(
                 f"{self._codec.name} has no scores to rank by; use a unigram tokenizer, or `sample`"
             )
-        check_whole_number("n", n, 1, _MAX_NBEST)
+        n = check_whole_number("n", n, 1, _MAX_NBEST)
         segmentations = model.nbest(self._codec.units(self.normalize(text)), n)
         return list(map(PythonModelEngine(model, self._parts.layout).ids_of, segmentations))
 
@@ -106,7 +107,7 @@ class OwnTokenizer(Tokenizer):
                 "cut; train the smaller size, or use one of: bpe, bbpe, wordpiece, whole units"
             )
         min_size = fixed_ids + editing.required_piece_count(model)
-        check_whole_number("the new size", vocab_size, min_size, self.vocab_size)
+        vocab_size = check_whole_number("the new size", vocab_size, min_size, self.vocab_size)
         smaller = editing.truncate(model, vocab_size - fixed_ids)
         training = {**self._parts.training, "shrunk_to": vocab_size}
         parts = self._parts._replace(model=smaller, training=training)
@@ -125,7 +126,7 @@ class OwnTokenizer(Tokenizer):
         from kotok.core.agreement import agreement
         from kotok.corpus import read_corpus
 
-        other = self._parent if other is None else other
+        other = self._loaded_parent() if other is None else other
         pieces = self._codec.vocabulary.pieces
         if not (isinstance(other, Tokenizer) and codec_of(other).vocabulary.pieces == pieces):
             raise KotokError(
@@ -143,10 +144,25 @@ class OwnTokenizer(Tokenizer):
         write_atomically(path, to_bytes(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
+        import pickle
+
         from kotok.strategies.registry import importable_classes
 
         stages = (*self._parts.normalizer.stages, self._parts.pre_tokenizer, self._parts.model)
-        return from_bytes, (to_bytes(self), "the pickled tokenizer", importable_classes(stages))
+        arguments = (to_bytes(self), "the pickled tokenizer", importable_classes(stages))
+        if self._parent is None:
+            return from_bytes, arguments
+        # As bytes, so that a standalone form still opens where its parent's analyzer is missing.
+        parent = self._parent if isinstance(self._parent, bytes) else pickle.dumps(self._parent, 4)
+        return from_bytes, arguments, {"_parent": parent}
+
+    def _loaded_parent(self) -> Tokenizer | None:
+        import pickle
+
+        parent = self._parent
+        if isinstance(parent, bytes):
+            parent = self._parent = pickle.loads(parent)
+        return parent
 
     def _stream_decoder(self, keep_special: bool) -> "StreamDecoder":
         from kotok.streaming.from_bytes import ByteDecoder

@@ -12,7 +12,7 @@ from promises import check_promises, reference_ids
 import kotok
 from kotok.loading import shipped_tokenizers
 from kotok.models import WordPiece
-from kotok.own_tokenizer import OwnTokenizer, parts_of, to_bytes
+from kotok.own_tokenizer import OwnTokenizer, from_bytes, parts_of, to_bytes
 from kotok.pre_tokenizers import Syllable
 
 NO_FORM = {"mecab+bbpe-32k", "kiwi+bpe-32k"}
@@ -82,11 +82,27 @@ def test_agreement_counts_the_tokens_that_are_at_the_same_place():
     assert str(result).startswith("66.7% of tokens and 50.0% of texts are the same, with 1.333")
 
 
+def test_a_pickled_form_keeps_its_parent(form, sample_lines):
+    once = pickle.loads(pickle.dumps(form))
+    twice = pickle.loads(pickle.dumps(once))
+    expected = form.agreement(sample_lines)
+    assert once.agreement(sample_lines) == twice.agreement(sample_lines) == expected
+
+
+def test_a_pickled_form_opens_without_its_parents_analyzer(form, monkeypatch):
+    data = pickle.dumps(form)
+    monkeypatch.delitem(kotok.pre_tokenizers.BY_NAME, "mecab")
+    opened = pickle.loads(data)
+    assert opened.encode("학교에서") == form.encode("학교에서")
+    with pytest.raises(kotok.KotokError, match="mecab"):
+        opened.agreement(["가"])
+
+
 def test_agreement_needs_the_same_ids_and_some_text(form, small):
     with pytest.raises(kotok.KotokError, match="same ids"):
         form.agreement(["가"], small)
     with pytest.raises(kotok.KotokError, match="give its parent"):
-        pickle.loads(pickle.dumps(form)).agreement(["가"])
+        from_bytes(to_bytes(form), "a file").agreement(["가"])
     with pytest.raises(kotok.KotokError, match="no text"):
         form.agreement([" "])
 
