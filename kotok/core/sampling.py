@@ -23,8 +23,7 @@ def checked_setting(model: Model, name: str, dropout: float | None, alpha: float
     if other is not None:
         raise KotokError(f"{name} samples by {wanted}; give only that")
     value = _DEFAULT_SETTING if value is None else value
-    check_number(wanted, value, 0, highest)
-    return value
+    return check_number(wanted, value, 0, highest)
 
 
 def seed_for(text: str, seed: Any) -> int:

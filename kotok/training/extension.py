@@ -76,7 +76,7 @@ def extend(
         >>> tok.encode("학교에서") == base.encode("학교에서")
         True
     """
-    check_whole_number("add", add, 1, MAX_VOCAB_SIZE)
+    add = check_whole_number("add", add, 1, MAX_VOCAB_SIZE)
     check_flag("split_user_words", split_user_words)
     resources = checked_resources(threads, memory, checkpoint, ray, progress)
     tokenizer = as_tokenizer(base, "base")

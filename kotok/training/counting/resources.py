@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from kotok._util.arguments import thread_count
+from kotok._util.arguments import plain_number, thread_count
 from kotok.errors import KotokError
 from kotok.training.counting.unit_counter import UnitCounter
 
@@ -89,6 +89,7 @@ def min_count_that_fits(
 def _parse_memory(memory: int | str | None) -> int | None:
     if memory is None:
         return None
+    memory = plain_number(memory)
     size = memory if isinstance(memory, int) else 0
     if isinstance(memory, str) and (match := _MEMORY_SIZE.fullmatch(memory.strip().lower())):
         number, prefix, is_binary = match.groups()
