@@ -8,21 +8,17 @@ import importlib.util
 import json
 import queue
 import subprocess
-import sys
 import threading
 from typing import IO, Any
 
+from kotok._util.child_process import python_command
 from kotok._util.extras import missing_library_error
 from kotok._util.per_process import PerProcess
+from kotok.analyzers import java_worker
 from kotok.errors import KotokError
 
 # A passage takes two seconds at worst. Starting a tagger takes 15 seconds on a busy machine.
 TIMEOUT_SECONDS = 180.0
-
-_PROGRAM = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from kotok.analyzers.java_worker import serve; serve()"
-)
 
 
 class JavaProcess:
@@ -60,7 +56,7 @@ class JavaProcess:
         if importlib.util.find_spec("konlpy") is None:
             raise missing_library_error("konlpy", name, "it is not installed")
         self.process = subprocess.Popen(
-            [sys.executable, "-c", _PROGRAM, json.dumps(list(map(str, sys.path)))],
+            python_command(java_worker.__file__),
             bufsize=0,  # a buffer's lock would stay locked in a forked child
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -3,10 +3,8 @@
 import functools
 import json
 import os
-import queue
 import signal
 import sys
-import threading
 from typing import Any
 
 
@@ -15,16 +13,9 @@ def serve() -> None:
     # Java prints to standard output. So keep that pipe for replies, and send the rest to stderr.
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    requests: queue.SimpleQueue[str] = queue.SimpleQueue()
-    threading.Thread(target=_read_until_closed, args=(requests,), daemon=True).start()
-    while True:
-        print(json.dumps(_answer(*json.loads(requests.get()))), file=replies, flush=True)
-
-
-def _read_until_closed(requests: "queue.SimpleQueue[str]") -> None:
-    for line in sys.stdin:
-        requests.put(line)
-    os._exit(0)  # the parent is gone, so exit at once, even if a tagger is stuck
+    for request in sys.stdin:
+        print(json.dumps(_answer(*json.loads(request))), file=replies, flush=True)
+    os._exit(0)  # a normal exit would wait for Java's threads
 
 
 def _answer(name: str, method: str, text: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -61,3 +52,7 @@ def _tagger(name: str) -> Any:
     # By default, the JVM handles Ctrl-C itself and shuts down.
     jpype.startJVM = functools.partial(jpype.startJVM, interrupt=False)
     return getattr(konlpy.tag, name.title())()
+
+
+if __name__ == "__main__":
+    serve()

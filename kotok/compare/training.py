@@ -2,10 +2,10 @@
 
 import json
 import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 
 from kotok._util.atomic_write import temporary_folder
+from kotok._util.child_process import python_command
 from kotok._util.extras import installed_release
 from kotok.compare.grid import KIWI_TRAINER, Cell
 from kotok.compare.measures.base import Setup
@@ -125,7 +125,7 @@ def _run_kiwi_trainer(cell: Cell, setup: Setup) -> bytes:
         with corpus.open("w", encoding="utf-8") as file:
             file.writelines(f"{line}\n" for line in setup.texts.train_lines())
         flags = f"--vocab-size {cell.size} --pretokenize j e vcp xsv --num-workers {setup.threads}"
-        command = [sys.executable, "-m", "kiwipiepy.bpe_trainer", str(corpus), str(output)]
+        command = python_command("kiwipiepy.bpe_trainer", str(corpus), str(output), holds_gil=True)
         result = subprocess.run(command + flags.split(), capture_output=True, cwd=folder)
         if result.returncode or not output.exists():
             last_line = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]

@@ -3,11 +3,11 @@
 import contextlib
 import json
 import subprocess
-import sys
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
+from kotok._util.child_process import python_command
 from kotok.errors import KotokError
 from kotok.learners import sentencepiece_worker
 
@@ -15,10 +15,6 @@ from kotok.learners import sentencepiece_worker
 _THREADS = 4
 # Less text than this is learned within a second, so it needs no process of its own.
 _QUICK_CHARS = 20_000
-# The worker does not import kotok, and gets our sys.path so that it finds the same sentencepiece.
-_RUN_FILE = (
-    "import runpy, sys; sys.path[:] = sys.argv[2:]; runpy.run_path(sys.argv[1], None, '__main__')"
-)
 
 
 def train_sentencepiece(
@@ -67,7 +63,7 @@ def train_sentencepiece(
 
 def _train_in_subprocess(rows: Iterator[str], settings: Mapping[str, Any]) -> bytes:
     """sentencepiece ignores Ctrl-C while it trains, but its process can be killed."""
-    command = [sys.executable, "-c", _RUN_FILE, sentencepiece_worker.__file__, *sys.path]
+    command = python_command(sentencepiece_worker.__file__)
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
         assert process.stdin

@@ -2,10 +2,7 @@
 
 import io
 import json
-import os
 import sys
-import threading
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -28,14 +25,7 @@ def _sort_rows(rows: Iterable[str]) -> Iterator[str]:
         yield waiting.pop().replace("\0", "\t").replace(" ", "▁")
 
 
-def _exit_with_parent(parent_id: int) -> None:
-    while os.getppid() == parent_id:
-        time.sleep(1)
-    os._exit(1)
-
-
 if __name__ == "__main__":
-    threading.Thread(target=_exit_with_parent, args=(os.getppid(),), daemon=True).start()
     lines = (line[:-1].decode() for line in sys.stdin.buffer)
     parent_settings = json.loads(next(lines))
     sys.stdout.buffer.write(train(lines, parent_settings))

@@ -1,14 +1,17 @@
 """Workers on this machine. The main thread only waits, so it can always handle Ctrl-C."""
 
 import contextlib
+import os
 import pickle
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+from kotok._util.child_process import exit_with_parent
 from kotok._util.workers import Job, Submit, T
 from kotok.errors import KotokError
 
@@ -67,20 +70,33 @@ def processes(job: Job[T], count: int) -> Iterator[Submit[T]]:
             yield submit
         return
 
-    # The timeout, in seconds, ends idle workers whose parent was killed.
-    pool = loky.ProcessPoolExecutor(count, timeout=120, initializer=_set_up, initargs=(pickled,))
+    pool = loky.ProcessPoolExecutor(count, initializer=_set_up, initargs=(os.getpid(), pickled))
     try:
+        # Ctrl-C interrupts only the main thread, so it cannot leave a worker half started.
+        with ThreadPoolExecutor(1) as starter:
+            starter.submit(_start_workers, pool).result()
         yield lambda batch: pool.submit(_run, batch).result
     except loky.BrokenProcessPool:
         raise KotokError(
             "a worker process was killed, perhaps because memory ran out; use fewer threads"
         ) from None
     finally:
-        pool.shutdown(kill_workers=True)
+        pool.shutdown(kill_workers=True)  # for this, loky needs psutil
 
 
-def _set_up(pickled: bytes) -> None:
+def _start_workers(pool: Any) -> None:
+    """Start them with Ctrl-C blocked, or it would print a traceback until `_set_up` has run."""
+    if sys.platform != "win32":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # loky would start it later, which unblocks Ctrl-C
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # children inherit this
+    pool.submit(int)  # the first task starts all workers
+
+
+def _set_up(parent_id: int, pickled: bytes) -> None:
     global _job
+    exit_with_parent(parent_id)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent ends this process
     _job = pickle.loads(pickled)
 

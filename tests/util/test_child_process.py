@@ -1,0 +1,135 @@
+"""No process outlives its parent, however the parent ends."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+import time
+
+import psutil
+import pytest
+from conftest import JAVA_MARKS, ROOT, SAMPLE, python
+
+from kotok._util.child_process import python_command
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="they send POSIX signals")
+
+# It trains with user words on a corpus that never ends, so its workers stay.
+TRAINING = """
+    import itertools, kotok
+    texts = itertools.repeat("동네 책방에서 친구를 만났다. " * 100)
+    kotok.train(texts, "mecab+bpe-700", user_words=["책방"], threads=2)
+"""
+# sentencepiece needs minutes for one long word.
+SENTENCEPIECE = """
+    from kotok.learners.sentencepiece_trainer import train_sentencepiece
+    train_sentencepiece("unigram", {"ㅋ" * 60_000: 1}, 100, 16, False, max_sentence_length=1 << 20)
+"""
+JAVA = """
+    import time, kotok
+    kotok.analyzer("hannanum")
+    time.sleep(600)
+"""
+# It stands for Kiwi's trainer: one native call that never lets another thread run.
+HOLDS_THE_GIL = """
+    import subprocess
+    from kotok._util.child_process import python_command
+    subprocess.run(python_command("timeit", "sum(range(10**12))", holds_gil=True))
+"""
+ONLY_ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the call")
+
+
+@contextlib.contextmanager
+def started(program):
+    with subprocess.Popen(
+        [sys.executable, "-X", "utf8", "-c", textwrap.dedent(program)],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        # If the tests run as a shell's background job, the child would inherit ignoring Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as parent:
+        try:
+            yield parent
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(parent.pid, signal.SIGKILL)
+
+
+def wait_until(is_done, problem):
+    deadline = time.monotonic() + 30
+    while not is_done():
+        assert time.monotonic() < deadline, problem
+        time.sleep(0.01)
+
+
+def children_of(parent):
+    assert parent.poll() is None, parent.stderr.read()
+    return psutil.Process(parent.pid).children(recursive=True)
+
+
+def has_worked(parent, mark, seconds):
+    """Whether a child with `mark` in its command has used the CPU for that long."""
+    marked = [child for child in children_of(parent) if mark in str(child.cmdline())]
+    return any(child.cpu_times().user > seconds for child in marked)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize(
+    ("program", "mark", "ending"),
+    [
+        pytest.param(TRAINING, "LokyProcess", "kill", id="workers, kill -9"),
+        pytest.param(TRAINING, "LokyProcess", "terminate", id="workers, SIGTERM"),
+        pytest.param(SENTENCEPIECE, "sentencepiece_worker", "kill", id="sentencepiece"),
+        pytest.param(JAVA, "java_worker", "kill", id="Java", marks=JAVA_MARKS),
+        pytest.param(HOLDS_THE_GIL, "timeit", "kill", id="holds the GIL", marks=ONLY_ON_LINUX),
+    ],
+)
+def test_busy_children_end_with_their_parent(program, mark, ending):
+    with started(program) as parent:
+        wait_until(lambda: has_worked(parent, mark, 0.4), "no child started")
+        children = children_of(parent)
+        getattr(parent, ending)()
+        wait_until(lambda: all(map(has_ended, children)), "a child is still running")
+
+
+def test_a_child_ends_if_its_parent_ended_before_the_child_could_look():
+    program = """
+        from kotok._util.child_process import python_command
+        print(*python_command("timeit", "import time; time.sleep(600)"), sep="\\n")
+    """
+    assert subprocess.run(python(program).stdout.splitlines(), timeout=30).returncode == 1
+
+
+def test_a_child_gets_its_arguments_and_our_search_path(write, tmp_path, monkeypatch):
+    write("libraries/greeting.py", "import sys; print(sys.argv[1:])")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend("libraries")
+    output = subprocess.check_output(python_command("greeting", "a b", "-c"), cwd=ROOT, text=True)
+    assert output == "['a b', '-c']\n"
+
+
+def test_ctrl_c_while_the_workers_start_prints_nothing():
+    quiet_on_ctrl_c = "import sys; sys.excepthook = lambda *_: None\n"
+    with started(quiet_on_ctrl_c + textwrap.dedent(TRAINING)) as parent:
+        wait_until(lambda: has_worked(parent, "LokyProcess", 0.02), "no worker started")
+        os.killpg(parent.pid, signal.SIGINT)
+        assert parent.communicate(timeout=60)[1] == b""
+
+
+def test_training_in_processes_is_clean_without_pgrep(write, tmp_path):
+    corpus = write("a.txt", SAMPLE.read_text(encoding="utf-8") * 500)
+    arguments = ["train", corpus, "-s", "regex+bpe-900", "--threads", "2", "-q", "-o", "t.json"]
+    program = f"""
+        import sys, kotok.cli
+        print(kotok.cli.main({list(map(str, arguments))}), "loky" in sys.modules)
+    """
+    result = python(program, cwd=tmp_path, env={**os.environ, "PATH": str(tmp_path)})
+    assert (result.stdout, result.stderr) == ("0 True\n", "")
