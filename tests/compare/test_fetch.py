@@ -3,6 +3,8 @@
 import hashlib
 import lzma
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -15,11 +17,21 @@ REVIEWS = "id\tdocument\tlabel\n1\t좋다\t1\n2\t싫다\t0\n".encode()
 
 @pytest.fixture
 def server(monkeypatch):
-    """A server that sends `files` by name. Each of `faults` damages one answer first."""
+    """A server that sends `files` by name. Each of `faults` damages one answer first.
+
+    Before that, it gives each status and headers of `answers`. kotok's pauses go to `pauses`.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.paths.append(self.path)
+            if server.answers:
+                status, headers = server.answers.pop(0)
+                self.send_response(status)
+                for name, value in headers.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                return
             data = server.files.get(self.path.rpartition("/")[2])
             if data is None:
                 self.send_error(404)
@@ -35,6 +47,8 @@ def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.faults, server.paths = {}, [], []
+        server.answers, server.pauses = [], []
+        monkeypatch.setattr(time, "sleep", server.pauses.append)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -81,6 +95,34 @@ def test_a_bad_download_is_tried_again_and_never_saved(fetch, server, tmp_path, 
     assert (tmp_path / "nsmc" / "ratings_train.txt").read_bytes() == REVIEWS
 
 
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_a_redirect_is_followed(fetch, server, status):
+    server.answers = [(status, {"Location": "/moved/ratings_train.txt"})]
+    assert fetch("nsmc")[0] == 0
+    assert (server.paths[1], server.pauses) == ("/moved/ratings_train.txt", [])
+
+
+@pytest.mark.parametrize(
+    ("answers", "pauses"),
+    [
+        ([(429, {"Retry-After": "7"})], [7]),
+        ([(503, {"Retry-After": formatdate(1_030, usegmt=True)})], [30]),
+        ([(429, {"Retry-After": "soon"}), (500, {})], [1, 2]),
+    ],
+)
+def test_a_busy_server_gets_the_pause_that_it_asks_for(fetch, server, monkeypatch, answers, pauses):
+    monkeypatch.setattr(time, "time", lambda: 1_000)
+    server.answers = list(answers)
+    assert (fetch("nsmc")[0], server.pauses) == (0, pauses)
+
+
+def test_a_long_pause_is_left_to_the_user(fetch, server):
+    server.answers = [(429, {"Retry-After": "3600"})]
+    status, _, messages = fetch("nsmc")
+    assert (status, server.pauses) == (1, [])
+    assert "try again in 3,600 seconds" in messages
+
+
 def test_a_changed_file_is_left_alone(fetch, write):
     mine = write("nsmc/ratings_train.txt", "내 파일")
     status, _, messages = fetch("nsmc")
@@ -88,9 +130,9 @@ def test_a_changed_file_is_left_alone(fetch, write):
     assert "is not the published file" in messages
 
 
-def test_one_missing_set_does_not_stop_the_others(fetch):
+def test_one_missing_set_does_not_stop_the_others(fetch, server):
     status, output, messages = fetch("kaist", "nsmc")
-    assert (status, len(output.splitlines())) == (1, 2)
+    assert (status, len(output.splitlines()), server.pauses) == (1, 2, [])
     assert "the server answered 404" in messages
     assert "did you mean 'kaist'" in fetch("kasit")[2]
 
