@@ -23,7 +23,11 @@ _TOKENIZER_FILES = [
     "vocab.*",
     "merges.txt",
     "*.model",
+    "additional_chat_templates/*.jinja",
+    EXPORTED_FILE,
 ]
+# The Hub's * also matches a slash, so the patterns above would reach other models' folders.
+_OTHER_FOLDERS = ["tokenizer*/*", "*/*.model"]
 
 
 def load(name_or_path: str | os.PathLike[str], *, pattern: str | None = None) -> Tokenizer:
@@ -88,7 +92,7 @@ def load_or_download(source: str) -> Tokenizer:
     require("huggingface_hub.utils", source).disable_progress_bars()
     try:
         folder = hub.snapshot_download(
-            source, allow_patterns=_TOKENIZER_FILES, ignore_patterns="*/*"
+            source, allow_patterns=_TOKENIZER_FILES, ignore_patterns=_OTHER_FOLDERS
         )
     except Exception as error:  # includes the errors of the library's HTTP client
         similar = nearest(source, shipped)
