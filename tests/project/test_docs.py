@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ROOT, SAMPLE
+from conftest import ROOT, SAMPLE, trained
 from huggingface_hub import hf_hub_download
 
 import kotok
@@ -69,6 +69,17 @@ def test_the_exports_of_the_manual_load(tmp_path, shipped):
     run_blocks(blocks_of("transformers.md"), tmp_path)
     for name in ("bert", "gpt", "ko.model"):
         assert kotok.load(tmp_path / name).encode("학교에서도") == shipped.encode("학교에서도")
+
+
+def test_the_tiktoken_recipe_gives_the_new_ids_after_another_export(tmp_path, monkeypatch):
+    (recipe,) = [code for _, code in blocks_of("transformers.md") if "tiktoken.Encoding" in code]
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path / "cache"))
+    for tok in (trained("regex+bbpe-400"), trained("regex+bbpe-700")):
+        tok.export("ko.tiktoken", format="tiktoken", overwrite=True)
+        names = {}
+        exec(recipe, names)
+        assert names["ids"] == tok.encode("학교에서도 만났다")
 
 
 @pytest.mark.optional
