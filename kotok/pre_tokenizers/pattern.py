@@ -68,6 +68,13 @@ class Regex(PreTokenizer):
             raise KotokError(f"the pattern {pattern!r} is not valid ({error}); fix it") from None
         self.pattern = pattern
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        import regex
+
+        vars(self).update(state)
+        # A pickle holds compiled code, which another version of regex reads as another pattern.
+        self._compiled = regex.compile(self.pattern)
+
     def settings(self) -> dict[str, Any]:
         """Return what a tokenizer file records of this pre-tokenizer.
 
