@@ -1,9 +1,10 @@
 """Imports optional libraries when they are first used, and says how to install them."""
 
-import importlib
+import importlib.util
+from pathlib import Path
 from typing import Any
 
-from kotok.errors import KotokError, warn
+from kotok.errors import KotokError, one_line, warn
 
 # What to install, if that is not the module's own name. Never advise kotok[extra]: the kotok on
 # PyPI is another project.
@@ -11,6 +12,7 @@ _REQUIREMENTS = {
     "huggingface_hub": "transformers",
     "kiwipiepy": "kiwipiepy==0.24.1",
     "MeCab": "mecab-python3",
+    "sentencepiece.sentencepiece_model_pb2": "protobuf>=7.36.1",
     "sklearn": "scikit-learn",
     "tiktoken_ext": "tiktoken",
 }
@@ -20,14 +22,29 @@ def require(module: str, purpose: str) -> Any:
     """Import `module`, or raise an error that says how to install it."""
     try:
         return importlib.import_module(module)
-    except ImportError as error:
-        raise missing_library_error(module, purpose, str(error)) from None
+    except Exception as error:
+        # A library that does not fit the installed NumPy or protobuf can raise any kind of error.
+        is_missing = isinstance(error, ModuleNotFoundError)
+        raise missing_library_error(module, purpose, one_line(error), not is_missing) from None
 
 
-def missing_library_error(module: str, purpose: str, problem: str) -> KotokError:
+def package_folder(package: str, purpose: str) -> Path:
+    """Return where an optional package is installed, without importing it."""
+    spec = importlib.util.find_spec(package)
+    if spec is None or spec.origin is None:
+        raise missing_library_error(package, purpose, "it is not installed")
+    return Path(spec.origin).parent
+
+
+def missing_library_error(
+    module: str, purpose: str, problem: str, upgrade: bool = False
+) -> KotokError:
     requirement = _requirement(module)
     name = requirement.partition("==")[0]
-    return KotokError(f"{purpose} needs {name} ({problem}). Run: pip install {requirement}")
+    if ">" in requirement:  # a shell would take it for a redirection
+        requirement = f'"{requirement}"'
+    install = "pip install -U" if upgrade else "pip install"
+    return KotokError(f"{purpose} needs {name} ({problem}). Run: {install} {requirement}")
 
 
 def installed_release(module: str, purpose: str) -> str:
@@ -52,4 +69,4 @@ def warn_of_other_release(trained_with: str, installed: str) -> None:
 
 def _requirement(module: str) -> str:
     package = module.partition(".")[0]
-    return _REQUIREMENTS.get(package, package)
+    return _REQUIREMENTS.get(module) or _REQUIREMENTS.get(package, package)

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, ClassVar
 
 from kotok._util.texts import check_text
+from kotok.analyzers.konlpy_names import accepts_phrase
 from kotok.analyzers.morpheme import Morpheme
 from kotok.analyzers.sentences import split_sentences
 from kotok.text.chunks import STAND_IN, WORD, chunks
@@ -14,7 +15,8 @@ from kotok.text.chunks import STAND_IN, WORD, chunks
 class Analyzer(ABC):
     """Finds the morphemes of Korean text. `kotok.analyzer` creates one.
 
-    The results have the same shapes as those of KoNLPy. Each analyzer has its own tags.
+    The methods that KoNLPy has take the same arguments, with `phrase=` as another name for `text=`.
+    Their results have the same shapes. Each analyzer has its own tags.
 
     Attributes:
         name: The name that `kotok.analyzer` takes.
@@ -44,6 +46,7 @@ class Analyzer(ABC):
             Morpheme(form='에', tag='JKB', start=2, end=3, lemma='에')
         """
 
+    @accepts_phrase
     def morphs(self, text: str) -> list[str]:
         """Split a text into morphemes.
 
@@ -62,7 +65,8 @@ class Analyzer(ABC):
         """
         return [morpheme.form for morpheme in self.morphemes(text)]
 
-    def pos(self, text: str, *, flatten: bool = True, join: bool = False) -> list[Any]:
+    @accepts_phrase
+    def pos(self, text: str, flatten: bool = True, join: bool = False) -> list[Any]:
         """Tag each morpheme with its part of speech.
 
         Args:
@@ -94,6 +98,7 @@ class Analyzer(ABC):
         eojeols = groupby(morphemes, lambda morpheme: bisect.bisect(eojeol_starts, morpheme.start))
         return [list(map(with_tag, eojeol)) for _, eojeol in eojeols]
 
+    @accepts_phrase
     def nouns(self, text: str) -> list[str]:
         """Find the nouns of a text.
 
@@ -131,6 +136,7 @@ class Analyzer(ABC):
         """
         return [morpheme.lemma for morpheme in self.morphemes(text)]
 
+    @accepts_phrase
     def sentences(self, text: str) -> list[str]:
         """Split a text into sentences.
 

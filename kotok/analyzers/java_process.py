@@ -4,7 +4,6 @@ There a tagger cannot hang or end the user's process, print into its output, or 
 """
 
 import contextlib
-import importlib.util
 import json
 import queue
 import subprocess
@@ -12,7 +11,7 @@ import threading
 from typing import IO, Any
 
 from kotok._util.child_process import python_command
-from kotok._util.extras import missing_library_error
+from kotok._util.extras import package_folder
 from kotok._util.per_process import PerProcess
 from kotok.analyzers import java_worker
 from kotok.errors import KotokError
@@ -28,8 +27,11 @@ class JavaProcess:
         self.process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
-    def call(self, name: str, method: str, text: str, options: dict[str, Any]) -> list[Any]:
-        """Return the result of a method of the KoNLPy tagger `name`, such as "okt"."""
+    def call(self, name: str, method: str, text: str, options: dict[str, Any]) -> Any:
+        """Return the result of a method of the KoNLPy tagger `name`, such as "okt".
+
+        The result is an empty list if the tagger fails on this text.
+        """
         if self.process is None or self.process.poll() is not None:
             self._start(name)
         try:
@@ -42,7 +44,7 @@ class JavaProcess:
                 f"{name} cannot read its dictionary; install konlpy again, in an environment "
                 "whose path has no space in it"
             )
-        return list(reply["result"])
+        return reply["result"]
 
     def stop(self) -> None:
         if self.process and self.process.stdin:
@@ -53,8 +55,7 @@ class JavaProcess:
 
     def _start(self, name: str) -> None:
         self.stop()
-        if importlib.util.find_spec("konlpy") is None:
-            raise missing_library_error("konlpy", name, "it is not installed")
+        package_folder("konlpy", name)  # raises if KoNLPy is not installed
         self.process = subprocess.Popen(
             python_command(java_worker.__file__),
             bufsize=0,  # a buffer's lock would stay locked in a forked child

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any, ClassVar
 
-from kotok._util.arguments import check_flag
 from kotok._util.texts import check_text
 from kotok.analyzers.base import Analyzer
+from kotok.analyzers.konlpy_names import HasTagset, accepts_phrase, checked_flag
 from kotok.analyzers.morpheme import SEJONG_STEM_TAGS, Morpheme, dictionary_form
 from kotok.analyzers.morpheme_spans import find_spans
 from kotok.errors import KotokError
@@ -28,7 +28,7 @@ _COMPATIBILITY_JAMO = "".join(map(chr, range(ord("ㄱ"), ord("ㅣ") + 1)))
 _EMOTICON_OR_CHARACTER = re.compile("[ㅋㅎㅜㅠㅡ]+|.")
 
 
-class JavaAnalyzer(Analyzer):
+class JavaAnalyzer(Analyzer, HasTagset):
     """The base class of KoNLPy's taggers.
 
     A tagger's time can grow faster than the square of a word's length, and exponentially with the
@@ -111,7 +111,7 @@ class JavaAnalyzer(Analyzer):
             for word in WORD.finditer(chunk, start, end)
         ]
 
-    def _call(self, method: str, passage: str, options: dict[str, Any]) -> list[Any]:
+    def _call(self, method: str, passage: str, options: dict[str, Any]) -> Any:
         from kotok.analyzers.java_process import JAVA  # its imports would slow every start-up
 
         with JAVA.use() as java:
@@ -133,6 +133,7 @@ class OktAnalyzer(JavaAnalyzer):
     """
 
     name = "okt"
+    _tagset_file = "twitter.json"
     noun_tags = ("Noun",)
     grammatical_tags = ("Josa", "Eomi", "PreEomi")
     final_ending_tags = ()
@@ -140,7 +141,8 @@ class OktAnalyzer(JavaAnalyzer):
     skipped_tag = "Foreign"
     _stem_tags = ()  # Okt leaves endings on their verbs
 
-    def morphs(self, text: str, *, norm: bool = False, stem: bool = False) -> list[str]:
+    @accepts_phrase
+    def morphs(self, text: str, norm: bool = False, stem: bool = False) -> list[str]:
         """Split a text into morphemes.
 
         Args:
@@ -160,23 +162,24 @@ class OktAnalyzer(JavaAnalyzer):
         """
         return [form for form, _ in self.pos(text, norm=norm, stem=stem)]
 
-    def pos(
+    @accepts_phrase
+    def pos(  # type: ignore[override]  # the arguments are in KoNLPy's order
         self,
         text: str,
-        *,
-        flatten: bool = True,
-        join: bool = False,
         norm: bool = False,
         stem: bool = False,
+        join: bool = False,
+        *,
+        flatten: bool = True,
     ) -> list[Any]:
         """Tag each morpheme with its part of speech.
 
         Args:
             text: The text to analyze.
-            flatten: If False, group the results in one list for each eojeol.
-            join: If True, give strings such as `학교/Noun` instead of pairs.
             norm: If True, correct informal spellings first.
             stem: If True, give verbs and adjectives in their dictionary forms.
+            join: If True, give strings such as `학교/Noun` instead of pairs.
+            flatten: If False, group the results in one list for each eojeol.
 
         Returns:
             A `(form, tag)` pair for each morpheme, unless `flatten` or `join` changes the shape.
@@ -188,13 +191,13 @@ class OktAnalyzer(JavaAnalyzer):
             >>> kotok.analyzer("okt").pos("대박ㅋㅋㅋㅋㅋ", norm=True)
             [('대박', 'Noun'), ('ㅋㅋㅋ', 'KoreanParticle')]
         """
-        check_flag("norm", norm)
-        check_flag("stem", stem)
-        return Analyzer.pos(type(self)(norm=norm, stem=stem), text, flatten=flatten, join=join)
+        tagger = type(self)(norm=checked_flag("norm", norm), stem=checked_flag("stem", stem))
+        return Analyzer.pos(tagger, text, flatten, join)
 
     def lemmas(self, text: str) -> list[str]:
         return self.morphs(text, stem=True)
 
+    @accepts_phrase
     def phrases(self, text: str) -> list[str]:
         """Find the noun phrases of a text.
 
@@ -213,6 +216,30 @@ class OktAnalyzer(JavaAnalyzer):
         """
         return self._extract("phrases", text)
 
+    @accepts_phrase
+    def normalize(self, text: str) -> str:
+        """Correct informal spellings, as `norm=True` does before it tags.
+
+        Args:
+            text: The text to correct.
+
+        Returns:
+            The corrected text. Its white space and its emoji stay as they are.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer("okt").normalize("그래욬ㅋㅋㅋㅋㅋ  샤릉해")
+            '그래요ㅋㅋㅋ  사랑해'
+        """
+        check_text(text)
+        parts, done = [], 0
+        for offset, passage in self._passages(text):
+            parts += [text[done:offset], self._call("normalize", passage, {}) or passage]
+            done = offset + len(passage)
+        return "".join(parts) + text[done:]
+
 
 class KomoranAnalyzer(JavaAnalyzer):
     """KOMORAN. It needs KoNLPy and Java.
@@ -223,6 +250,7 @@ class KomoranAnalyzer(JavaAnalyzer):
     """
 
     name = "komoran"
+    _tagset_file = "komoran.json"
     noun_tags = ("NN",)
     word_chars = 100
 
@@ -236,10 +264,12 @@ class KkmaAnalyzer(JavaAnalyzer):
     """
 
     name = "kkma"
+    _tagset_file = "kkma.json"
     grammatical_tags = ("J", "EP", "EF", "EC", "ET")  # not just E, because EMO tags ㅋㅋ
     syllable_repeats = 4
     mark_limits: ClassVar[Mapping[str, int]] = {_COMPATIBILITY_JAMO: 4}
 
+    @accepts_phrase
     def nouns(self, text: str) -> list[str]:
         """Find the nouns of a text, and also the compound nouns that they form.
 
@@ -268,6 +298,7 @@ class HannanumAnalyzer(JavaAnalyzer):
     """
 
     name = "hannanum"
+    _tagset_file = "hannanum.json"
     final_ending_tags = ()
     # KoNLPy splits Hannanum's output at / and +, and Hannanum rewrites conjoining jamo.
     safe_run = re.compile(f"[^{_CONTROLS}{_ASTRAL}/+^\u1100-\u11ff]+")
@@ -276,16 +307,17 @@ class HannanumAnalyzer(JavaAnalyzer):
     skipped_tag = "S"
     _stem_tags = ("P",)
 
-    def pos(
-        self, text: str, *, flatten: bool = True, join: bool = False, ntags: int = 9
+    @accepts_phrase
+    def pos(  # type: ignore[override]  # the arguments are in KoNLPy's order
+        self, text: str, ntags: int = 9, flatten: bool = True, join: bool = False
     ) -> list[Any]:
         """Tag each morpheme with its part of speech.
 
         Args:
             text: The text to analyze.
+            ntags: The size of the tag set: 9 or 22.
             flatten: If False, group the results in one list for each eojeol.
             join: If True, give strings such as `학교/N` instead of pairs.
-            ntags: The size of the tag set: 9 or 22.
 
         Returns:
             A `(form, tag)` pair for each morpheme, unless `flatten` or `join` changes the shape.
@@ -299,4 +331,38 @@ class HannanumAnalyzer(JavaAnalyzer):
         """
         if ntags not in (9, 22):
             raise KotokError(f"ntags is {ntags!r}; choose from: 9, 22")
-        return Analyzer.pos(type(self)(ntags=ntags), text, flatten=flatten, join=join)
+        return Analyzer.pos(type(self)(ntags=ntags), text, flatten, join)
+
+    @accepts_phrase
+    def analyze(self, text: str) -> list[list[list[tuple[str, str]]]]:
+        """List every way to analyze each eojeol, with Hannanum's full set of tags.
+
+        Args:
+            text: The text to analyze.
+
+        Returns:
+            For each eojeol, its candidates. A candidate is a list of `(form, tag)` pairs. As in
+            KoNLPy, an empty list stands between two sentences.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer("hannanum").analyze("학교에")
+            [[[('학교', 'ncn'), ('에', 'jca')]]]
+        """
+        check_text(text)
+        eojeols = []
+        for chunk, _ in chunks(text):
+            covered = 0
+            for offset, passage in self._passages(chunk):
+                if analyzed := self._call("analyze", passage, {}):
+                    eojeols += _as_symbols(chunk[covered:offset]) + analyzed
+                    covered = offset + len(passage)
+            eojeols += _as_symbols(chunk[covered:])
+        return [[list(map(tuple, candidate)) for candidate in eojeol] for eojeol in eojeols]
+
+
+def _as_symbols(skipped: str) -> list[Any]:
+    """Return what `analyze` gives for text that Hannanum did not get, or did not return."""
+    return [[[(word, "sy")]] for word in WORD.findall(skipped)]

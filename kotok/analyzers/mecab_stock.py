@@ -10,12 +10,13 @@ from kotok._util.extras import require
 from kotok._util.per_process import PerProcess
 from kotok.analyzers import mecab_dictionary
 from kotok.analyzers.base import Analyzer
+from kotok.analyzers.konlpy_names import HasTagset
 from kotok.analyzers.mecab import from_features
 from kotok.analyzers.morpheme import Morpheme
 from kotok.errors import KotokError
 
 
-class MecabStockAnalyzer(Analyzer):
+class MecabStockAnalyzer(Analyzer, HasTagset):
     """Stock MeCab. Unlike MeCab-ko, it has no penalty for a word that follows a space.
 
     Attributes:
@@ -28,6 +29,7 @@ class MecabStockAnalyzer(Analyzer):
     """
 
     name = "mecab-stock"
+    _tagset_file = "mecab.json"
 
     def __init__(self, dictionary: str | os.PathLike[str] | None = None) -> None:
         self.folder: Path | None = None

@@ -1,7 +1,7 @@
 """A spaCy tokenizer that uses a kotok analyzer. spaCy finds it by an entry point in setup.cfg."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from kotok import analyzers
@@ -62,9 +62,22 @@ class KoreanTokenizer:
             token.lemma_ = morphemes[0].lemma if morphemes else token.text
         return doc
 
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000, **_: Any) -> Iterator[Any]:
+        """Yield a `Doc` for each text. As in spaCy's own tokenizers, `batch_size` is not used."""
+        yield from map(self, texts)
+
+    def detailed_tokens(self, text: str) -> Iterator[dict[str, str]]:
+        """Yield the surface, the lemma and the full tag of each token that is not white space."""
+        doc = self(text)
+        for token, full_tag in zip(doc, doc.user_data["full_tags"], strict=True):
+            if not token.is_space:
+                yield {"surface": token.text, "lemma": token.lemma_, "tag": full_tag}
+
     def score(self, examples: Any) -> Any:
         from spacy.scorer import Scorer
+        from spacy.training import validate_examples
 
+        validate_examples(examples, "KoreanTokenizer.score")
         return Scorer.score_tokenization(examples)
 
     # spaCy's config holds the analyzer's name, so these methods have nothing to store.

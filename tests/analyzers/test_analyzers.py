@@ -1,6 +1,7 @@
 """kotok.analyzer, compared with the real libraries."""
 
 import importlib.util
+import inspect
 import json
 import os
 import pickle
@@ -85,12 +86,51 @@ def test_kiwi_gives_kiwis_morphemes(sample_lines):
         assert analyzer.pos(line) == expected
 
 
+@pytest.mark.parametrize("name", ["mecab", "mecab-stock", *JAVA_TAGGERS])
+def test_each_method_of_konlpy_takes_the_same_arguments(name):
+    import konlpy.tag
+
+    def parameters(method):
+        listed = inspect.signature(method).parameters.values()
+        return [(one.name, one.default) for one in listed if one.kind != one.KEYWORD_ONLY]
+
+    theirs = getattr(konlpy.tag, name.removesuffix("-stock").title())
+    methods = [method for method in dir(theirs) if not method.startswith("_")]
+    assert len(methods) >= 3
+    for method in methods:
+        ours = getattr(analyzers.BY_NAME[name](), method)
+        assert parameters(ours)[1:] == parameters(getattr(theirs, method))[2:]
+        with pytest.raises(KotokError, match="not a str"):
+            ours(phrase=None)
+    assert any(tag.startswith("N") for tag in analyzers.BY_NAME[name]().tagset)
+
+
+def test_calls_in_konlpys_style():
+    mecab = kotok.analyzer("mecab")
+    assert mecab.pos("학교에", False, True) == [["학교/NNG", "에/JKB"]]
+    assert mecab.morphs(phrase="학교에") == mecab.morphs(text="학교에") == ["학교", "에"]
+
+
+@needs_java
+def test_calls_of_okt_and_hannanum_in_konlpys_style():
+    okt, hannanum = kotok.analyzer("okt"), kotok.analyzer("hannanum")
+    expected = [("가다", "Verb"), ("ㅋㅋㅋ", "KoreanParticle")]
+    assert (
+        okt.pos("갔닼ㅋㅋㅋㅋ", True, True) == okt.pos("갔닼ㅋㅋㅋㅋ", norm=1, stem=1) == expected
+    )
+    assert okt.normalize(" 되나욬ㅋㅋㅋㅋㅋ  a\t샤릉해🍜\n") == " 되나요ㅋㅋㅋ  a\t사랑해🍜\n"
+    assert hannanum.pos("학교에", 22) == [("학교", "NC"), ("에", "JC")]
+    assert hannanum.analyze("또🍜") == [[[("또", "maj")]], [[("🍜", "sy")]]]
+    assert (okt.normalize(""), hannanum.analyze(" ")) == ("", [])
+
+
 @needs_java
 def test_the_java_taggers_give_what_konlpy_gives(sample_lines):
     lines = [line for line in sample_lines if max(line) <= "힣" and not set(line) & set("/+^")][:15]
     calls = [[name, method, {}] for name in JAVA_TAGGERS for method in ("pos", "nouns")]
     calls += [["okt", "phrases", {}], ["okt", "morphs", {"norm": True, "stem": True}]]
-    calls += [["hannanum", "pos", {"ntags": 22}]]
+    calls += [["hannanum", "pos", {"ntags": 22}], ["hannanum", "analyze", {}]]
+    calls += [["okt", "normalize", {}]]
     program = f"""
         import functools, json, konlpy.tag
         tagger = functools.cache(lambda name: getattr(konlpy.tag, name.title())())
@@ -202,12 +242,15 @@ def test_passages_end_where_the_saved_rules_say(name, marked):
     assert konlpy.RULES == 1
 
 
-def test_without_java_the_error_says_what_to_install():
-    program = """
-        import kotok
-        from kotok.analyzers import java_process
-        no_jvm = "import jpype; jpype.getDefaultJVMPath = lambda: '/no/libjvm.so'; "
-        java_process._PROGRAM = no_jvm + java_process._PROGRAM
+def test_without_java_the_error_says_what_to_install(write):
+    worker = write(
+        "worker.py",
+        "import jpype; jpype.getDefaultJVMPath = lambda: '/no/libjvm.so'\n"
+        "from kotok.analyzers.java_worker import serve; serve()",
+    )
+    program = f"""
+        import kotok, kotok.analyzers.java_worker
+        kotok.analyzers.java_worker.__file__ = {str(worker)!r}
         kotok.analyzer("okt")
     """
     last_line = python(program).stderr.splitlines()[-1]

@@ -33,6 +33,20 @@ def test_spacy_works_on_korean(tmp_path):
         assert len(list(doc.sents)) == 2
 
 
+def test_the_tokenizer_has_the_methods_of_spacys_korean_tokenizer():
+    from spacy.lang.ko import KoreanTokenizer
+
+    tokenizer = blank_korean().tokenizer
+    methods = {name for name in dir(KoreanTokenizer) if not name.startswith("_")}
+    assert methods - set(dir(tokenizer)) == {"mecab_tokenizer"}  # that is natto-py's object
+    docs = tokenizer.pipe(iter(["학교에 간다", ""]), batch_size=1)
+    assert [[token.text for token in doc] for doc in docs] == [["학교", "에", "간다"], []]
+    assert list(tokenizer.detailed_tokens("집  갔")) == [
+        {"surface": "집", "lemma": "집", "tag": "NNG"},
+        {"surface": "갔", "lemma": "가다", "tag": "VV+EP"},
+    ]
+
+
 @pytest.mark.parametrize("name", ["mecab", "kiwi"])
 def test_a_spacy_doc_keeps_its_text(name):
     nlp = blank_korean(analyzer=name)

@@ -6,7 +6,7 @@ from pathlib import Path
 import opening
 import pytest
 import surface
-from conftest import marks_for
+from conftest import JAVA_TAGGERS, marks_for
 
 RELEASES_FOLDER = Path(__file__).parents[1] / "data" / "releases"
 RELEASES = sorted(folder.name for folder in RELEASES_FOLDER.iterdir())
@@ -26,6 +26,11 @@ UNRELEASED = {
         f"kotok inspect {flag}"
         for flag in ("argument 1", "--dedup", "-q", "--quiet", "-h", "--help")
     ),
+}
+UNRELEASED |= {  # as in KoNLPy
+    *(f"<analyzer {name}>.tagset" for name in ("mecab", "mecab-nouns", *JAVA_TAGGERS)),
+    *(f"<analyzer okt>.normalize{part}" for part in ("", "(self)", "(text)")),
+    *(f"<analyzer hannanum>.analyze{part}" for part in ("", "(self)", "(text)")),
 }
 
 
@@ -60,8 +65,10 @@ def test_every_released_call_still_binds(release, names):
         new = names[name]
         positional = [one for one in old if one[1].startswith("POSITIONAL")]
         assert new[: len(positional)] == positional, name
-        assert [one for one in old if one not in new] == [], name
-        added = [one for one in new if one not in old]
+        # A parameter that was keyword-only may now be positional too.
+        kept = [one if one in new else [one[0], "POSITIONAL_OR_KEYWORD", one[2]] for one in old]
+        assert [one for one in kept if one not in new] == [], name
+        added = [one for one in new if one not in kept]
         assert [one for one in added if one[2] is None] == [], f"{name} needs more arguments"
 
 
