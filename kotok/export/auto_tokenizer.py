@@ -18,11 +18,14 @@ from kotok.export.destination import BACKEND_FILE, KOTOK_MODULE, MODULE_FILE, au
 from kotok.loading import load
 from kotok.tokenizer import codec_of
 
-_Base: Any = getattr(require("transformers", "an exported tokenizer"), "TokenizersBackend", None)
-if _Base is None:
+_transformers = require("transformers", "an exported tokenizer")
+if not hasattr(_transformers, "TokenizersBackend"):
     raise KotokError(
-        "this tokenizer needs transformers 5 or newer. Run: pip install -U transformers"
+        "a folder that runs kotok needs transformers 5 or newer, and "
+        f"{_transformers.__version__} is installed; export the standalone form (--standalone), "
+        "or run: pip install -U transformers"
     )
+_Base: Any = _transformers.TokenizersBackend
 
 
 class KotokTokenizer(_Base):  # type: ignore[misc]

@@ -140,8 +140,11 @@ def from_model_folder(folder: Path) -> HuggingFaceTokenizer:
             folder.absolute(), local_files_only=True, trust_remote_code=False
         )
     except Exception as error:
+        if any(folder.glob("*.model")):  # transformers converts such a file with this schema
+            require("sentencepiece.sentencepiece_model_pb2", "a folder with a SentencePiece model")
         raise KotokError(
-            f"transformers cannot read it ({one_line(error)}); download all of its tokenizer files"
+            f"transformers cannot read it ({one_line(error)}); download all of its tokenizer "
+            "files, or upgrade transformers if a newer version saved them"
         ) from None
     if not hasattr(loaded, "backend_tokenizer"):
         raise KotokError(

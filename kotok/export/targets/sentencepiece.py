@@ -9,7 +9,7 @@ from typing import Any
 import sentencepiece
 
 from kotok import normalizers
-from kotok._util.extras import missing_library_error
+from kotok._util.extras import require
 from kotok.core.file_format import Parts
 from kotok.core.standalone import needs_analyzer
 from kotok.export import checking
@@ -56,7 +56,7 @@ def _can_be_exact(text: str) -> bool:
 
 def _model_proto(parts: Parts) -> Any:
     model, layout = _checked_model(parts), parts.layout
-    schema = _import_schema()
+    schema = require("sentencepiece.sentencepiece_model_pb2", "the sentencepiece format")
     kinds = schema.ModelProto.SentencePiece
     roles = find_roles(layout.special_tokens)
     # sentencepiece requires an unknown token, although byte fallback means that no text gets it.
@@ -137,14 +137,6 @@ def _set_rules(spec: Any, rules: dict[str, str], escapes_spaces: bool, adds_spac
     spec.add_dummy_prefix = adds_space
     spec.escape_whitespaces = escapes_spaces
     spec.remove_extra_whitespaces = False
-
-
-def _import_schema() -> Any:
-    try:
-        from sentencepiece import sentencepiece_model_pb2
-    except ImportError as error:
-        raise missing_library_error("protobuf", "the sentencepiece format", str(error)) from None
-    return sentencepiece_model_pb2
 
 
 TARGET = Target(_make_files, lambda _: "Give it text in NFC. It reads a ▁ as a space.", ("",))

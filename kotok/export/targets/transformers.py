@@ -23,6 +23,8 @@ _PLAIN_CLASS = "PreTrainedTokenizerFast"
 
 
 def _make_files(request: Request) -> dict[str, bytes]:
+    if request.options.chat_template is not None:
+        require("jinja2", "a chat template")
     config = request.options.config(parts_of(request.tokenizer).layout)
     # Beside the config.json of some models (qwen2), AutoTokenizer uses that model's class, which
     # gives other ids with no error. Such a class refuses this setting. save_pretrained keeps it.
