@@ -4,6 +4,7 @@ This file is also the program that such a child starts with. So it imports nothi
 keeps the child small and quick to start.
 """
 
+import contextlib
 import json
 import os
 import runpy
@@ -11,6 +12,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
 
 _POLL_SECONDS = 0.2
 _PR_SET_PDEATHSIG = 1  # from <linux/prctl.h>
@@ -24,9 +26,20 @@ def python_command(program: str, *arguments: str, holds_gil: bool = False) -> li
     Set `holds_gil` if the program holds the GIL for long, which delays `exit_with_parent`. Linux
     then kills the child when the thread that started it ends, so that thread must wait for it.
     """
-    search_path = [os.path.abspath(folder) for folder in sys.path]
-    settings = json.dumps([os.getpid(), search_path, holds_gil])
-    return [sys.executable, __file__, settings, program, *arguments]
+    return _command_for(_run_program, program, arguments, holds_gil)
+
+
+@contextlib.contextmanager
+def killed_if_this_process_ends(process_ids: list[int]) -> Iterator[None]:
+    """Watch another library's processes, which cannot call `exit_with_parent`, from a child."""
+    import subprocess
+
+    command, nothing = _command_for(_kill_after_parent, process_ids), subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing) as watcher:
+        try:
+            yield
+        finally:
+            watcher.kill()
 
 
 def exit_with_parent(parent_id: int) -> None:
@@ -65,12 +78,30 @@ def _ask_linux_to_kill_with_parent() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
 
 
-def _run_program(settings: str, program: str, *arguments: str) -> None:
-    parent_id, search_path, holds_gil = json.loads(settings)
+def _command_for(function: Callable[..., None], *arguments: object) -> list[str]:
+    """Return the command that calls a function of this file, with our id as its first argument."""
+    search_path = [os.path.abspath(folder) for folder in sys.path]
+    call = [function.__name__, os.getpid(), *arguments]
+    return [sys.executable, __file__, json.dumps(call), json.dumps(search_path)]
+
+
+def _kill_after_parent(parent_id: int, process_ids: list[int]) -> None:
+    import psutil
+
+    processes = []
+    for process_id in process_ids:
+        with contextlib.suppress(psutil.Error):
+            processes.append(psutil.Process(process_id))
+    _wait_for_parent(parent_id)
+    for process in processes:
+        with contextlib.suppress(psutil.Error):  # psutil also refuses an id that was reused
+            process.kill()
+
+
+def _run_program(parent_id: int, program: str, arguments: list[str], holds_gil: bool) -> None:
     if holds_gil:
         _ask_linux_to_kill_with_parent()
     exit_with_parent(parent_id)
-    sys.path[:] = search_path
     sys.argv[:] = [program, *arguments]
     if program.endswith(".py"):
         runpy.run_path(program, run_name="__main__")
@@ -79,4 +110,6 @@ def _run_program(settings: str, program: str, *arguments: str) -> None:
 
 
 if __name__ == "__main__":
-    _run_program(*sys.argv[1:])
+    function_name, *values = json.loads(sys.argv[1])
+    sys.path[:] = json.loads(sys.argv[2])
+    globals()[function_name](*values)

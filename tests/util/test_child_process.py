@@ -38,6 +38,7 @@ HOLDS_THE_GIL = """
     from kotok._util.child_process import python_command
     subprocess.run(python_command("timeit", "sum(range(10**12))", holds_gil=True))
 """
+RAY = TRAINING.replace("threads=2", "threads=2, ray='local'")
 ONLY_ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the call")
 
 
@@ -71,8 +72,11 @@ def children_of(parent):
 
 def has_worked(parent, mark, seconds):
     """Whether a child with `mark` in its command has used the CPU for that long."""
-    marked = [child for child in children_of(parent) if mark in str(child.cmdline())]
-    return any(child.cpu_times().user > seconds for child in marked)
+    for child in children_of(parent):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if mark in str(child.cmdline()) and child.cpu_times().user > seconds:
+                return True
+    return False
 
 
 def has_ended(process):
@@ -89,6 +93,7 @@ def has_ended(process):
         pytest.param(TRAINING, "LokyProcess", "terminate", id="workers, SIGTERM"),
         pytest.param(SENTENCEPIECE, "sentencepiece_worker", "kill", id="sentencepiece"),
         pytest.param(JAVA, "java_worker", "kill", id="Java", marks=JAVA_MARKS),
+        pytest.param(RAY, "ray::_run", "kill", id="Ray", marks=pytest.mark.optional),
         pytest.param(HOLDS_THE_GIL, "timeit", "kill", id="holds the GIL", marks=ONLY_ON_LINUX),
     ],
 )

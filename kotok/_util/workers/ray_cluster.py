@@ -13,6 +13,9 @@ from typing import Any
 from unittest import mock
 from urllib.parse import urlsplit
 
+import psutil
+
+from kotok._util.child_process import killed_if_this_process_ends
 from kotok._util.extras import require
 from kotok._util.version import __version__
 from kotok._util.workers import Job, Submit, T
@@ -65,6 +68,18 @@ def _connect(ray: Any, address: str, local_cores: int, cleanup: contextlib.ExitS
     except Exception as error:  # Ray raises many kinds of errors
         fix = "set TMPDIR to a short path" if address == LOCAL else "check `ray status`"
         raise KotokError(f"cannot use Ray at {address}: {_end_of_message(error)}; {fix}") from None
+    if address == LOCAL:
+        cleanup.enter_context(killed_if_this_process_ends(_agent_ids()))
+
+
+def _agent_ids() -> list[int]:
+    """After `kill -9`, most of Ray ends at once. The raylet's agents would stay for a minute."""
+    agents = []
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.Error):
+            if child.name().startswith("raylet"):
+                agents += child.children()
+    return [agent.pid for agent in agents]
 
 
 def _keep_to_this_machine(cleanup: contextlib.ExitStack) -> None:
