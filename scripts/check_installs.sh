@@ -27,7 +27,7 @@ main_job() { printf '%s: ' "$1" && env/bin/python "$root/scripts/main_job.py" "$
 # with_extras LABEL [pip's arguments]
 with_extras() {
   install "${@:2}" "${wheel}[$extras]"
-  env/bin/python -m pip freeze | grep -iFf <(sed 's/==.*/==/; s/[._]/-/g' lowest.txt) | xargs
+  env/bin/python -m pip freeze | tr _ - | grep -if <(sed 's/==.*/==/; s/^/^/' lowest.txt) | xargs
   main_job "$1, with extras" --extras
 }
 

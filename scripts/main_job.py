@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import openpyxl
@@ -29,7 +30,10 @@ def run_command(*arguments: object) -> str:
     command = [sys.executable, "-m", "kotok", *map(str, arguments)]
     env = {**os.environ, "PATH": os.path.dirname(sys.executable)}
     result = subprocess.run(command, capture_output=True, encoding="utf-8", env=env)
-    assert (result.returncode, result.stderr) == (0, ""), result.stderr
+    messages = result.stderr.splitlines()
+    if not native_module.is_built():
+        messages = [line for line in messages if "native module did not load" not in line]
+    assert (result.returncode, messages) == (0, []), result.stderr
     return result.stdout
 
 
@@ -68,8 +72,10 @@ def check_reading() -> None:
     zstd_module = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
     Path("reviews.json.zst").write_bytes(importlib.import_module(zstd_module).compress(records))
 
-    for name in ("reviews.csv", "reviews.xlsx", "reviews.json", "reviews.json.zst"):
-        assert list(kotok.Corpus(name, column="후기")) == REVIEWS, name
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", kotok.KotokWarning)  # kotok says which encoding it chose
+        for name in ("reviews.csv", "reviews.xlsx", "reviews.json", "reviews.json.zst"):
+            assert list(kotok.Corpus(name, column="후기")) == REVIEWS, name
 
 
 def main() -> None:
