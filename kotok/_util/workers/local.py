@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -98,6 +99,7 @@ def _set_up(parent_id: int, pickled: bytes) -> None:
     global _job
     exit_with_parent(parent_id)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent ends this process
+    warnings.filterwarnings("ignore", "kotok's native module did not load")  # the parent said so
     _job = pickle.loads(pickled)
 
 
