@@ -110,6 +110,7 @@ def _run_program(parent_id: int, program: str, arguments: list[str], holds_gil: 
 
 
 if __name__ == "__main__":
-    function_name, *values = json.loads(sys.argv[1])
-    sys.path[:] = json.loads(sys.argv[2])
+    call, search_path = map(json.loads, sys.argv[1:])
+    sys.path[:] = search_path
+    function_name, *values = call
     globals()[function_name](*values)

@@ -125,8 +125,9 @@ def _run_kiwi_trainer(cell: Cell, setup: Setup) -> bytes:
         with corpus.open("w", encoding="utf-8") as file:
             file.writelines(f"{line}\n" for line in setup.texts.train_lines())
         flags = f"--vocab-size {cell.size} --pretokenize j e vcp xsv --num-workers {setup.threads}"
-        command = python_command("kiwipiepy.bpe_trainer", str(corpus), str(output), holds_gil=True)
-        result = subprocess.run(command + flags.split(), capture_output=True, cwd=folder)
+        arguments = [str(corpus), str(output), *flags.split()]
+        command = python_command("kiwipiepy.bpe_trainer", *arguments, holds_gil=True)
+        result = subprocess.run(command, capture_output=True, cwd=folder)
         if result.returncode or not output.exists():
             last_line = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise KotokError(
