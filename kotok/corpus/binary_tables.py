@@ -10,6 +10,7 @@ from kotok.corpus.documents import BadDocument, Document, explain_read_errors
 from kotok.corpus.leaves import check_text
 from kotok.corpus.reading import Reading
 from kotok.corpus.tables import HEAD_ROWS, Row, Table, column_names, count_filled, find_header
+from kotok.corpus.text_column import pass_over
 
 
 def read_sheets(document: Document, reading: Reading) -> Iterator[Table]:
@@ -29,8 +30,8 @@ def read_sheets(document: Document, reading: Reading) -> Iterator[Table]:
             header = find_header(head, reading)
             width = max(len(cells) for _, cells in head[header.row if header else 0 :])
             data = chain(head[header.row + 1 if header else 0 :], rows)
-            padded = ((number, (cells + [""] * width)[:width]) for number, cells in data)
-            yield Table(name, column_names(name, header, width, reading), padded)
+            names = column_names(name, header, width, reading)
+            yield Table(name, names, _with_width(name, data, width, reading))
 
 
 def read_parquet(document: Document) -> Iterator[dict[str, Any]]:
@@ -39,6 +40,8 @@ def read_parquet(document: Document) -> Iterator[dict[str, Any]]:
     with explain_read_errors(document.name):
         file = library.ParquetFile(document.stream)
         paths = [column.path for column in file.schema if column.physical_type == "BYTE_ARRAY"]
+        if not paths:
+            raise BadDocument(f"{document.name} has no column of strings; leave it out")
         # A map can only be read whole, and converting maps slows down every other column.
         paths = [path for path in paths if not path.endswith(".key_value.key")]
         maps = "strict" if any(".key_value." in path for path in paths) else None
@@ -46,6 +49,12 @@ def read_parquet(document: Document) -> Iterator[dict[str, Any]]:
         for batch in file.iter_batches(batch_size=256, columns=paths, use_threads=False):
             yield from batch.to_pylist(maps_as_pydicts=maps)
             document.on_read()
+
+
+def _with_width(name: str, rows: Iterator[Row], width: int, reading: Reading) -> Iterator[Row]:
+    for number, cells in rows:
+        pass_over(name, "later columns", cells[width:], reading)
+        yield number, (cells + [""] * width)[:width]
 
 
 def _open_workbook(document: Document) -> Any:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Collection
 
 from kotok.corpus.leaves import Keys
 
@@ -19,11 +20,15 @@ def record_keys(keys: Keys) -> Keys | None:
 
 
 @functools.lru_cache(maxsize=100)
-def is_chat(names: frozenset[str]) -> bool:
-    """Return whether fields with these dotted names make a conversation."""
-    last_keys = {name.rpartition(".")[2] for name in names}
-    is_alpaca = "instruction" in last_keys and not last_keys.isdisjoint(("output", "response"))
-    return is_alpaca or any(map(_MESSAGE.search, names))
+def opens_chat(name: str) -> bool:
+    """Return whether a record with this field is a chat. `input` alone, say, may be anything."""
+    return name.rpartition(".")[2] == "instruction" or bool(_MESSAGE.search(name))
+
+
+def is_chat(names: Collection[str]) -> bool:
+    """Return whether a file with these fields is chat data."""
+    has_answers = any(name.rpartition(".")[2] in ("output", "response") for name in names)
+    return any(map(_MESSAGE.search, names)) or (has_answers and any(map(opens_chat, names)))
 
 
 def without_part(name: str) -> str:

@@ -30,7 +30,8 @@ def _checked_rows(text: Text, shape: Shape) -> Iterator[Row]:
         if text.met_bad_bytes and BAD_BYTES in "".join(cells):
             text.report_bad_bytes(number)
             cells = []
-        elif cells == header and width > 1:  # as in files that were joined with `cat`
+        elif width > 1 and header and cells[1:] == header[1:] and cells[0].endswith(header[0]):
+            # Files were joined, each with its header and perhaps a byte order mark.
             text.reading.tally.skipped["repeated headers"] += 1
             continue
         elif not shape.fits(cells):

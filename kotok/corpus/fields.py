@@ -11,7 +11,14 @@ from kotok.corpus.leaves import Keys, Leaf, check_text
 from kotok.corpus.lines import BAD_BYTES
 from kotok.corpus.reading import Reading
 from kotok.corpus.tables import HEAD_ROWS
-from kotok.corpus.text_column import Samples, has_prose, no_such_column, pass_over, text_column
+from kotok.corpus.text_column import (
+    Samples,
+    has_prose,
+    named_column,
+    no_such_column,
+    pass_over,
+    text_column,
+)
 from kotok.errors import KotokError
 
 _SAMPLE_VALUES = 2000
@@ -32,7 +39,7 @@ def field_texts(source: str, leaves: Iterator[Leaf], reading: Reading) -> Iterat
     paths = [_resolve_path(source, column, samples) for column in columns]
     unseen = set(paths)
     if samples and not columns:
-        paths = [_detect_path(source, samples)]
+        paths = [_detect_path(source, samples, reading)]
 
     @functools.lru_cache(maxsize=10_000)
     def describe(keys: Keys) -> tuple[str, bool, Keys | None]:
@@ -51,14 +58,14 @@ def field_texts(source: str, leaves: Iterator[Leaf], reading: Reading) -> Iterat
     def is_record(keys: Keys) -> bool:
         return bool(paths) and _matches(paths[0][:-1], ".".join(keys))
 
-    has_text = False
+    last_text: str | None = None  # of this record
     turns: list[_Turn] = []
     turns_end: Keys | None = None  # the keys of the record that `turns` belong to
     for where, keys, text in chain(head, leaves):
         if keys is not None and text is not None:
             name, is_wanted, chat_keys = describe(keys)
             if is_wanted:
-                has_text = True
+                last_text = text
                 yield check_text(where, text, reading)
             elif chat_keys is not None:
                 turns.append((where, name, text))
@@ -66,14 +73,14 @@ def field_texts(source: str, leaves: Iterator[Leaf], reading: Reading) -> Iterat
             else:
                 pass_over(source, name, [text], reading)
         elif keys is None or is_record(keys) or (turns and _is_same_place(keys, turns_end)):
-            if turns and not has_text and chat.is_chat(frozenset([name for _, name, _ in turns])):
+            if turns and not last_text and any(chat.opens_chat(name) for _, name, _ in turns):
                 yield from _turn_texts(turns, reading)
-                has_text, turns = True, []
+                last_text, turns = "", []
             for _, name, turn in turns:
                 pass_over(source, name, [turn], reading)
-            if not has_text:
+            if last_text is None:
                 yield "" if text is None else text
-            has_text, turns = False, []
+            last_text, turns = None, []
     if unseen and samples:
         raise no_such_column(source, columns[paths.index(min(unseen))], samples)
 
@@ -107,18 +114,21 @@ def _sample_fields(leaves: Iterator[Leaf], columns: Sequence[str]) -> tuple[list
     return head, samples
 
 
-def _detect_path(source: str, samples: Samples) -> Keys:
-    if chat.is_chat(frozenset(samples)):
-        # Plain texts may be mixed in, and some data sets keep each formatted chat in `text` too.
-        records = (chat.record_keys(tuple(name.split("."))) for name in samples)
-        return (*next(keys for keys in records if keys is not None), "text")
+def _detect_path(source: str, samples: Samples, reading: Reading) -> Keys:
     if {"columns", "data"} <= samples.keys() and len(samples["columns"]) > 1:
-        raise KotokError(
-            f"{source} keeps its rows as lists, so its columns would be mixed; "
-            'in pandas, write it with to_json(orient="records")'
-        )
-    whole = {chat.without_part(name): values for name, values in reversed(list(samples.items()))}
-    return _split_path(text_column(source, dict(reversed(whole.items()))))
+        message = 'keeps rows as lists, so its columns are mixed; use to_json(orient="records")'
+        reading.tally.warn_once("rows as lists", f"{source} {message}")
+    whole: dict[str, Sequence[str]] = {}
+    for name, values in samples.items():
+        whole.setdefault(chat.without_part(name), values)
+    records = {name: chat.record_keys(tuple(name.split("."))) for name in whole}
+    if not chat.is_chat(whole):
+        return _split_path(text_column(source, whole))
+    named = named_column(whole)
+    if named and records[named] is None:
+        return _split_path(named)
+    # Plain texts may be mixed in, and some data sets keep each formatted chat in `text` too.
+    return (*next(keys for keys in records.values() if keys is not None), "text")
 
 
 def _resolve_path(source: str, column: str, samples: Samples) -> Keys:

@@ -121,13 +121,16 @@ def _sheet_texts(document: Document, reading: Reading) -> Iterator[str]:
     """Skip sheets that lack the column, such as notes. At least one sheet must have it."""
     if reading.header is None and not all(column.isdecimal() for column in reading.columns):
         reading = replace(reading, header=False)  # the header is the row that has the name
-    errors, has_column = [], False
+    sheets, errors, has_column = [], [], False
     for sheet in read_sheets(document, reading):
+        sheets.append(sheet.name.removeprefix(f"{document.name}, sheet "))
+        reading.facts["sheets"] = ", ".join(sheets)
         try:
             yield from _table_texts(sheet, reading)
             has_column = True
         except NoSuchColumn as error:
             errors.append(error)
+            reading.note_once(sheet.name, f"{sheet.name} is left out, since it lacks the column")
     if errors and not has_column:
         raise errors[0]
     reading.tally.skipped["sheets with no such column"] += len(errors)

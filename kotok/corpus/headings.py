@@ -30,7 +30,20 @@ METADATA_NAMES = {
 _OTHER_NAMES = {
     *("title", "question", "answer", "summary", "description", "note", "memo", "제목", "질문"),
     *("답변", "요약", "설명", "메모", "의견", "평가", "비고", "상품", "구분", "유형", "출처"),
-    *("문의", "기사", "가사", "대화", "대사", "소감", "사유", "증상", "소견", "문단", "한국어"),
+    *(
+        "개요",
+        "문의",
+        "기사",
+        "가사",
+        "대화",
+        "대사",
+        "소감",
+        "사유",
+        "증상",
+        "소견",
+        "문단",
+        "한국어",
+    ),
     *("line", "data", "input", "output", "prompt", "transcript", "feedback", "article", "korean"),
 }
 KNOWN_NAMES = TEXT_NAMES | MESSAGE_NAMES | METADATA_NAMES | _OTHER_NAMES
@@ -38,6 +51,8 @@ KNOWN_NAMES = TEXT_NAMES | MESSAGE_NAMES | METADATA_NAMES | _OTHER_NAMES
 HANGUL = re.compile("[가-힣ㄱ-ㅣ\u1100-\u11ff]")
 TEXT = re.compile(rf"{HANGUL.pattern}|[^\W\d] [^\W\d]")
 """Finds Hangul or two words in a row, which ids, dates and addresses do not have."""
+
+SENTENCE = re.compile(r"[^\W\d][.!?다요죠까](\s|$)")
 
 _NUMBER = re.compile(r"[-+]?[\d.,:/ -]*\d%?")
 _SHORT_PHRASE = re.compile(r"\S{1,30}( \S{1,30}){0,2}")
@@ -53,6 +68,10 @@ def fold_name(name: str) -> str:
 def is_number(cell: str) -> bool:
     """Dates and times count as numbers."""
     return len(cell) < 40 and bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def is_label(cell: str) -> bool:
+    return cell.lower() in ("긍정", "부정", "중립", "positive", "negative", "neutral")
 
 
 def ends_like_sentence(cell: str) -> bool:

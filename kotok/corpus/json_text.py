@@ -13,7 +13,7 @@ from kotok.corpus.lines import BAD_BYTES, Text
 from kotok.corpus.reading import SKIPPED
 
 _STARTS_LIKE_JSON = re.compile(
-    r'\s*(\[\s*)*\{\s*"([^"\\\n]|\\.)*"\s*:|\s*\[\s*"([^"\\\n]|\\.)*"\s*[,\]]'
+    r'\s*(\[\s*)*\{\s*"([^"\\\n]|\\.)*"\s*:|\s*\[\s*"([^"\\\n]|\\.)*"\s*(,|\]\s*([],[]|$))'
 )
 
 # ijson's parser would turn half of a surrogate pair into "?", so a stand-in replaces it.

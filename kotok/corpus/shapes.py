@@ -15,7 +15,7 @@ from kotok.errors import KotokError
 
 DELIMITERS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", "^": "carets"}
 
-_MAX_TITLE_ROWS = 3
+_FEW_TITLE_ROWS = 3
 _MANY_ROWS = 10
 _NUMBERED = re.compile(r"[0-9]+[\t,;|^][^\W\d]")
 # Word processors put a tab after a bullet, a clause's number or a speaker's name.
@@ -65,7 +65,7 @@ class Shape(NamedTuple):
         """Whether a header names the text, and the rows could not be prose that has that word."""
         if not (self.header and self.is_named and self.width > 1 and self.rows):
             return False
-        if self.header.row > _MAX_TITLE_ROWS + len(self.rows) or len(self.rows[0]) < 2:
+        if self.header.row > _FEW_TITLE_ROWS + len(self.rows) or len(self.rows[0]) < 2:
             return False
         headings = filter(str.strip, self.header.cells)
         if all(cell.isascii() or is_usual_heading(cell) for cell in headings):
@@ -76,7 +76,7 @@ class Shape(NamedTuple):
     @property
     def may_be_a_table(self) -> bool:
         rows = self.regular_rows
-        if self.is_named and rows and self.header and self.header.row <= _MAX_TITLE_ROWS:
+        if self.is_named and rows and self.header and self.header.row <= _FEW_TITLE_ROWS:
             return self.is_tight and self.regularity >= 0.5
         if len(rows) < max(3, 0.8 * len(self.rows)):
             return False
@@ -106,6 +106,8 @@ def best_shape(text: Text, declared: str | None = None) -> Shape:
         if reading.quoting is False or (delimiter == "\t" and '"' in head):
             shapes.append(_fit(lines, delimiter, csv.QUOTE_NONE, reading))
     best = max(shapes, key=_rank)
+    if best.width == 1 and not (reading.delimiter or declared) and best.separator != "\t":
+        return best._replace(delimiter=",")  # a single column is quoted as in a CSV
     if reading.delimiter or declared in (None, best.delimiter) or _overrules_suffix(best, reading):
         return best
     if best.is_tight:

@@ -5,8 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kotok.corpus import headings
-from kotok.corpus.headings import KNOWN_NAMES, fold_name, is_number
+from kotok.corpus.headings import (
+    HANGUL,
+    KNOWN_NAMES,
+    TEXT_NAMES,
+    ends_like_sentence,
+    fold_name,
+    is_label,
+    is_number,
+    is_usual_heading,
+    may_be_heading,
+)
 from kotok.corpus.reading import Reading
 from kotok.errors import KotokError
 
@@ -49,44 +58,37 @@ def count_filled(cells: Sequence[str]) -> int:
 
 
 def find_header(head: Sequence[Row], reading: Reading) -> Header | None:
-    """Look in `head`, the first rows that are not blank."""
+    """Look in `head`, the first rows that are not blank. A column that the user named wins."""
     rows = [cells for _, cells in head]
     if not rows:
         return None
     usual = Counter(map(count_filled, rows[len(rows) // 2 :])).most_common(1)[0][0]
-    top = range(min(len(rows), _MAX_TITLE_ROWS))
+    top = rows[:_MAX_TITLE_ROWS]
     # A title has fewer cells. The first cell always counts: a data frame's index has no heading.
-    full = [index for index in top if 1 + count_filled(rows[index][1:]) >= usual] or [0]
+    first = next((index for index, row in enumerate(top) if 1 + count_filled(row[1:]) >= usual), 0)
     asked = {fold_name(column) for column in reading.columns if not column.isdecimal()}
-    for index in (*full, *top) if asked else ():
-        if asked.intersection(map(fold_name, rows[index])):
+    verdict = reading.header is not False and _is_header(rows[first], rows[first + 1 :])
+    is_decided = verdict or reading.header is False
+    # A header can be narrower than the rows below it, and a title can be as wide as they are.
+    for index in range(first, -1, -1):
+        names = set(map(fold_name, rows[index])) - {""}
+        if names & asked or (index < first and not is_decided and names <= KNOWN_NAMES):
             return Header(index, rows[index], True)
-    if reading.header is False:
-        return None
-
-    first = full[0]
-    verdict = _is_header(rows[first], rows[first + 1 :])
-    # A title can be as wide as the table, and a header can be narrower than the rows below it.
-    for index in () if verdict else top:
-        cells = list(filter(str.strip, rows[index]))
-        if index != first and len(cells[0]) < 30 and KNOWN_NAMES.issuperset(map(fold_name, cells)):
-            follows_gap = index == 0 or head[index][0] > head[index - 1][0] + 1
-            is_sure = bool(reading.header) or follows_gap or len(cells) > 1
-            if is_sure or index in full:
-                return Header(index, rows[index], is_sure)
-    if reading.header:
-        return Header(first, rows[first], True)
+    if (asked or not is_decided) and (header := _header_below_wide_title(head, first, asked)):
+        return header._replace(is_sure=header.is_sure or bool(reading.header))
     # A row with most of its cells filled is data, and so are the rows after it.
     follows_data = any(count_filled(row) > max(1, usual / 2) for row in rows[:first])
-    if verdict is False or (follows_data and KNOWN_NAMES.isdisjoint(map(fold_name, rows[first]))):
+    if follows_data and KNOWN_NAMES.isdisjoint(map(fold_name, rows[first])):
+        verdict = False
+    if verdict is False and not reading.header:
         return None
-    return Header(first, rows[first], bool(verdict))
+    return Header(first, rows[first], bool(verdict or reading.header))
 
 
 def column_names(table: str, header: Header | None, width: int, reading: Reading) -> list[str]:
     """Return `Table.names`, and report the header. Ask the user if the header is not sure."""
     if header is None:
-        reading.facts["header"] = "none"
+        reading.facts.setdefault("header", "none")
         if reading.header is None:
             reading.note_once(
                 "header", f"{table} seems to have no header; if it has, give --header"
@@ -100,41 +102,64 @@ def column_names(table: str, header: Header | None, width: int, reading: Reading
     reading.tally.skipped["above a header"] += header.row
     cells = (header.cells + [""] * width)[:width]
     names = [cell.strip() or str(number) for number, cell in enumerate(cells, 1)]
-    reading.facts["header"] = ", ".join(names)
+    reading.facts.setdefault("header", ", ".join(names))
     return names
+
+
+def _header_below_wide_title(head: Sequence[Row], first: int, asked: set[str]) -> Header | None:
+    """Such a header must have the user's column, or only known names and no sentence above."""
+    for index in range(first + 1, min(len(head), _MAX_TITLE_ROWS)):
+        (line_above, above), (line, row) = head[index - 1 : index + 1]
+        if not asked and any(map(ends_like_sentence, above)):
+            break
+        names = set(map(fold_name, row)) - {""}
+        if not (names & asked if asked else names <= KNOWN_NAMES):
+            continue
+        below = [cells for _, cells in head[index + 1 :]]
+        if len(names) > 1 and _is_header(row, below):
+            return Header(index, row, True)
+        if len(names) == 1 and _are_phrases(["".join(cells) for cells in below]):
+            return Header(index, row, bool(asked) or line > line_above + 1)
+    return None
 
 
 def _is_header(row: list[str], below: Sequence[list[str]]) -> bool | None:
     """Return None if the row may as well be data."""
-    # pandas gives its index no heading, and gives an unnamed column the heading 0.
+    # pandas gives its index no heading, and numbers the columns that have no name.
     if not row[0] and [other[0] for other in below[:2]] == ["0", "1"]:
         return True
-    if row == ["0"]:
-        return True if sum(" " in other[0] for other in below) > len(below) * 0.9 else None
     columns = {
         cell.strip(): [other[index].strip() for other in below if index < len(other)]
         for index, cell in enumerate(row)
         if cell.strip()
     }
+    over_phrases = [cell for cell, values in columns.items() if _are_phrases(values)]
+    if over_phrases and row == [str(number) for number in range(len(row))]:
+        return True
+
     known = sum(fold_name(cell) in KNOWN_NAMES for cell in columns)
-    # A heading is not a number, and does not come again in its column.
-    if any(is_number(cell) or cell in values for cell, values in columns.items()):
-        return None if known == 1 else known > 1
-    if known:
-        return True
+    has_sentence = any(" " in cell and ends_like_sentence(cell) for cell in columns)
+    if any(is_number(cell) or is_label(cell) or cell in columns[cell] for cell in columns):
+        if has_sentence or not known:
+            return False
+        return known > 1 or any(fold_name(cell) in TEXT_NAMES for cell in over_phrases) or None
     is_over_numbers = len(columns) > 1 and any(map(_are_numbers, columns.values()))
-    if not all(map(headings.may_be_heading, columns)):
-        return None if is_over_numbers else False
-    if len(columns) > 1:
-        is_english = all(cell.isascii() for cell in columns)
-        is_over_korean = any(headings.HANGUL.search("".join(other)) for other in below)
-        is_usual = all(map(headings.is_usual_heading, columns))
-        return is_over_numbers or is_usual or (is_english and is_over_korean) or None
-    ((cell, values),) = columns.items()
-    if " " not in cell and headings.is_usual_heading(cell):
+    # A survey's header has its questions.
+    if known > 1 or (known and (is_over_numbers or not has_sentence)):
         return True
-    is_over_sentences = sum(" " in value for value in values) > len(values) / 2
-    return None if " " not in cell and is_over_sentences else False
+    if not all(map(may_be_heading, columns)):
+        return None if is_over_numbers else False
+    is_word_over_phrases = any(" " not in cell for cell in over_phrases)
+    if len(columns) == 1:
+        is_usual = all(" " not in cell and is_usual_heading(cell) for cell in columns)
+        return is_usual or (None if is_word_over_phrases else False)
+    is_english = "".join(columns).isascii() and HANGUL.search(str(below)) is not None
+    is_usual = all(map(is_usual_heading, columns))
+    return is_over_numbers or is_word_over_phrases or is_english or is_usual or None
+
+
+def _are_phrases(values: Sequence[str]) -> bool:
+    return sum(" " in value.strip() for value in values) > len(values) / 2
 
 
 def _are_numbers(values: Sequence[str]) -> bool:

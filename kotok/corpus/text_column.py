@@ -8,6 +8,7 @@ from kotok.corpus.headings import (
     HANGUL,
     MESSAGE_NAMES,
     METADATA_NAMES,
+    SENTENCE,
     TEXT,
     TEXT_NAMES,
     ends_like_sentence,
@@ -29,19 +30,29 @@ class NoSuchColumn(KotokError):
     """A table or a record lacks the column that the user asked for."""
 
 
+def named_column(samples: Samples) -> str | None:
+    """Return the only column with a name for text. If another has more words, it may be a label."""
+    if len(named := _named_for_text(samples)) != 1:
+        return None
+    others = (values for name, values in samples.items() if not _is_metadata(name, values))
+    most_words = max(map(_mean_words, others))
+    has_rival = most_words >= _MIN_PROSE_WORDS and most_words > _mean_words(samples[named[0]])
+    return None if has_rival else named[0]
+
+
 def text_column(source: str, samples: Samples) -> str:
     if len(samples) == 1:
         return next(iter(samples))
+    if named := named_column(samples):
+        return named
     words = {name: _mean_words(values) for name, values in samples.items()}
-    prose = [name for name in samples if words[name] >= _MIN_PROSE_WORDS]
-    named = [name for name in samples if _last_key(name) in TEXT_NAMES]
-    named = named or [name for name in samples if _last_key(name) in MESSAGE_NAMES]
-    # If another column has more words, a column named `text` may be only a label.
-    rivals = [name for name in prose if _last_key(name) not in METADATA_NAMES]
-    if len(named) == 1 and all(words[named[0]] >= words[rival] for rival in rivals):
-        return named[0]
-    candidates = prose or [name for name in samples if words[name] > 0]
-    if len(candidates) == 1 and not named and _has_no_rival(candidates[0], samples):
+    candidates = [name for name in samples if words[name] >= _MIN_PROSE_WORDS]
+    candidates = candidates or [name for name in samples if words[name] > 0]
+    if (
+        len(candidates) == 1
+        and not _named_for_text(samples)
+        and _has_no_rival(candidates[0], samples)
+    ):
         return candidates[0]
     raise KotokError(
         f"cannot detect which column of {source} holds the text; choose with --column, or column= "
@@ -52,7 +63,8 @@ def text_column(source: str, samples: Samples) -> str:
 def pass_over(source: str, name: str, values: Iterable[str], reading: Reading) -> None:
     """Report the texts among `values`, which are in a column that is not read."""
     key = _last_key(name)
-    if key not in METADATA_NAMES and (texts := list(filter(TEXT.search, values))):
+    pattern = SENTENCE if key in METADATA_NAMES else TEXT
+    if texts := list(filter(pattern.search, values)):
         reading.tally.pass_over(name, len(texts))
         if key in TEXT_NAMES and not reading.columns:
             message = f"{source} also has text in {name!r}, which is not read; --column chooses"
@@ -76,19 +88,33 @@ def _last_key(name: str) -> str:
     return fold_name(name).rpartition(".")[2]
 
 
+def _named_for_text(samples: Samples) -> list[str]:
+    named = [name for name in samples if _last_key(name) in TEXT_NAMES]
+    return named or [name for name in samples if _last_key(name) in MESSAGE_NAMES]
+
+
 def _has_no_rival(candidate: str, samples: Samples) -> bool:
     """The column with the most words may hold the names of products, beside short reviews."""
     is_sentences = _are_sentences(samples[candidate])
     for name, values in samples.items():
-        if name == candidate or _last_key(name) in METADATA_NAMES or _is_repetitive(values):
-            continue
         korean = list(filter(HANGUL.search, values))
-        is_labels = len(set(korean)) <= len(korean) / 2
-        if korean and (_are_sentences(korean) or not (is_sentences or is_labels)):
+        if name == candidate or not korean or _is_metadata(name, values):
+            continue
+        if is_sentences:
+            is_rival = _are_sentences(korean) and not _is_repetitive(korean)
+        else:
+            is_labels = len(set(korean)) <= len(korean) / 2 and not _are_sentences(korean)
+            is_rival = not is_labels or _is_metadata(candidate, samples[candidate])
+        if is_rival:
             return False
     # A column that is empty so far may hold the text further down.
     has_empty = any(len(values) >= HEAD_ROWS and not any(values) for values in samples.values())
     return not (has_empty or _is_repetitive(samples[candidate]))
+
+
+def _is_metadata(name: str, values: Sequence[str]) -> bool:
+    """A column named `user` may hold names, or what the user said."""
+    return _last_key(name) in METADATA_NAMES and not _are_sentences(values)
 
 
 def _are_sentences(values: Sequence[str]) -> bool:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from kotok.core.user_words.entries import MAX_WORDS, TAGS, WordEntry, tag_name, too_many_words
@@ -25,7 +25,7 @@ _TAG_HEADINGS = ("tag", "pos", "품사")
 _MAX_LINE_CHARS = 300
 
 _MECAB_ROW = re.compile(r'("([^"]|"")*"|[^,]*)(,\s*"?(\*|-?[0-9]*)"?\s*){3},\s*"?[A-Za-z]')
-_WITH_TAG = re.compile(rf"(.+?)\s*(?:[ /](?=NN[GP]$)|[,;]\s*)({'|'.join(TAGS)})")
+_WITH_TAG = re.compile(rf"(.+?)\s*(?:[ /](?=(?:NN[GPB]|V[VA]|MA[GJ])$)|[,;]\s*)({'|'.join(TAGS)})")
 _WITH_TAG_AND_SCORE = re.compile(r"(.+?)[ ,;]+([A-Z_]{2,4}(?:-[IR])?)[ ,;]+[-+]?[0-9.]+")
 _COMMENT = re.compile(r"\t#| # ")
 _SCORE = re.compile(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?")
@@ -134,8 +134,8 @@ def _line_entry(where: str, line: str, suffix: str) -> WordEntry:
 
 
 def _is_tag(name: str) -> bool:
-    """Only tags of Korean words count, since a product's name may end like `Galaxy SE 2`."""
-    return tag_name(name) in TAGS and not name.startswith("S")
+    """Not every symbol's tag counts, since a product's name may end like `아이폰 SE 2`."""
+    return tag_name(name) in TAGS or name.startswith(("JK", "JX", "JC", "EF", "EC", "EP", "ET"))
 
 
 def _columns_headed(table: Table, headings: tuple[str, ...]) -> list[int]:
@@ -147,11 +147,15 @@ def _table_entries(table: Table) -> Iterator[WordEntry]:
     tag_columns = _columns_headed(table, _TAG_HEADINGS)
     if not word_columns and len(table.names) > 1:
         raise _no_word_column(table.name)
+    # A glossary may repeat its columns side by side.
+    heading = table.names[word_columns[0]] if word_columns else None
+    word_columns = [index for index in word_columns if table.names[index] == heading]
+    pairs = list(zip_longest(word_columns or [0], tag_columns[: len(word_columns) or 1]))
     for number, cells in table.rows:
-        word = cells[word_columns[0] if word_columns else 0]
-        if word.strip():
-            tag = cells[tag_columns[0]] if tag_columns else ""
-            yield WordEntry(f"{table.name}, row {number}", word, tag)
+        for word_column, tag_column in pairs:
+            if cells[word_column].strip():
+                tag = "" if tag_column is None else cells[tag_column]
+                yield WordEntry(f"{table.name}, row {number}", cells[word_column], tag)
 
 
 def _no_word_column(name: str) -> KotokError:

@@ -218,6 +218,13 @@ def test_lines_of_other_analyzers_dictionaries(write):
     assert words == {"물빛정원": "NNP", "킹받": "VA", **nouns}
 
 
+@pytest.mark.parametrize("score", ["", "\t1.0"])
+def test_a_word_that_is_also_a_heading_hides_no_word_above_it(write, score):
+    words = ["물빛정원", "용어", "별빛마을"]
+    path = write("a.csv", "".join(f"{word}{score}\n" for word in words))
+    assert set(checked_words(path, str, ())) == set(words)
+
+
 def test_a_sheet_without_the_glossarys_heading_is_left_out_and_named(tmp_path):
     import openpyxl
 

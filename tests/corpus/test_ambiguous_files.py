@@ -33,13 +33,43 @@ def test_a_first_row_of_data_is_kept(write):
 
 @pytest.mark.parametrize("rest", ["", ",부정"])
 def test_a_first_row_that_may_be_a_header_is_asked_about(write, command, rest):
-    first = "배송 최고,긍정" if rest else "최고"
+    first = "배송 최고,택배" if rest else "최고"
     path = write("a.csv", "\n".join([first, *(review + rest for review in REVIEWS)]))
     with pytest.raises(KotokError, match=r"whether the row .*최고.* --header or --no-header"):
         list(Corpus(path, column=1))
     for flag, count in (("--header", 3), ("--no-header", 4)):
         output = command("encode", "-t", "jamo-500", path, "--column", "1", flag)[1]
         assert len(output.splitlines()) == count
+
+
+@pytest.mark.parametrize(
+    "labels", [("상품,문의",) * 3, ("질문", "명령", "서술"), ("긍정", "부정", "부정")]
+)
+def test_a_label_that_is_a_usual_heading_makes_no_header(write, labels):
+    rows = [f"{review},{label}" for review, label in zip(REVIEWS, labels, strict=True)]
+    assert list(Corpus(write("a.csv", "\n".join(rows)), column=1)) == REVIEWS
+
+
+@pytest.mark.parametrize("middle", ["문의,상품", "\n후기"])
+def test_no_header_is_found_below_sentences(write, middle):
+    label = ",품질" if "," in middle else ""
+    rows = [REVIEWS[0] + label, middle, *(review + label for review in REVIEWS[1:])]
+    assert len(list(Corpus(write("a.csv", "\n".join(rows)), column=1))) == 4
+
+
+@pytest.mark.parametrize("header", ["영화명,한줄평", "0,1", "작성일,2024-01-01\n이름,내용"])
+def test_unusual_headers(write, header):
+    rows = [f"{name},{review}" for name, review in zip("갑을병", REVIEWS, strict=True)]
+    assert list(Corpus(write("a.csv", "\n".join([header, *rows])))) == REVIEWS
+
+
+def test_sentences_under_a_name_such_as_user_are_text(write):
+    path = write("a.csv", "user,content\n" + "".join(f"{review},문의\n" for review in REVIEWS))
+    with pytest.raises(KotokError, match="cannot detect which column"):
+        list(Corpus(path))
+    corpus = Corpus(path, column="content")
+    assert len(list(corpus)) == 3
+    assert corpus.report.endswith("skipped 3 in 'user'")
 
 
 def test_an_inner_corpus_keeps_its_own_header_option(write):
@@ -49,7 +79,7 @@ def test_an_inner_corpus_keeps_its_own_header_option(write):
 
 
 def test_joined_files_lose_only_their_repeated_headers(write):
-    corpus = Corpus(write("a.csv", "id,text\n1,비가 온다\n" * 2))
+    corpus = Corpus(write("a.csv", "\ufeffid,text\n1,비가 온다\n" * 2))
     assert list(corpus) == ["비가 온다"] * 2
     assert corpus.report.endswith("skipped 1 repeated headers")
 
@@ -63,9 +93,10 @@ def test_reviews_and_messages_win_over_longer_names(write):
 
 @pytest.mark.parametrize("reviews", [("좋아요", "배송 빨라요"), ("최고", "별로")])
 def test_short_texts_beside_long_names_are_asked_about(write, reviews):
-    table = "id,품목,한마디\n1,국내산 햇 감자 5kg,{}\n2,제주 노지 감귤 10kg,{}".format(*reviews)
-    with pytest.raises(KotokError, match=r"--column.*'품목'.*'한마디'"):
-        list(Corpus(write("a.csv", table)))
+    for heading, count in (("품목", 2), ("상품명", 20)):
+        rows = [f"국내산 햇 감자 {row}kg,{reviews[row % 2]}" for row in range(count)]
+        with pytest.raises(KotokError, match=rf"--column.*'{heading}'.*'한마디'"):
+            list(Corpus(write("a.csv", "\n".join([f"{heading},한마디", *rows]))))
 
 
 def test_text_in_other_columns_is_counted(write):
@@ -134,9 +165,9 @@ def test_json_keyed_by_row(write):
         list(Corpus(path, column="본문"))
 
 
-def test_json_with_rows_as_lists_is_refused(write):
-    frame = {"columns": ["text", "label"], "data": [[text, "긍정"] for text in REVIEWS]}
-    with pytest.raises(KotokError, match='orient="records"'):
+def test_json_with_rows_as_lists_gets_a_warning(write):
+    frame = {"columns": ["0", "1"], "data": [[f"오늘 {text}", "좋음"] for text in REVIEWS]}
+    with pytest.warns(KotokWarning, match='orient="records"'):
         list(Corpus(write("a.json", json.dumps(frame))))
 
 

@@ -81,6 +81,15 @@ def test_a_formatted_copy_is_read_instead_of_its_fields():
     assert corpus.report.endswith("skipped 1 in 'instruction', 1 in 'output'")
 
 
+def test_an_empty_field_does_not_hide_the_others():
+    records = [{**CHATS["alpaca"], "text": ""}, {"instruction": ASK, "output": None}]
+    assert list(Corpus(records)) == [ASK, ANSWER, ASK]
+
+
+def test_a_longer_field_with_a_name_for_text_wins_over_instructions():
+    assert list(Corpus([{"instruction": "요약", "document": ANSWER, "output": "비"}])) == [ANSWER]
+
+
 def test_text_outside_the_messages_is_counted():
     message = {"role": "assistant", "content": ANSWER, "reasoning": "구름이 많다"}
     corpus = Corpus([{"messages": [message]}, {"body": "다른 모양의 기록"}])

@@ -24,7 +24,7 @@ SUMMARY = "show how each file of a corpus will be read, before a long run"
 _READ_TEXTS = 1000
 _SHOWN_TEXTS = 3
 _SHOWN_CHARS = 70
-_FACTS = ("format", "encoding", "quotes", "header")
+_FACTS = ("format", "sheets", "encoding", "quotes", "header")
 
 _Report = dict[str, str]
 """The lines about one document, by their labels."""
