@@ -140,9 +140,8 @@ def _table_texts(table: Table, reading: Reading) -> Iterator[str]:
     chosen: list[int] = []
     while rows := [cells for _, cells in islice(table.rows, HEAD_ROWS)]:
         columns = list(zip(*filter(None, rows), strict=True)) or [()] * len(table.names)
-        chosen = chosen or _choose_columns(
-            table, dict(zip(table.names, columns, strict=True)), reading
-        )
+        if not chosen:
+            chosen = _choose_columns(table, dict(zip(table.names, columns, strict=True)), reading)
         for index, name in enumerate(table.names):
             if index not in chosen:
                 pass_over(table.name, name, columns[index], reading)

@@ -54,7 +54,7 @@ TEXT = re.compile(rf"{HANGUL.pattern}|[^\W\d] [^\W\d]")
 
 SENTENCE = re.compile(r"[^\W\d][.!?다요죠까](\s|$)")
 
-_NUMBER = re.compile(r"[-+]?[\d.,:/ -]*\d%?")
+_NUMBER = re.compile(r"[-+]?[\d.,:/ -]*\d%?|\d{4}[-./년][-+\d.,:/ 월일오전후APMGTZ]+")
 _SHORT_PHRASE = re.compile(r"\S{1,30}( \S{1,30}){0,2}")
 _SENTENCE_END = re.compile(r"[.!?~ㅋㅎㅠㅜ]$|[가-힣][다요죠네까][\W_]*$")
 _KOREAN_NAMES = tuple(name for name in KNOWN_NAMES if not name.isascii())

@@ -106,7 +106,7 @@ def best_shape(text: Text, declared: str | None = None) -> Shape:
         if reading.quoting is False or (delimiter == "\t" and '"' in head):
             shapes.append(_fit(lines, delimiter, csv.QUOTE_NONE, reading))
     best = max(shapes, key=_rank)
-    if best.width == 1 and not (reading.delimiter or declared) and best.separator != "\t":
+    if best.width == 1 and not (reading.delimiter or declared):
         return best._replace(delimiter=",")  # a single column is quoted as in a CSV
     if reading.delimiter or declared in (None, best.delimiter) or _overrules_suffix(best, reading):
         return best
@@ -124,10 +124,11 @@ def has_numbered_lines(text: Text) -> bool:
     return sum(1 for line in lines if _NUMBERED.match(line)) >= max(3, 0.8 * len(lines))
 
 
-def _rank(shape: Shape) -> tuple[bool, bool, float]:
+def _rank(shape: Shape) -> tuple[bool, bool, float, int]:
     is_wide = shape.width > 1
     regularity = shape.regularity if is_wide and shape.regularity > 0.6 else 0
-    return shape.is_named and is_wide, shape.is_named, regularity
+    title_rows = shape.header.row if shape.header and regularity else 0
+    return shape.is_named and is_wide, shape.is_named, regularity, -title_rows
 
 
 def _overrules_suffix(shape: Shape, reading: Reading) -> bool:

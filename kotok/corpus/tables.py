@@ -90,15 +90,18 @@ def column_names(table: str, header: Header | None, width: int, reading: Reading
     if header is None:
         reading.facts.setdefault("header", "none")
         if reading.header is None:
-            reading.note_once(
-                "header", f"{table} seems to have no header; if it has, give --header"
-            )
+            note = f"{table} seems to have no header; if it has, give --header"
+            reading.note_once("no header", note)
         return [str(number) for number in range(1, width + 1)]
     if not header.is_sure:
         raise KotokError(
             f"cannot tell whether the row {reprlib.repr(header.cells)} of {table} is a header; "
             "give --header or --no-header, or header= in kotok.Corpus"
         )
+    is_guess = reading.header is None and KNOWN_NAMES.isdisjoint(map(fold_name, header.cells))
+    if is_guess and all(map(str.isdecimal, reading.columns)):
+        note = f"{table} seems to have the header {reprlib.repr(header.cells)}"
+        reading.note_once("header", f"{note}; if it has not, give --no-header")
     reading.tally.skipped["above a header"] += header.row
     cells = (header.cells + [""] * width)[:width]
     names = [cell.strip() or str(number) for number, cell in enumerate(cells, 1)]
@@ -125,8 +128,8 @@ def _header_below_wide_title(head: Sequence[Row], first: int, asked: set[str]) -
 
 def _is_header(row: list[str], below: Sequence[list[str]]) -> bool | None:
     """Return None if the row may as well be data."""
-    # pandas gives its index no heading, and numbers the columns that have no name.
-    if not row[0] and [other[0] for other in below[:2]] == ["0", "1"]:
+    # pandas and R give row numbers no heading, and pandas numbers the columns that have no name.
+    if not row[0] and [other[0] for other in below[:2]] in (["0", "1"], ["1", "2"]):
         return True
     columns = {
         cell.strip(): [other[index].strip() for other in below if index < len(other)]
@@ -150,11 +153,12 @@ def _is_header(row: list[str], below: Sequence[list[str]]) -> bool | None:
     if not all(map(may_be_heading, columns)):
         return None if is_over_numbers else False
     is_word_over_phrases = any(" " not in cell for cell in over_phrases)
-    if len(columns) == 1:
-        is_usual = all(" " not in cell and is_usual_heading(cell) for cell in columns)
-        return is_usual or (None if is_word_over_phrases else False)
-    is_english = "".join(columns).isascii() and HANGUL.search(str(below)) is not None
     is_usual = all(map(is_usual_heading, columns))
+    if len(columns) == 1:
+        if is_usual and " " not in "".join(columns):
+            return True
+        return None if is_usual or is_word_over_phrases else False
+    is_english = "".join(columns).isascii() and HANGUL.search(str(below)) is not None
     return is_over_numbers or is_word_over_phrases or is_english or is_usual or None
 
 

@@ -63,6 +63,12 @@ def test_unusual_headers(write, header):
     assert list(Corpus(write("a.csv", "\n".join([header, *rows])))) == REVIEWS
 
 
+def test_a_surveys_questions_are_its_header(write):
+    rows = [f"2024/03/01 오후 2:11:05 GMT+9,{review}" for review in REVIEWS]
+    path = write("a.csv", "\n".join(["타임스탬프,개선할 점을 적어 주세요.", *rows]))
+    assert list(Corpus(path)) == REVIEWS
+
+
 def test_sentences_under_a_name_such_as_user_are_text(write):
     path = write("a.csv", "user,content\n" + "".join(f"{review},문의\n" for review in REVIEWS))
     with pytest.raises(KotokError, match="cannot detect which column"):
