@@ -44,7 +44,8 @@ def _checked_rows(text: Text, shape: Shape) -> Iterator[Row]:
 
 
 def _all_rows(text: Text, shape: Shape) -> Iterator[Row]:
-    has_crlf = "\r\n" in text.head()
+    # Excel ends lines with CRLF, and in a TSV it quotes exactly the cells that have a comma.
+    is_like_excel = "\r\n" in text.head()
     lines = islice(chain.from_iterable(text.lines()), shape.first_line - 1, None)
     quoting, number = text.reading.quoting, shape.first_line
     if quoting is None and shape.delimiter == "\t":
@@ -52,9 +53,10 @@ def _all_rows(text: Text, shape: Shape) -> Iterator[Row]:
         for line in lines:
             if '"' in line:
                 sample = [line, *islice(lines, _QUOTING_SAMPLE_LINES)]
-                quoting = _tsv_has_quoting(text, shape, sample, number, has_crlf)
+                quoting = _tsv_has_quoting(text, shape, sample, number, is_like_excel)
                 yield from _parse(text, shape, chain(sample, lines), number, quoting)
                 return
+            is_like_excel = is_like_excel and "," not in line
             if line.strip(" "):
                 yield number, line.split(shape.separator)
             number += 1
@@ -115,7 +117,7 @@ def _warn_of_rows_in_cell(text: Text, shape: Shape, lines: Sequence[str], number
 
 
 def _tsv_has_quoting(
-    text: Text, shape: Shape, lines: list[str], number: int, has_crlf: bool
+    text: Text, shape: Shape, lines: list[str], number: int, is_like_excel: bool
 ) -> bool:
     """Decide for the whole file, from the `lines` that start at its first quote, in line `number`.
 
@@ -141,5 +143,4 @@ def _tsv_has_quoting(
             f"cannot tell whether the quotes in {text.name} enclose cells or are part of the text; "
             "give --quoting or --no-quoting, or quoting= in kotok.Corpus"
         )
-    # Excel also quotes exactly the cells that have a comma, and it ends lines with CRLF.
-    return has_crlf and all("," in cell for cell in quoted) and "," not in outside
+    return is_like_excel and all("," in cell for cell in quoted) and "," not in outside
