@@ -25,13 +25,17 @@ def read_delimited(text: Text, shape: Shape) -> Table:
 def _checked_rows(text: Text, shape: Shape) -> Iterator[Row]:
     """Yield the rows below the header, and report the broken ones."""
     width, rows = shape.width, _all_rows(text, shape)
-    header = next(rows, (0, None))[1] if shape.header else None
+    headers = []
+    if shape.header:
+        _, header = next(rows, (0, []))
+        # Files that were joined repeat their header, perhaps with a byte order mark.
+        if len(header) > 1:
+            headers = [header, [f"\ufeff{header[0]}", *header[1:]]]
     for number, cells in rows:
         if text.met_bad_bytes and BAD_BYTES in "".join(cells):
             text.report_bad_bytes(number)
             cells = []
-        elif width > 1 and header and cells[1:] == header[1:] and cells[0].endswith(header[0]):
-            # Files were joined, each with its header and perhaps a byte order mark.
+        elif cells in headers:
             text.reading.tally.skipped["repeated headers"] += 1
             continue
         elif not shape.fits(cells):

@@ -124,11 +124,11 @@ def has_numbered_lines(text: Text) -> bool:
     return sum(1 for line in lines if _NUMBERED.match(line)) >= max(3, 0.8 * len(lines))
 
 
-def _rank(shape: Shape) -> tuple[bool, bool, float, int]:
+def _rank(shape: Shape) -> tuple[bool, bool, float, int, bool]:
     is_wide = shape.width > 1
     regularity = shape.regularity if is_wide and shape.regularity > 0.6 else 0
     title_rows = shape.header.row if shape.header and regularity else 0
-    return shape.is_named and is_wide, shape.is_named, regularity, -title_rows
+    return shape.is_named and is_wide, shape.is_named, regularity, -title_rows, shape.has_numbers
 
 
 def _overrules_suffix(shape: Shape, reading: Reading) -> bool:

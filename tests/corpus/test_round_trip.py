@@ -60,15 +60,16 @@ def random_table(generator, forbidden=""):
     return texts, [header] * has_header + rows, options
 
 
-def save(generator, path, content):
+def save(generator, path, content, options):
     content = content.replace("\n", generator.choice(["\n", "\r\n"]))
-    path.write_bytes(content.encode(generator.choice(ENCODINGS)))
-    return path
+    encoding = generator.choice(ENCODINGS)
+    path.write_bytes(content.encode(encoding))
+    return path, {**options, "encoding": encoding}
 
 
 def lines(generator, folder):
     texts = [random_text(generator, "\n") for _ in range(generator.choice([3, 4, 8, 30]))]
-    return texts, save(generator, folder / "a.txt", "\n".join(texts)), {"format": "text"}
+    return texts, *save(generator, folder / "a.txt", "\n".join(texts), {"format": "text"})
 
 
 def quoted_table(generator, folder):
@@ -77,16 +78,17 @@ def quoted_table(generator, folder):
     quoting = generator.choice([csv.QUOTE_MINIMAL, csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
     content = io.StringIO()
     csv.writer(content, delimiter=delimiter, quoting=quoting, lineterminator="\n").writerows(rows)
-    path = save(generator, folder / f"a.{suffix}", content.getvalue())
-    return texts, path, {**options, "delimiter": delimiter, "quoting": True}
+    options |= {"delimiter": delimiter, "quoting": True}
+    return texts, *save(generator, folder / f"a.{suffix}", content.getvalue(), options)
 
 
 def raw_tsv(generator, folder):
     texts, rows, options = random_table(generator, "\t\n")
     if all(re.fullmatch('"[^"]*,[^"]*"|[^",]*', text) for text in texts):
         return raw_tsv(generator, folder)  # Excel writes these same bytes for other texts
-    path = save(generator, folder / "a.tsv", "".join("\t".join(row) + "\n" for row in rows))
-    return texts, path, {**options, "delimiter": "\t", "quoting": False}
+    content = "".join("\t".join(row) + "\n" for row in rows)
+    options |= {"delimiter": "\t", "quoting": False}
+    return texts, *save(generator, folder / "a.tsv", content, options)
 
 
 def workbook(generator, folder):
@@ -119,7 +121,7 @@ def records(generator, folder):
     }[layout]
     escapes = generator.random() < 0.5
     content = "\n".join(json.dumps(value, ensure_ascii=escapes) for value in values)
-    return texts, save(generator, folder / "a.json", content), {"column": name}
+    return texts, *save(generator, folder / "a.json", content, {"column": name})
 
 
 @pytest.mark.parametrize("layout", [lines, quoted_table, raw_tsv, workbook, records])
