@@ -58,7 +58,7 @@ class Annotations(NamedTuple):
 
 def read_annotations(options: CompareOptions, domains: Sequence[Domain]) -> Annotations:
     encoding = options.encoding
-    reading = Reading(encoding)
+    reading = Reading(encoding, delimiter=options.delimiter, quoting=options.quoting)
     gold = {name: read_gold(path, encoding) for name, path in name_paths(options.gold).items()}
     if not gold:
         lines, _ = sample_lines(all_lines(domains), _MECAB_LINES)
