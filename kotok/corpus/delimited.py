@@ -80,7 +80,13 @@ def _parse(
             yield f"{line}\n"
 
     style: Any = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
-    reader = csv.reader(feed(lines), delimiter=shape.separator, quoting=style, strict=True)
+    reader = csv.reader(
+        feed(lines),
+        delimiter=shape.separator,
+        quoting=style,
+        skipinitialspace=shape.is_spaced,
+        strict=True,
+    )
     while True:
         try:
             cells = next(reader)

@@ -61,6 +61,12 @@ class Shape(NamedTuple):
         return not any(cell.startswith(" ") for row in self.regular_rows for cell in row)
 
     @property
+    def is_spaced(self) -> bool:
+        """Whether the header shows that the delimiter comes with a space, as in `id, text`."""
+        cells = self.header.cells[1:] if self.header and self.delimiter != "\t" else []
+        return bool(cells) and all(cell.startswith(" ") for cell in cells)
+
+    @property
     def is_plainly_a_table(self) -> bool:
         """Whether a header names the text, and the rows could not be prose that has that word."""
         if not (self.header and self.is_named and self.width > 1 and self.rows):

@@ -33,6 +33,7 @@ def to_json(value, **options):
 LAYOUTS = {
     "clean.csv": CSV,
     "semicolons.csv": delimited(";"),
+    "spaced.csv": CSV.replace(",", ", ").replace(",  ", ", "),
     "pipes.csv": delimited("|"),
     "excel.tsv": delimited("\t").replace('"비가 오면, 집에 간다."', TEXTS[0]),
     "really-tabs.csv": delimited("\t"),
