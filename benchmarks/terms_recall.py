@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> None:
         samples = nouns_to_hide(lines, arguments.hide)
         analyzer = ForgetfulMecab([noun for sample in samples for noun in sample])
         pre_tokenizer = _native.PreTokenizerEngine(
-            _native.Units.MORPHEMES, analyzer.dictionary, {}, CHUNK_CHARS, True, False
+            _native.Units.MORPHEMES, analyzer.dictionary, {}, CHUNK_CHARS, True, False, None
         )
         tokenizer = OwnTokenizer(parts_of(shipped), pre_tokenizer)
         proposed = proposed_words(lines, tokenizer, analyzer)

@@ -14,7 +14,16 @@ from kotok.core.engines.reference import PythonModelEngine
 from kotok.core.file_format import Parts
 from kotok.core.own_codec import OwnCodec
 from kotok.errors import KotokError, warn
-from kotok.models import Bpe, ByteBpe, FewestTokens, Unigram, WholeUnits, WordPiece, editing
+from kotok.models import (
+    Bpe,
+    ByteBpe,
+    FewestTokens,
+    MorphBpe,
+    Unigram,
+    WholeUnits,
+    WordPiece,
+    editing,
+)
 from kotok.normalizers import NFD, Jamo
 from kotok.pre_tokenizers import Kiwi
 from kotok.tokenizer import Tokenizer, codec_of, remember_inputs
@@ -101,10 +110,11 @@ class OwnTokenizer(Tokenizer):
 
     def shrink(self, vocab_size: int) -> "OwnTokenizer":
         model, fixed_ids = self._parts.model, self._parts.layout.fixed_ids
-        if type(model) not in (Bpe, ByteBpe, FewestTokens, WordPiece, WholeUnits):
+        if type(model) not in (Bpe, ByteBpe, MorphBpe, FewestTokens, WordPiece, WholeUnits):
             raise KotokError(
                 f"the pieces of {self._codec.name} are not ranked, so its vocabulary cannot be "
-                "cut; train the smaller size, or use one of: bpe, bbpe, wordpiece, whole units"
+                "cut; train the smaller size, or use one of: bpe, bbpe, morphbpe, wordpiece, "
+                "whole units"
             )
         min_size = fixed_ids + editing.required_piece_count(model)
         vocab_size = check_whole_number("the new size", vocab_size, min_size, self.vocab_size)

@@ -98,6 +98,8 @@ def parse(data: bytes) -> tuple[Parts, Samples]:
         _take(document, "training", dict),
         _take_user_words(document),
     )
+    if isinstance(parts.pre_tokenizer, pre_tokenizers.Gpt) != (parts.layout.spaces == "pattern"):
+        raise ValueError("its value of 'spaces' does not fit its pre-tokenizer")
     _check_piece_counts(parts)
     if _take(document, "checksum", str) != _checksum(parts):
         raise ValueError("its pieces, words or numbers do not match their checksum")

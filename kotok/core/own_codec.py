@@ -107,6 +107,5 @@ def _strategy_name(parts: Parts, size: int) -> str:
 
 
 def _skip_space(text: str, first: int, last: int) -> int:
-    """Return where a token starts, after any folded space. That character decides its word id."""
-    has_folded_space = text[first] == " " and first < last and not text[first + 1].isspace()
-    return first + 1 if has_folded_space else first
+    """Return where a token starts, after any white space. That character decides its word id."""
+    return next((i for i in range(first, last + 1) if not text[i].isspace()), first)

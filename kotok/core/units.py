@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from kotok.errors import KotokError
 from kotok.normalizers.decomposers import Decomposer
-from kotok.pre_tokenizers import PreTokenizer
+from kotok.pre_tokenizers import Gpt, PreTokenizer
 from kotok.pre_tokenizers.characters import EveryCharacter, Standalone
 from kotok.pre_tokenizers.morphemes import MorphemePreTokenizer
 from kotok.text import jamo
@@ -30,6 +30,11 @@ class UnitRules:
     def needs_tags(self) -> bool:
         return self.decomposer is not None and self.decomposer.content_only
 
+    @property
+    def follows_pattern(self) -> bool:
+        """Whether the pre-tokenizer cuts the whole text, with no rule of kotok's around it."""
+        return isinstance(self.pre_tokenizer, Gpt)
+
     def split(self, text: str) -> list[str]:
         """Return units that join to `text`. If spaces fold, a space is added at the start."""
         if not text:
@@ -37,9 +42,13 @@ class UnitRules:
         text.encode()  # raises on a lone surrogate
         if self.folds_spaces:
             text = " " + text
-        cuts, grammatical = self._find_cuts(text)
-        is_one_unit = isinstance(self.pre_tokenizer, Standalone)
-        starts = [0] if is_one_unit else self._unit_starts(text, cuts)
+        grammatical: set[int] = set()
+        if self.follows_pattern or isinstance(self.pre_tokenizer, Standalone):
+            cuts = set(_call_cuts(self.pre_tokenizer, text))
+            starts = [0, *sorted(cut for cut in cuts if 0 < cut < len(text))]
+        else:
+            cuts, grammatical = self._find_cuts(text)
+            starts = self._unit_starts(text, cuts)
         units = [text[start:end] for start, end in pairwise([*starts, len(text)])]
         if self.decomposer:
             decompose, keep_syllables = self.decomposer.spellings(), jamo.escapes()

@@ -8,6 +8,7 @@
 #include "batch.h"
 #include "dictionary_binding.h"
 #include "encoder_binding.h"
+#include "pair_scores.h"
 #include "pruning.h"
 #include "text_binding.h"
 #include "token_texts_binding.h"
@@ -36,8 +37,9 @@ py::list tag_chunk(const MappedDictionary& mapped, const py::str& chunk) {
 PreTokenizer make_pre_tokenizer(PreTokenizer::Kind kind,
                                 const std::shared_ptr<MappedDictionary>& mapped,
                                 const py::dict& spellings, size_t chunk_chars, bool folds_spaces,
-                                bool spans_spaces) {
-  PreTokenizer::Rules rules{kind, nullptr, nullptr, chunk_chars, folds_spaces, spans_spaces};
+                                bool spans_spaces, const std::shared_ptr<SplitPattern>& pattern) {
+  PreTokenizer::Rules rules{
+      kind, nullptr, nullptr, chunk_chars, folds_spaces, spans_spaces, pattern};
   if (mapped) rules.dictionary = std::shared_ptr<const Dictionary>(mapped, &mapped->get());
   std::map<char32_t, std::u32string> table;
   for (const auto& [code, spelling] : spellings) table[code.cast<uint32_t>()] = from_str(spelling);
@@ -63,6 +65,16 @@ py::dict count_texts(const PreTokenizer& pre_tokenizer, const py::tuple& texts, 
 
 void add_worth(PieceWorth& worth, const py::tuple& units, const std::vector<uint64_t>& counts) {
   for (size_t i = 0; i < units.size(); ++i) worth.add(from_str(units[i]), counts.at(i));
+}
+
+void add_units(PairScores& scores, const py::tuple& units, const std::vector<int64_t>& counts) {
+  for (size_t i = 0; i < units.size(); ++i) scores.add(from_str(units[i]), counts.at(i));
+}
+
+py::object take_best_pair(PairScores& scores) {
+  const auto best = scores.take_best();
+  if (!best) return py::none();
+  return py::make_tuple(best->left, best->right, best->score);
 }
 
 template <typename Kind>
@@ -93,7 +105,12 @@ PYBIND11_MODULE(_native, module) {
       .value("SENTENCES", PreTokenizer::Kind::kSentences)
       .value("EOJEOLS", PreTokenizer::Kind::kEojeols)
       .value("CHARACTERS", PreTokenizer::Kind::kCharacters)
-      .value("WHOLE_TEXT", PreTokenizer::Kind::kWholeText);
+      .value("WHOLE_TEXT", PreTokenizer::Kind::kWholeText)
+      .value("MATCHES", PreTokenizer::Kind::kMatches);
+
+  using Ranges = const SplitPattern::Ranges&;
+  py::class_<SplitPattern, std::shared_ptr<SplitPattern>>(module, "SplitPattern")
+      .def(py::init<bool, Ranges, Ranges, Ranges, Ranges>());
 
   py::class_<PreTokenizer>(module, "PreTokenizerEngine")
       .def(py::init(&make_pre_tokenizer))
@@ -105,6 +122,12 @@ PYBIND11_MODULE(_native, module) {
       .def("add", &add_worth)
       .def_readonly("uses", &PieceWorth::uses)
       .def_readonly("savings", &PieceWorth::savings);
+
+  py::class_<PairScores>(module, "PairScores")
+      .def(py::init<const std::vector<PairScores::Merge>&, uint32_t, bool>())
+      .def("add", &add_units)
+      .def("take_best", &take_best_pair)
+      .def("merge", &PairScores::merge);
 
   py::class_<IdScheme>(module, "IdScheme").def(py::init<TokenId, std::optional<TokenId>>());
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "buffers.h"
 #include "hints.h"
@@ -72,10 +73,14 @@ PreTokenizer::PreTokenizer(Rules rules) : rules_(std::move(rules)) {
   if (rules_.chunk_chars == 0 || rules_.chunk_chars > Lattice::kMaxChars) {
     throw std::invalid_argument("chunk_chars is out of range");
   }
+  if ((rules_.kind == Kind::kMatches) != (rules_.pattern != nullptr)) {
+    throw std::invalid_argument("the kind of units does not fit the pattern");
+  }
 }
 
 size_t PreTokenizer::part_end(RawText text, size_t size) const {
   if (size >= text.size) return text.size;
+  if (rules_.pattern) return rules_.pattern->part_end(text, size);
   return text.with_chars([&](const auto* chars) {
     size_t end = 0;
     while (end < size) {
@@ -87,6 +92,7 @@ size_t PreTokenizer::part_end(RawText text, size_t size) const {
 }
 
 Units PreTokenizer::split_next_chunk(Text text, size_t& position, Scratch& scratch) const {
+  if (rules_.pattern) return next_matches(text, position, scratch);
   if (keeps_text_whole()) {
     scratch.bounds.assign({position, text.size()});
     position = text.size();
@@ -105,7 +111,7 @@ Units PreTokenizer::split_next_chunk(Text text, size_t& position, Scratch& scrat
   if (start < end) {
     bounds[count++] = first;
     const Text chunk = text.substr(start, end - start);
-    mark_cuts(chunk, scratch);
+    find_cuts(chunk, scratch);
     const uint8_t* cut_before = scratch.cut_before.data();
     // These are bit operations, because a processor cannot predict the conditions. A chunk does not
     // start or end with white space.
@@ -128,7 +134,42 @@ Units PreTokenizer::split_next_chunk(Text text, size_t& position, Scratch& scrat
   return {text.data(), bounds, count};
 }
 
-void PreTokenizer::mark_cuts(Text chunk, Scratch& scratch) const {
+Units PreTokenizer::next_matches(Text text, size_t& position, Scratch& scratch) const {
+  size_t* bounds = room_for(scratch.bounds, rules_.chunk_chars + 1);
+  size_t count = 0;
+  bounds[0] = position;
+  for (const size_t end = std::min(text.size(), position + rules_.chunk_chars); position < end;) {
+    bounds[++count] = position = rules_.pattern->unit_end(text, position);
+  }
+  if (!rules_.dictionary) return {text.data(), bounds, count};
+
+  std::u32string& marked = scratch.marked;
+  marked.clear();
+  for (size_t unit = 1, start = std::exchange(bounds[0], 0); unit <= count; ++unit) {
+    for (size_t i = start; i < bounds[unit]; ++i) {
+      if (i > start && scratch.mark_before[i]) marked.push_back(kMark);
+      marked.push_back(text[i]);
+    }
+    start = std::exchange(bounds[unit], marked.size());
+  }
+  return {marked.data(), bounds, count};
+}
+
+// Twin of kotok/core/engines/marking.py.
+void PreTokenizer::find_marks(Text text, Scratch& scratch) const {
+  scratch.mark_before.assign(text.size(), false);
+  const auto is_syllable = [](char32_t c) { return c >= kFirstSyllable && c <= 0xD7A3; };
+  for (size_t end = 0; end < text.size();) {
+    const size_t start = gap_end(text.data(), text.size(), end);
+    end = chunk_end(text.data(), text.size(), start, rules_.chunk_chars);
+    const Text chunk = text.substr(start, end - start);
+    if (std::none_of(chunk.begin(), chunk.end(), is_syllable)) continue;
+    find_cuts(chunk, scratch);
+    std::copy_n(scratch.cut_before.data(), chunk.size(), scratch.mark_before.data() + start);
+  }
+}
+
+void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
   scratch.cut_before.assign(chunk.size() + 1, false);
   if (!rules_.dictionary && rules_.kind != Kind::kSentences) return;
   scratch.chunk.resize(chunk.size());
@@ -148,7 +189,9 @@ void PreTokenizer::mark_cuts(Text chunk, Scratch& scratch) const {
   const auto cut = [&](size_t position) {
     scratch.cut_before[has_jamo ? scratch.positions[position] : position] = true;
   };
-  if (rules_.kind != Kind::kMorphemes) for_each_sentence_start(scratch.chunk, cut);
+  if (rules_.kind == Kind::kNounPhrases || rules_.kind == Kind::kSentences) {
+    for_each_sentence_start(scratch.chunk, cut);
+  }
   if (!rules_.dictionary) return;
 
   const Dictionary& dictionary = *rules_.dictionary;

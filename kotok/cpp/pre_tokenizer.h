@@ -1,5 +1,5 @@
-// Cuts text into units: at white space, at the ends of chunks, and where the analyzer says. Twin of
-// kotok/text/chunks.py and kotok/core/units.py.
+// Cuts text into units: at white space, at the ends of chunks, and where the analyzer says, or else
+// by a split pattern alone. Twin of kotok/text/chunks.py and kotok/core/units.py.
 #pragma once
 
 #include <memory>
@@ -9,6 +9,7 @@
 #include "dictionary.h"
 #include "lattice.h"
 #include "spellings.h"
+#include "split_pattern.h"
 #include "units.h"
 
 namespace kotok {
@@ -24,10 +25,14 @@ class PreTokenizer {
     std::vector<size_t> bounds;
     RewrittenUnits spelled;
     std::vector<size_t> character_bounds;
+    std::vector<uint8_t> mark_before;
+    std::u32string marked;
   };
 
   // What the units are.
-  enum class Kind { kMorphemes, kNounPhrases, kSentences, kEojeols, kCharacters, kWholeText };
+  enum class Kind {
+    kMorphemes, kNounPhrases, kSentences, kEojeols, kCharacters, kWholeText, kMatches
+  };
 
   struct Rules {
     Kind kind;
@@ -36,6 +41,8 @@ class PreTokenizer {
     size_t chunk_chars;
     bool folds_spaces;
     bool spans_spaces;  // whether a single space is a cut only if the word after it starts at a cut
+    // Only for kMatches. If there is a dictionary too, the units get marks, for counting.
+    std::shared_ptr<const SplitPattern> pattern;
   };
 
   explicit PreTokenizer(Rules rules);
@@ -47,6 +54,7 @@ class PreTokenizer {
   // space before the first word of `text`.
   template <typename Visit>
   void for_each_chunk(Text text, Scratch& scratch, Visit&& visit) const {
+    if (rules_.pattern && rules_.dictionary) find_marks(text, scratch);
     for (size_t position = 0; position < text.size();) {
       visit(finish_units(split_next_chunk(text, position, scratch), scratch));
     }
@@ -60,7 +68,9 @@ class PreTokenizer {
   // Returns the units of the white space at `position` and of the chunk after it, and moves
   // `position` past them.
   Units split_next_chunk(Text text, size_t& position, Scratch& scratch) const;
-  void mark_cuts(Text chunk, Scratch& scratch) const;
+  Units next_matches(Text text, size_t& position, Scratch& scratch) const;
+  void find_cuts(Text chunk, Scratch& scratch) const;
+  void find_marks(Text text, Scratch& scratch) const;
   Units finish_units(const Units& found, Scratch& scratch) const;
 
   Rules rules_;

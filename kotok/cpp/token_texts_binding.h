@@ -112,8 +112,10 @@ class TokenTexts {
         if (first >= end || end > size) throw py::value_error("the ids do not spell the text");
         PyList_SET_ITEM(offsets.ptr(), index, span(std::max(first, shift) - shift, end - shift));
 
+        // The first character that is not white space decides. A folded space may also stand alone.
         const bool is_space = first < shift || chars[first - shift] == U' ';
-        const size_t word = words[first + (is_space & (folds | (first + 1 < end)))];
+        size_t word = words[first + (is_space & folds)];
+        for (size_t next = first + 1; word == 0 && next < end; ++next) word = words[next];
         PyObject* word_id = word > 0 ? number(word - 1) : py::none().release().ptr();
         PyList_SET_ITEM(word_ids.ptr(), index, word_id);
       }

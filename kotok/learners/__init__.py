@@ -11,6 +11,7 @@ Example:
 from kotok.learners.base import Constraints, Learner
 from kotok.learners.bpe import BpeLearner
 from kotok.learners.byte_bpe import ByteBpeLearner
+from kotok.learners.morph_bpe import MorphBpeLearner
 from kotok.learners.unigram import UnigramLearner
 from kotok.learners.whole_units import WholeUnitLearner
 from kotok.learners.wordpiece import WordPieceLearner
@@ -24,6 +25,7 @@ __all__ = [
     "UnigramLearner",
     "WordPieceLearner",
     "ByteBpeLearner",
+    "MorphBpeLearner",
     "WholeUnitLearner",
 ]
 BY_NAME: dict[str, type[Learner]] = exported_stages(globals(), Learner)

@@ -33,7 +33,7 @@ class Constraints:
         decomposed: Whether Hangul comes as jamo.
         mix_scripts: Whether a piece may join letters, digits and punctuation, or two scripts.
         spans_spaces: Whether a unit, and so a piece, may hold several eojeols. kotok sets it only
-            for its own `bpe`.
+            for its own `bpe` and `morphbpe`.
         from_corpus: Whether kotok made the counts. They then need no check, and a `▁` in them is
             ordinary text.
 
@@ -67,7 +67,7 @@ class Constraints:
             >>> kotok.learners.Constraints().white_space_pieces[:3]
             (' ', '  ', '    ')
         """
-        if self.layout.folds:
+        if self.layout.spaces != "token":
             return _WHITE_SPACE_PIECES
         return tuple(piece for piece in _WHITE_SPACE_PIECES if "  " not in piece)
 

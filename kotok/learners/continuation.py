@@ -7,8 +7,9 @@ from kotok.learners.alphabet import by_frequency, choose_alphabet, count_charact
 from kotok.learners.base import Constraints
 from kotok.learners.byte_bpe import BYTES_PER_SYLLABLE
 from kotok.learners.fragments import count_fragments, split_scripts
+from kotok.learners.morph_bpe import extend_morph_bpe
 from kotok.learners.sentencepiece_trainer import longer_pieces, train_sentencepiece
-from kotok.models import ByteBpe, Model, WholeUnits
+from kotok.models import ByteBpe, Model, MorphBpe, WholeUnits
 from kotok.models.byte_bpe import as_characters, spell
 from kotok.models.editing import add_pieces, missing_pieces
 
@@ -24,6 +25,8 @@ def extend_model(
     """Return `model` with up to `room` more pieces after its own."""
     if isinstance(model, WholeUnits):
         return add_pieces(model, _rank_new_units(model, counts, constraints)[:room])
+    if isinstance(model, MorphBpe):
+        return extend_morph_bpe(model, counts, room, constraints)
     char_counts = count_characters(counts, constraints)
     max_chars = constraints.max_piece_chars
     if isinstance(model, ByteBpe):

@@ -10,6 +10,7 @@ Example:
 
 from kotok.pre_tokenizers.base import PreTokenizer
 from kotok.pre_tokenizers.characters import Byte, Eojeol, Syllable
+from kotok.pre_tokenizers.gpt import Gpt, GptPhrases
 from kotok.pre_tokenizers.morphemes import Hannanum, Kiwi, Kkma, Komoran, Mecab, MecabStock, Okt
 from kotok.pre_tokenizers.pattern import Regex
 from kotok.pre_tokenizers.phrases import MecabNouns, Sentence
@@ -30,6 +31,8 @@ __all__ = [
     "Eojeol",
     "Sentence",
     "Regex",
+    "Gpt",
+    "GptPhrases",
     "Syllable",
     "Byte",
     "Moses",

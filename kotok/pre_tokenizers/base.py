@@ -50,6 +50,7 @@ class PreTokenizer(Stage):
         Args:
             chunk: A part of one line of normalized text, of at most 2,048 characters. Its Hangul
                 is composed. It has no NUL, and its only white space is U+0020, never at an end.
+                Only `gpt` and `gpt-phrases` get the whole text instead, as it is.
 
         Returns:
             Positions from 0 to `len(chunk)`, counted in characters. They may come in any order,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from kotok.analyzers import Analyzer
 from kotok.pre_tokenizers.base import PreTokenizer
 from kotok.pre_tokenizers.morphemes import Mecab
 
@@ -51,12 +52,15 @@ class MecabNouns(PhrasePreTokenizer, Mecab):
     name = "mecab-nouns"
 
     def cuts(self, chunk: str) -> Iterable[int]:
-        cuts = list(Sentence().cuts(chunk))
-        for previous, morpheme in pairwise(self.analyzer.analyze_chunk(chunk)):
-            if (
-                morpheme.tag.startswith("J")  # a particle
-                and previous.end == morpheme.start
-                and not _JOINS_ITS_PARTICLE.match(previous.tag.rpartition("+")[2])
-            ):
-                cuts.append(morpheme.start)
-        return cuts
+        return [*Sentence().cuts(chunk), *particle_starts(chunk, self.analyzer)]
+
+
+def particle_starts(chunk: str, analyzer: Analyzer = Mecab.analyzer) -> list[int]:
+    """Return the positions where a noun meets its particle."""
+    return [
+        morpheme.start
+        for previous, morpheme in pairwise(analyzer.analyze_chunk(chunk))
+        if morpheme.tag.startswith("J")
+        and previous.end == morpheme.start
+        and not _JOINS_ITS_PARTICLE.match(previous.tag.rpartition("+")[2])
+    ]

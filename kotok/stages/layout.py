@@ -12,7 +12,9 @@ BYTE_PIECES = tuple(f"<0x{byte:02X}>" for byte in range(256))
 DEFAULT_SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[BOS]", "[EOS]", "[CLS]", "[SEP]", "[MASK]")
 
 # How a space is shown, for each value of `spaces`.
-SPACE_MARKS = {"fold": "▁", "token": "▃"}
+SPACE_MARKS = {"fold": "▁", "token": "▃", "pattern": "▁"}
+# Callers choose between these. "pattern" comes with the `gpt` pre-tokenizers.
+_SPACES_OPTIONS = ("fold", "token")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Layout:
     Attributes:
         special_tokens: The special tokens, in the order of their ids, which start at 0.
         spaces: "fold" if a space is part of the piece after it, or "token" if it is its own token.
+            With `gpt` and `gpt-phrases` it is "pattern": their pattern places each space.
         unknown_token: The special token for text that has no piece. None means byte fallback.
 
     Example:
@@ -36,7 +39,7 @@ class Layout:
 
     @property
     def folds(self) -> bool:
-        """Whether a space is part of the piece after it.
+        """Whether kotok joins a space to the piece after it, and puts a space before each text.
 
         Example:
             >>> kotok.learners.Constraints().layout.folds
@@ -46,7 +49,7 @@ class Layout:
 
     @property
     def space_mark(self) -> str:
-        """The character that shows a space in a piece: ▁ if spaces are folded, and ▃ if not.
+        """The character that shows a space in a piece: ▃ if each space is a token, and else ▁.
 
         Example:
             >>> kotok.learners.Constraints().layout.space_mark
@@ -94,7 +97,7 @@ def make_layout(
 ) -> Layout:
     """Check these arguments of `kotok.train`, and return their layout."""
     reserved = check_whole_number("reserved", reserved, 0, 1_000_000)
-    check_choice("spaces option", spaces, SPACE_MARKS)
+    check_choice("spaces option", spaces, _SPACES_OPTIONS)
     check_flag("byte_fallback", byte_fallback)
     tokens = checked_special_tokens(special_tokens, spaces)
     unknown = None

@@ -10,9 +10,9 @@ from kotok.corpus import Reader, Source
 from kotok.errors import KotokError, warn
 from kotok.learners.base import MAX_VOCAB_SIZE
 from kotok.learners.continuation import extend_model
-from kotok.models import editing
+from kotok.models import MorphBpe, editing
 from kotok.own_tokenizer import OwnTokenizer, parts_of
-from kotok.pre_tokenizers import Byte
+from kotok.pre_tokenizers import Byte, GptPhrases
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.tokenizer import Tokenizer, inputs_of, remember_inputs
 from kotok.training.counting.learner_input import count_for_learner
@@ -113,7 +113,9 @@ def _extend_own(
         raise KotokError(
             "a standalone form cannot be extended; extend its parent, then call standalone() again"
         )
-    constraints = constraints_for(normalizer, pre_tokenizer, layout)
+    is_morphbpe = isinstance(model, MorphBpe)
+    spans = is_morphbpe and isinstance(pre_tokenizer, GptPhrases)
+    constraints = constraints_for(normalizer, pre_tokenizer, layout, spans)
 
     new_words = checked_words(user_words, normalizer.normalize, constraints.reserved_spellings)
     words = dict(sorted({**old_words, **new_words}.items()))
@@ -125,7 +127,7 @@ def _extend_own(
             "or allow splitting them with split_user_words=True (--split-user-words)"
         )
 
-    counter = UnitCounter(normalizer, pre_tokenizer, words)
+    counter = UnitCounter(normalizer, pre_tokenizer, words, is_morphbpe)
     factor = learner_memory_factor(normalizer, model.name)
     counts, record = count_for_learner(reader, counter, resources, layout, factor, new_words)
     with stopwatch(f"Learning from {len(counts):,} distinct units", resources.progress):

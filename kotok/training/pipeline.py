@@ -16,7 +16,7 @@ from kotok.tokenizer import Tokenizer, remember_inputs
 from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import checked_resources
 from kotok.training.inputs import reusable_words, user_words_input
-from kotok.training.trainer import Trainer, checked_chain, learner_memory_factor
+from kotok.training.trainer import Trainer, checked_chain, layout_after, learner_memory_factor
 from kotok.training.user_words_argument import GivenWords
 
 
@@ -104,6 +104,7 @@ class Pipeline:
             ['▁학교', '에서']
         """
         layout = make_layout(special_tokens, reserved, spaces, byte_fallback)
+        layout = layout_after(self.pre_tokenizer, layout)
         trainer = Trainer(self._chain, self.pre_tokenizer, self.learner, layout)
         check_flag("split_user_words", split_user_words)
         resources = checked_resources(threads, memory, checkpoint, ray, progress)

@@ -1,6 +1,6 @@
 """The steps of training, which `Pipeline.train`, `count` and `kotok compare` share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kotok import learners, models, pre_tokenizers
 from kotok._util.progress import stopwatch
@@ -22,6 +22,9 @@ from kotok.training.counting.learner_input import LearnerInput
 from kotok.training.counting.unit_counter import UnitCounter
 from kotok.training.user_words_argument import GivenWords, checked_words
 
+_BYTE_LEVEL_LEARNERS = (learners.ByteBpeLearner, learners.MorphBpeLearner)
+_MIXES_SCRIPTS = (pre_tokenizers.Regex, pre_tokenizers.Gpt, PhrasePreTokenizer)
+
 
 @dataclass(frozen=True)
 class Trainer:
@@ -34,9 +37,9 @@ class Trainer:
 
     def __post_init__(self) -> None:
         is_byte = isinstance(self.pre_tokenizer, pre_tokenizers.Byte)
-        if not (is_byte or isinstance(self.learner, learners.ByteBpeLearner)):
+        if not (is_byte or isinstance(self.learner, _BYTE_LEVEL_LEARNERS)):
             return
-        stage = "byte" if is_byte else "bbpe"
+        stage = "byte" if is_byte else self.learner.name
         if not self.layout.byte_fallback:
             choices = "syllable, eojeol, mecab" if is_byte else "bpe, unigram, wordpiece"
             raise KotokError(
@@ -49,16 +52,20 @@ class Trainer:
 
     @classmethod
     def for_stages(cls, stages: Stages, layout: Layout) -> "Trainer":
+        layout = layout_after(stages.pre_tokenizer, layout)
         return cls(checked_chain(stages), stages.pre_tokenizer, stages.learner, layout)
 
     def unit_counter(self, user_words: GivenWords | None = None) -> UnitCounter:
         reserved = learners.Constraints(self.layout).reserved_spellings
         words = checked_words(user_words, self.normalizer.normalize, reserved)
-        return UnitCounter(self.normalizer, self.pre_tokenizer, words)
+        for_morphbpe = isinstance(self.learner, learners.MorphBpeLearner)
+        return UnitCounter(self.normalizer, self.pre_tokenizer, words, for_morphbpe)
 
     @property
     def spans_spaces(self) -> bool:
         """Whether a piece may hold several eojeols."""
+        if isinstance(self.learner, learners.MorphBpeLearner):
+            return isinstance(self.pre_tokenizer, pre_tokenizers.GptPhrases)
         is_bpe = type(self.learner) is learners.BpeLearner
         return is_bpe and self.layout.folds and isinstance(self.pre_tokenizer, PhrasePreTokenizer)
 
@@ -105,6 +112,18 @@ class Trainer:
         )
 
 
+def layout_after(pre_tokenizer: pre_tokenizers.PreTokenizer, layout: Layout) -> Layout:
+    """Return the layout that a caller asked for, as it is with this pre-tokenizer."""
+    if not isinstance(pre_tokenizer, pre_tokenizers.Gpt):
+        return layout
+    if layout.spaces == "token":
+        raise KotokError(
+            f"the pattern of {pre_tokenizer.name} joins a space to the word after it, so spaces "
+            "cannot be tokens; leave the spaces option out, or use regex"
+        )
+    return replace(layout, spaces="pattern")
+
+
 def checked_chain(stages: Stages) -> Chain:
     """Check that the stages can be saved and can work together, and join the normalizers."""
     normalizers, pre_tokenizer, learner = stages
@@ -136,7 +155,7 @@ def constraints_for(
     return learners.Constraints(
         layout,
         decomposed=normalizer.decomposer is not None,
-        mix_scripts=isinstance(pre_tokenizer, pre_tokenizers.Regex | PhrasePreTokenizer),
+        mix_scripts=isinstance(pre_tokenizer, _MIXES_SCRIPTS),
         spans_spaces=spans_spaces,
         from_corpus=True,
     )

@@ -32,6 +32,34 @@ UNRELEASED |= {  # as in KoNLPy
     *(f"<analyzer okt>.normalize{part}" for part in ("", "(self)", "(text)")),
     *(f"<analyzer hannanum>.analyze{part}" for part in ("", "(self)", "(text)")),
 }
+_STAGE_MEMBERS = (
+    *("", ".name", ".word", ".settings", ".settings(self)"),
+    *(".from_settings", ".from_settings(cls)", ".from_settings(settings)"),
+)
+UNRELEASED |= {
+    f"kotok.pre_tokenizers.{stage}{member}"
+    for stage in ("Gpt", "GptPhrases")
+    for member in (
+        *_STAGE_MEMBERS,
+        *(".cuts", ".cuts(self)", ".cuts(chunk)", ".needs_analyzer", ".pattern"),
+    )
+}
+UNRELEASED |= {
+    f"kotok.models.MorphBpe{member}"
+    for member in (
+        *_STAGE_MEMBERS,
+        *("(pieces)", ".learned_pieces", ".over_bytes", ".piece_bytes", ".piece_bytes(self)"),
+        *(".segment", ".segment(self)", ".segment(unit)"),
+    )
+}
+UNRELEASED |= {
+    f"kotok.learners.MorphBpeLearner{member}"
+    for member in (
+        *("", "(vocab_size)", "(min_count)", "(penalty)", ".MARK", ".name"),
+        *(".learn", ".learn(self)", ".learn(unit_counts)", ".learn(constraints)"),
+        *(".settings", ".settings(self)"),
+    )
+}
 
 
 def frozen(release, name):

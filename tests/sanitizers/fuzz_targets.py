@@ -130,7 +130,7 @@ def dictionary(data):
     with contextlib.suppress(_native.DamagedDictionary):
         made = _native.Dictionary(*map(bytes, files), {})
         for kind in (_native.Units.MORPHEMES, _native.Units.NOUN_PHRASES):
-            splitter = _native.PreTokenizerEngine(kind, made, {}, 2048, True, True)
+            splitter = _native.PreTokenizerEngine(kind, made, {}, 2048, True, True, None)
             assert "".join(splitter.split(words)) == " " + words
         with contextlib.suppress(UnicodeError):  # damaged features
             assert made.tag(words)[-1][1] == len(words)

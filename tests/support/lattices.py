@@ -21,7 +21,7 @@ def new_dictionary(code_path="fastest"):
 
 def morpheme_splitter(dictionary):
     return _native.PreTokenizerEngine(
-        _native.Units.MORPHEMES, dictionary, {}, CHUNK_CHARS, True, False
+        _native.Units.MORPHEMES, dictionary, {}, CHUNK_CHARS, True, False, None
     )
 
 

@@ -8,6 +8,7 @@ from kotok import hangul
 from kotok.analyzers.mecab import ReferenceMecabAnalyzer
 from kotok.core.engines.reference import PythonModelEngine
 from kotok.core.own_codec import unit_rules
+from kotok.models import ByteBpe
 from kotok.own_tokenizer import parts_of
 from kotok.pre_tokenizers import Mecab, MecabNouns
 from kotok.text import jamo
@@ -30,10 +31,14 @@ def normalizers_of(tok):
     return [stage.name for stage in parts_of(tok).normalizer.stages]
 
 
+def is_byte_level(tok):
+    return isinstance(parts_of(tok).model, ByteBpe)
+
+
 def bytes_of(tok, piece):
     """Return the bytes that a piece stands for, reading it as a user would."""
     spaced = piece.replace(parts_of(tok).layout.space_mark, " ").encode()
-    byte_pattern = rb"<0x(..)>" if parts_of(tok).model.name == "bbpe" else rb"\A<0x(..)>\Z"
+    byte_pattern = rb"<0x(..)>" if is_byte_level(tok) else rb"\A<0x(..)>\Z"
     return re.sub(byte_pattern, lambda byte: bytes([int(byte[1], 16)]), spaced)
 
 
@@ -82,7 +87,7 @@ def check_a_span_holds_the_source_of_its_piece(tok, text, encoding):
 
 
 def check_the_pieces_of_a_span_join_to_it(tok, text, encoding):
-    if normalizers_of(tok) != ["none"] or parts_of(tok).model.name == "bbpe" or not tok.lossless:
+    if normalizers_of(tok) != ["none"] or is_byte_level(tok) or not tok.lossless:
         return
     tokens = zip(encoding.offsets, encoding.pieces, strict=True)
     for number, ((start, end), group) in enumerate(groupby(tokens, key=lambda token: token[0])):
@@ -104,7 +109,10 @@ def check_word_ids_count_eojeols(tok, text, encoding):
         return
     assert list(words) == list(range(len(text.split())))
     if tok.lossless:
-        assert [tok.decode(ids) for ids in words.values()] == tok.normalize(text).split()
+        decoded = [tok.decode(ids) for ids in words.values()]
+        if parts_of(tok).layout.spaces == "pattern":  # a token may hold any white space at its ends
+            decoded = [word.strip() for word in decoded]
+        assert decoded == tok.normalize(text).split()
 
 
 def check_text_stays_text(tok, text, encoding):

@@ -142,7 +142,7 @@ def test_a_user_word_is_one_token_and_cuts_no_other_word(name):
     tok = train_small(corpus, f"{name}+bpe-1k", user_words=["한국은행장", "나가", "아토르바스타틴"])
     assert "▁한국은행장" in tok.tokenize(corpus[0])
     assert "나가" not in tok.tokenize(corpus[1])
-    assert tok.tokenize(corpus[3]).count("▁아토르바스타틴") == 2
+    assert [piece.lstrip("▁") for piece in tok.tokenize(corpus[3])].count("아토르바스타틴") == 2
 
 
 def test_decomposed_text_has_the_ids_of_the_composed(tok):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from kotok._util import native_module
 from kotok.core.engines import reference
 from kotok.core.engines.base import Encode, ModelEngine, PreTokenizerEngine
+from kotok.core.engines.marking import MarkingEngine
 from kotok.core.engines.user_words import UserWordEngine
 from kotok.core.units import UnitRules
 from kotok.core.user_words.entries import UserWords
@@ -28,8 +29,19 @@ def for_pre_tokenizer(rules: UnitRules, words: UserWords | None = None) -> PreTo
     return reference.PythonPreTokenizerEngine(rules)
 
 
+def for_marked_units(rules: UnitRules, words: UserWords) -> PreTokenizerEngine:
+    """Return an engine whose units have a mark wherever a noun meets its particle."""
+    if native_module.is_built() and not words:
+        from kotok.core.engines import native
+
+        if twin := native.for_pre_tokenizer(rules, marks=True):
+            return twin
+    return MarkingEngine(for_pre_tokenizer(rules, words), words)
+
+
 def is_native(pre_tokenizer: PreTokenizerEngine) -> bool:
-    return not isinstance(pre_tokenizer, reference.PythonPreTokenizerEngine | UserWordEngine)
+    in_python = reference.PythonPreTokenizerEngine | UserWordEngine | MarkingEngine
+    return not isinstance(pre_tokenizer, in_python)
 
 
 def for_model(model: Model, layout: Layout) -> ModelEngine:

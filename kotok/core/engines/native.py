@@ -8,6 +8,7 @@ from kotok._native import (
     IdScheme,
     ModelEngine,
     PreTokenizerEngine,
+    SplitPattern,
     Units,
     bpe,
     byte_bpe,
@@ -17,13 +18,23 @@ from kotok._native import (
 )
 from kotok.analyzers.mecab import native_dictionary
 from kotok.core.units import UnitRules
-from kotok.models import Bpe, ByteBpe, FewestTokens, Model, Unigram, WholeUnits, WordPiece
+from kotok.models import Bpe, ByteBpe, FewestTokens, Model, MorphBpe, Unigram, WholeUnits, WordPiece
 from kotok.normalizers import NFC, NFD, Identity, Jamo
 from kotok.normalizers.chain import Chain
 from kotok.normalizers.unicode_forms import STABLE_RANGES, compose
-from kotok.pre_tokenizers import Byte, Eojeol, Mecab, MecabNouns, Sentence, Syllable
+from kotok.pre_tokenizers import (
+    Byte,
+    Eojeol,
+    Gpt,
+    GptPhrases,
+    Mecab,
+    MecabNouns,
+    Sentence,
+    Syllable,
+)
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.stages.layout import Layout
+from kotok.text import unicode_classes
 
 _FROM_PIECES = {Bpe: bpe, WordPiece: wordpiece, WholeUnits: whole_units}
 _UNITS = {
@@ -34,20 +45,23 @@ _UNITS = {
     Syllable: Units.CHARACTERS,
     Byte: Units.CHARACTERS,
     Standalone: Units.WHOLE_TEXT,
+    Gpt: Units.MATCHES,
+    GptPhrases: Units.MATCHES,
 }
 
 
-def for_pre_tokenizer(rules: UnitRules) -> PreTokenizerEngine | None:
+def for_pre_tokenizer(rules: UnitRules, marks: bool = False) -> PreTokenizerEngine | None:
     stage = rules.pre_tokenizer
-    if type(stage) not in _UNITS or rules.needs_tags:
+    if type(stage) not in _UNITS or rules.needs_tags or (marks and not rules.follows_pattern):
         return None
     return PreTokenizerEngine(
         _UNITS[type(stage)],
-        native_dictionary() if stage.needs_analyzer else None,
+        native_dictionary() if stage.needs_analyzer or marks else None,
         rules.decomposer.spellings() if rules.decomposer else {},
         rules.chunk_chars,
         rules.folds_spaces,
         rules.spans_spaces,
+        _split_pattern(type(stage) is GptPhrases) if rules.follows_pattern else None,
     )
 
 
@@ -55,7 +69,7 @@ def for_model(model: Model, layout: Layout) -> ModelEngine | None:
     scheme = IdScheme(layout.fixed_ids, layout.unknown_id)
     if isinstance(model, Unigram) and type(model) in (Unigram, FewestTokens):
         return unigram(model.pieces, model.scores, model.unknown_score, scheme)
-    if type(model) is ByteBpe:
+    if isinstance(model, ByteBpe) and type(model) in (ByteBpe, MorphBpe):
         # The 256 bytes are the first pieces of `over_bytes`, so the unknown id is never used.
         scheme = IdScheme(len(layout.special_tokens), 0)
         return byte_bpe(model.over_bytes.pieces, scheme)
@@ -72,6 +86,17 @@ def encoder(normalizer: Chain, pre_tokenizer: object, model: object) -> Encoder 
     ):
         return None
     return Encoder(_shared_composer() if kinds & {NFC, NFD} else None, pre_tokenizer, model)
+
+
+@functools.cache
+def _split_pattern(has_phrases: bool) -> SplitPattern:
+    return SplitPattern(
+        has_phrases,
+        unicode_classes.ranges(unicode_classes.LETTERS),
+        unicode_classes.ranges(unicode_classes.COMBINING_MARKS),
+        unicode_classes.ranges(unicode_classes.NUMBERS),
+        unicode_classes.ranges(unicode_classes.SPACES),
+    )
 
 
 @functools.cache

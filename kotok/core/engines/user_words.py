@@ -22,6 +22,7 @@ class UserWordEngine:
     def __init__(self, plain: PreTokenizerEngine, rules: UnitRules, words: UserWords) -> None:
         self.plain = plain
         self._padding = " " if rules.folds_spaces else ""
+        self._space = " " if rules.folds_spaces or rules.follows_pattern else ""
         self._spellings = rules.decomposer.spellings() if rules.decomposer else {}
         self._matcher = Matcher(words)
 
@@ -71,7 +72,7 @@ class UserWordEngine:
         result: list[str] = []
         last_end = 0
         for match, (start, end) in zip(matches, spans, strict=True):
-            space = self._padding if joined[start - 1] == " " else ""
+            space = self._space if start > last_end and joined[start - 1] == " " else ""
             result += units_between(last_end, start - len(space))
             result.append(space + text[match.start : match.end].translate(self._spellings))
             last_end = end

@@ -10,7 +10,7 @@ from kotok.stages.layout import Layout
 def word_units(words: UserWords, normalizer: Chain, layout: Layout) -> list[str]:
     """Return the units of each word: with a folded space, and without (as after a bracket)."""
     spellings = normalizer.decomposer.spellings() if normalizer.decomposer else {}
-    spaces = (" ", "") if layout.folds else ("",)
+    spaces = ("",) if layout.spaces == "token" else (" ", "")
     return [space + word.translate(spellings) for word in words for space in spaces]
 
 

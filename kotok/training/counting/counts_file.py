@@ -17,14 +17,20 @@ from kotok.training.counting.table import UnitCount
 from kotok.training.counting.unit_counter import UnitCounter
 
 _FORMAT, _VERSION = "kotok-counts", 1
+_FIELDS = {"format", "version", "normalizer", "pre_tokenizer", "chunk_chars", "user_words", "marks"}
 _LAST_LINE = "end"
 _ROW = re.compile(f"([1-9][0-9]{{0,17}})\t([^{WHITE_SPACE.replace(' ', '')}]*[^{WHITE_SPACE}])")
+# Units that may hold any white space are written as JSON strings.
+_QUOTED_ROW = re.compile(r'([1-9][0-9]{0,17})\t"((?:[^"\\]|\\["\\bfnrt]|\\u00[01][0-9a-f])+)"')
 
 
 def write_counts(
     path: str | os.PathLike[str], counter: UnitCounter, counts: Iterator[UnitCount]
 ) -> None:
     header = {"format": _FORMAT, "version": _VERSION, **counter.description}
+    if counter.keeps_white_space:
+        quote = json.JSONEncoder(ensure_ascii=False).encode
+        counts = ((quote(unit), count) for unit, count in counts)
     rows = (f"{count}\t{unit}" for unit, count in counts)
     lines = chain([json.dumps(header, ensure_ascii=False)], rows, [_LAST_LINE])
     write_atomically(path, _gzip_lines(lines))
@@ -38,19 +44,21 @@ def read_counts(document: Document, counter: UnitCounter) -> Iterator[UnitCount]
         header = json.loads(next(lines))
     except (ValueError, RecursionError):
         raise KotokError(damaged) from None
-    other_fields = header.keys() - counter.description.keys()
-    if header.get("version") != _VERSION or other_fields != {"format", "version"}:
+    if header.get("version") != _VERSION or header.keys() - _FIELDS:
         raise KotokError(f"{name} is from a later kotok; upgrade to the version that saved it")
-    for field, expected in counter.description.items():
-        if header.get(field) != expected:
+    for field in (*counter.description, "marks"):
+        if header.get(field) != counter.description.get(field):
             saved = json.dumps(header.get(field), ensure_ascii=False)
             raise KotokError(
                 f"{name} was counted with other settings, {field}={saved[:200]}; "
                 "give the same settings, or count the text again"
             )
+    is_quoted = counter.keeps_white_space
+    match_row = (_QUOTED_ROW if is_quoted else _ROW).fullmatch
     for line in lines:
-        if row := _ROW.fullmatch(line):
-            yield row[2], int(row[1])
+        if row := match_row(line):
+            has_escapes = is_quoted and "\\" in line
+            yield json.loads(f'"{row[2]}"', strict=False) if has_escapes else row[2], int(row[1])
         elif line == _LAST_LINE and not any(lines):
             return
         else:

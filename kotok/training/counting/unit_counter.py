@@ -1,7 +1,8 @@
 """Counts the units of texts.
 
 The counts depend only on the normalizers, the pre-tokenizer and the user words. So one count can be
-used for any model, size, choice of `spaces`, and with or without jamo.
+used for any model, size, choice of `spaces`, and with or without jamo. The exception
+is `morphbpe`, which needs marks in its units. Counts of the `gpt` pre-tokenizers always have them.
 """
 
 import functools
@@ -17,19 +18,31 @@ from kotok.core.user_words.entries import UserWords, as_saved
 from kotok.normalizers.chain import Chain
 from kotok.normalizers.decomposers import NFD
 from kotok.normalizers.unicode_forms import NFC
-from kotok.pre_tokenizers import PreTokenizer
+from kotok.pre_tokenizers import Gpt, Mecab, PreTokenizer
 from kotok.pre_tokenizers.characters import EveryCharacter
+from kotok.pre_tokenizers.morphemes import MorphemePreTokenizer
 from kotok.pre_tokenizers.phrases import PhrasePreTokenizer
 from kotok.stages.base import describe
 from kotok.stages.layout import Layout
 from kotok.text.chunks import CHUNK_CHARS, FOLDED_WORD
+from kotok.text.marks import MARK
 
 
 class UnitCounter:
     """Call it with texts to count their units, with spaces folded and syllables not decomposed."""
 
-    def __init__(self, normalizer: Chain, pre_tokenizer: PreTokenizer, words: UserWords) -> None:
-        self._arguments = (normalizer, pre_tokenizer, words)
+    def __init__(
+        self,
+        normalizer: Chain,
+        pre_tokenizer: PreTokenizer,
+        words: UserWords,
+        for_morphbpe: bool = False,
+    ) -> None:
+        self._arguments = (normalizer, pre_tokenizer, words, for_morphbpe)
+        self._for_morphbpe = for_morphbpe
+        self.keeps_white_space = isinstance(pre_tokenizer, Gpt)
+        cuts_at_marks = isinstance(pre_tokenizer, MorphemePreTokenizer)
+        self._has_marks = self.keeps_white_space or (for_morphbpe and not cuts_at_marks)
         self.pre_tokenizer, self.words = pre_tokenizer, words
         self._normalizer, self._decomposer = normalizer, None
         # Decomposing comes after cutting, so it can wait until after counting, unless it uses tags.
@@ -45,13 +58,20 @@ class UnitCounter:
 
     def __call__(self, texts: list[str]) -> dict[str, int]:
         counts = self.engine.count(tuple(map(self._normalizer.normalize, texts)), 1)
+        if self.keeps_white_space:
+            return dict(counts)
         # White space has fixed pieces, so blank lines and line ends must not change the result.
         return {unit: count for unit, count in counts.items() if not is_gap(unit)}
 
     @functools.cached_property
     def engine(self) -> PreTokenizerEngine:
         spans = isinstance(self.pre_tokenizer, PhrasePreTokenizer)
-        rules = UnitRules(self.pre_tokenizer, self._normalizer.decomposer, spans_spaces=spans)
+        folds = not self.keeps_white_space
+        rules = UnitRules(
+            self.pre_tokenizer, self._normalizer.decomposer, folds, spans_spaces=spans
+        )
+        if self._has_marks:
+            return engines.for_marked_units(rules, self.words)
         return engines.for_pre_tokenizer(rules, self.words)
 
     @functools.cached_property
@@ -63,6 +83,8 @@ class UnitCounter:
             "chunk_chars": CHUNK_CHARS,
             "user_words": as_saved(self.words),
         }
+        if self._has_marks:
+            fields["marks"] = describe(Mecab())
         return dict(json.loads(json.dumps(fields)))
 
     def as_counted(self, word: str) -> str:
@@ -74,16 +96,19 @@ class UnitCounter:
         self, counts: Mapping[str, int], layout: Layout, spans_spaces: bool = False
     ) -> Mapping[str, int]:
         """Apply to the counts what counting left for later: jamo, and the choice of `spaces`."""
-        if isinstance(self.pre_tokenizer, PhrasePreTokenizer) and not spans_spaces:
+        has_phrases = isinstance(self.pre_tokenizer, PhrasePreTokenizer)
+        # Only morphbpe can learn from units with marks and any white space.
+        if (has_phrases and not spans_spaces) or (self._has_marks and not self._for_morphbpe):
             counts = self._cut_at_spaces(counts)
-        if layout.folds and not self._decomposer:
+        keeps_spaces = layout.spaces != "token"
+        if keeps_spaces and not self._decomposer:
             return counts
         spellings = self._decomposer.spellings() if self._decomposer else {}
         cuts_every_character = isinstance(self.pre_tokenizer, EveryCharacter)
         model_counts: Counter[str] = Counter()
         for unit, count in counts.items():
             bare_unit = unit.removeprefix(" ")
-            model_unit = (unit if layout.folds else bare_unit).translate(spellings)
+            model_unit = (unit if keeps_spaces else bare_unit).translate(spellings)
             is_cut = cuts_every_character and bare_unit not in self.words
             for part in characters(model_unit) if is_cut else [model_unit]:
                 model_counts[part] += count
@@ -92,7 +117,9 @@ class UnitCounter:
     def _cut_at_spaces(self, counts: Mapping[str, int]) -> Counter[str]:
         user_words = set(map(self.as_counted, self.words))
         part_counts: Counter[str] = Counter()
-        for unit, count in counts.items():
+        drops_marks = self._has_marks and not self._for_morphbpe
+        for counted, count in counts.items():
+            unit = counted.replace(MARK, "") if drops_marks else counted
             is_user_word = unit.removeprefix(" ") in user_words
             for part in [unit] if is_user_word else FOLDED_WORD.findall(unit):
                 part_counts[part] += count
