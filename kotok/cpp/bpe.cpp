@@ -18,12 +18,6 @@ constexpr uint32_t kShortUnitChars = 32;
 constexpr int kPositionBits = 5;
 constexpr uint32_t kNoMerge = kAbsent << kPositionBits;
 
-Units to_bytes(const Units& units, Model::Scratch& scratch) {
-  return scratch.as_bytes.rewrite(units, [](char32_t c, std::u32string& out) {
-    for_each_utf8_byte(c, [&](uint32_t byte) { out.push_back(byte); });
-  });
-}
-
 }  // namespace
 
 Bpe::Bpe(const Pieces& pieces, IdScheme scheme) : Model(pieces, scheme) {
@@ -193,15 +187,6 @@ void Bpe::append_parts(Text unit, const Scratch& scratch, std::vector<TokenId>& 
   for (uint32_t i = 0; i < unit.size(); i = scratch.parts[i].next) {
     vocabulary_.append(scratch.parts[i].piece, unit[i], ids);
   }
-}
-
-void ByteBpe::encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const {
-  Bpe::encode(to_bytes(units, scratch), scratch, ids);
-}
-
-void ByteBpe::sample(const Units& units, double dropout, Random& random, Scratch& scratch,
-                     std::vector<TokenId>& ids) const {
-  Bpe::sample(to_bytes(units, scratch), dropout, random, scratch, ids);
 }
 
 }  // namespace kotok

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grid_search.h"
+#include "merge_list.h"
 #include "piece_trie.h"
 #include "random.h"
 #include "text.h"
@@ -32,6 +33,7 @@ class Model {
     std::vector<double> scores;
     GridSearch::Scratch grid_search;
     RewrittenUnits as_bytes;
+    MergeList::Scratch merge_list;
   };
 
   Model(const Pieces& pieces, IdScheme scheme) : vocabulary_(pieces, scheme), trie_(vocabulary_) {}
@@ -79,13 +81,30 @@ class Bpe : public Model {
   bool has_alphabet_;
 };
 
-// BPE whose pieces have a character for each byte. All 256 single bytes are pieces.
+// BPE whose pieces have a character for each byte. The first 256 pieces are the single bytes.
 class ByteBpe final : public Bpe {
  public:
-  using Bpe::Bpe;
+  ByteBpe(const Pieces& pieces, IdScheme scheme);
   void encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const override;
   void sample(const Units& units, double dropout, Random& random, Scratch& scratch,
               std::vector<TokenId>& ids) const override;
+
+ private:
+  struct Slot {
+    uint32_t check = 0;  // the low bits of the hash
+    uint32_t piece = kAbsent;
+  };
+
+  void index_pieces();
+  void find_merges();
+  uint32_t find(const uint32_t* bytes, size_t size) const;
+  size_t merge_inside_words(uint32_t* row, size_t size, Scratch& scratch) const;
+
+  std::vector<Slot> slots_;  // a hash table of all pieces
+  int shift_ = 63;
+  MergeList merges_;           // the rank of a merge is the piece that it makes
+  uint32_t first_phrase_ = 0;  // the first piece that holds several words, if any
+  std::vector<bool> is_early_;  // by piece: whether the merges before `first_phrase_` make it
 };
 
 class Unigram final : public Model {

@@ -28,11 +28,12 @@ PairScores::PairScores(const std::vector<Merge>& base, uint32_t penalty, bool cu
       score_at_mark_(penalty > 0 ? -int64_t{penalty} : 1),
       cuts_words_(cuts_words),
       slots_(16, kAbsent) {
+  uint32_t rank = 0;
   for (const auto& [left, right, merged] : base) {
     const uint32_t highest = std::max({left, right, merged});
     if (highest >= kMaxTokens) throw std::invalid_argument("a token is out of range");
     base_tokens_ = std::max(base_tokens_, highest + 1);
-    base_.append(left, right, merged);
+    base_.add(rank++, left, right, merged);
   }
   widths_.assign(base_tokens_, 1);
   cells_.push_back({0, Cell::kEdge, 0, 0});
@@ -83,7 +84,7 @@ void PairScores::add_row(const std::string& marked_bytes, int64_t count) {
       row_.push_back(static_cast<uint8_t>(byte));
     }
   }
-  base_.apply(row_, scratch_);
+  base_.apply(row_.data(), row_.size(), MergeList::kMaxRank, scratch_);
 
   const auto [entry, is_new] = count_indexes_.emplace(count, static_cast<uint32_t>(counts_.size()));
   if (is_new) counts_.push_back(count);

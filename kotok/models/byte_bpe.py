@@ -30,9 +30,12 @@ class ByteBpe(Model):
 
     def __init__(self, pieces: Sequence[str]) -> None:
         super().__init__(pieces)
-        self._bytes = [_BYTE_ESCAPE.sub(_unescape_byte, piece.encode()) for piece in pieces]
-        has_single_byte = any(len(data) < 2 for data in self._bytes)
-        if has_single_byte or tuple(map(spell, self._bytes)) != self.pieces:
+        self._bytes = list(map(str.encode, pieces))
+        with_escapes = [index for index, piece in enumerate(pieces) if "<0x" in piece]
+        for index in with_escapes:
+            self._bytes[index] = _BYTE_ESCAPE.sub(_unescape_byte, self._bytes[index])
+        is_misspelled = any(spell(self._bytes[index]) != pieces[index] for index in with_escapes)
+        if is_misspelled or 1 in map(len, self._bytes):
             raise ValueError("a piece is a single byte, or its bytes are misspelled")
 
     def piece_bytes(self) -> list[bytes]:
@@ -48,7 +51,7 @@ class ByteBpe(Model):
             >>> kotok.models.ByteBpe(["가"]).over_bytes.pieces[256].encode("latin-1").decode()
             '가'
         """
-        return Bpe([*map(chr, range(256)), *(data.decode("latin-1") for data in self._bytes)])
+        return Bpe(pieces_over_bytes(self))
 
     def segment(self, unit: str) -> list[str]:
         """Segment one unit.
@@ -66,6 +69,11 @@ class ByteBpe(Model):
         """
         parts = self.over_bytes.segment(as_characters(unit))
         return [spell(part.encode("latin-1")) for part in parts]
+
+
+def pieces_over_bytes(model: ByteBpe) -> tuple[str, ...]:
+    """Return the 256 bytes and the model's pieces, with a Latin-1 character for each byte."""
+    return (*map(chr, range(256)), *[data.decode("latin-1") for data in model.piece_bytes()])
 
 
 def as_characters(text: str) -> str:

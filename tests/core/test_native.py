@@ -144,6 +144,16 @@ def test_any_model_equals_the_reference(kind, data, units):
     assert fast.encode(units) == slow.encode(units)
 
 
+@given(
+    pieces=st.lists(st.text("aab ", min_size=2, max_size=5), max_size=40, unique=True),
+    units=st.lists(st.text("aab ", min_size=1, max_size=70), min_size=5).map(tuple),
+)
+def test_byte_level_pieces_may_span_spaces_in_any_order(pieces, units):
+    model, layout = ByteBpe(pieces), Layout()
+    expected = reference.PythonModelEngine(model, layout).encode(units)
+    assert native.for_model(model, layout).encode(units) == expected
+
+
 @pytest.mark.parametrize("kind", ["bpe", "bbpe", "unigram"])
 @given(
     data=st.data(),

@@ -19,6 +19,7 @@ from kotok._native import (
 from kotok.analyzers.mecab import native_dictionary
 from kotok.core.units import UnitRules
 from kotok.models import Bpe, ByteBpe, FewestTokens, Model, MorphBpe, Unigram, WholeUnits, WordPiece
+from kotok.models.byte_bpe import pieces_over_bytes
 from kotok.normalizers import NFC, NFD, Identity, Jamo
 from kotok.normalizers.chain import Chain
 from kotok.normalizers.unicode_forms import STABLE_RANGES, compose
@@ -70,9 +71,9 @@ def for_model(model: Model, layout: Layout) -> ModelEngine | None:
     if isinstance(model, Unigram) and type(model) in (Unigram, FewestTokens):
         return unigram(model.pieces, model.scores, model.unknown_score, scheme)
     if isinstance(model, ByteBpe) and type(model) in (ByteBpe, MorphBpe):
-        # The 256 bytes are the first pieces of `over_bytes`, so the unknown id is never used.
+        # The 256 bytes are the first pieces, so the unknown id is never used.
         scheme = IdScheme(len(layout.special_tokens), 0)
-        return byte_bpe(model.over_bytes.pieces, scheme)
+        return byte_bpe(pieces_over_bytes(model), scheme)
     build = _FROM_PIECES.get(type(model))
     return build(model.pieces, scheme) if build else None
 
