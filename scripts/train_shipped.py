@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+import llm_recipe
+
 import kotok
 from kotok.cli.console import OneLineParser, note, run_command
 from kotok.corpus.paths import corpus_files
@@ -24,6 +26,7 @@ SHIPPED = (
     "syllable-2k",
     "jamo-500",
     "kiwi+bpe-32k",
+    *llm_recipe.NAMES,
 )
 
 # Pieces that span eojeols follow a domain's stock phrases. So that legal text and Wikipedia do not
@@ -35,6 +38,12 @@ def main() -> int:
     parser = OneLineParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder of training text")
     parser.add_argument(
+        "--documents",
+        type=Path,
+        metavar="DIR",
+        help="the whole documents for morphbpe (default: documents/train beside the corpus)",
+    )
+    parser.add_argument(
         "--only", nargs="+", choices=SHIPPED, default=SHIPPED, metavar="NAME", help="default: all"
     )
     parser.add_argument(
@@ -45,15 +54,19 @@ def main() -> int:
         help="default: resources/",
     )
     arguments = parser.parse_args()
+    documents = arguments.documents or arguments.corpus.resolve().parent / "documents" / "train"
     return run_command(
-        parser.prog, lambda: train_all(arguments.corpus, arguments.only, arguments.out)
+        parser.prog, lambda: train_all(arguments.corpus, documents, arguments.only, arguments.out)
     )
 
 
-def train_all(corpus: Path, names: list[str], folder: Path) -> None:
+def train_all(corpus: Path, documents: Path, names: list[str], folder: Path) -> None:
     for name in names:
         path = folder / f"{name}.json"
-        tokenizer = kotok.train(_weighted(corpus) if "mecab-nouns" in name else corpus, name)
+        if name in llm_recipe.NAMES:
+            tokenizer = llm_recipe.train(name, llm_recipe.read_sources(corpus, documents))
+        else:
+            tokenizer = kotok.train(_weighted(corpus) if "mecab-nouns" in name else corpus, name)
         if path.exists() and _pieces(kotok.load(path)) != _pieces(tokenizer):
             raise kotok.KotokError(
                 f"{name} came out with other ids, and a shipped name keeps its ids; "

@@ -14,7 +14,7 @@ from kotok.models.morph_bpe import merges_of
 from kotok.text import marks
 
 # Pieces that span spaces wait for this share of the ids. Earlier, they made language models worse.
-_SHARE_BEFORE_PHRASES = 0.85
+SHARE_BEFORE_PHRASES = 0.85
 _MAX_PENALTY = 1000
 
 
@@ -64,30 +64,32 @@ class MorphBpeLearner(Learner):
         self, unit_counts: Mapping[str, int], constraints: Constraints = NO_CONSTRAINTS
     ) -> MorphBpe:
         check_unit_counts(unit_counts, constraints)
-        runs = [run for run in constraints.white_space_pieces if len(run) > 1]
-        taken = constraints.fixed_ids + len(runs)
+        model = first_pieces(constraints)
+        taken = constraints.fixed_ids + len(model.pieces)
         room = self._ids_left(taken, "the special tokens, the bytes and white space")
-        rules = MergeRules(_piece_filter(constraints), self.penalty, self.min_count)
-        return _with_more_pieces(MorphBpe(runs), unit_counts, room, rules, constraints)
+        return extend_morph_bpe(model, unit_counts, room, constraints, self.penalty, self.min_count)
+
+
+def first_pieces(constraints: Constraints) -> MorphBpe:
+    """Return the model that learning starts from, with the runs of white space."""
+    return MorphBpe([run for run in constraints.white_space_pieces if len(run) > 1])
 
 
 def extend_morph_bpe(
-    model: MorphBpe, unit_counts: Mapping[str, int], room: int, constraints: Constraints
-) -> MorphBpe:
-    """Return `model` with up to `room` more pieces, learned by the same rule."""
-    allows, old_pieces = _piece_filter(constraints), set(model.piece_bytes())
-    rules = MergeRules(lambda piece: piece not in old_pieces and allows(piece))
-    return _with_more_pieces(model, unit_counts, room, rules, constraints)
-
-
-def _with_more_pieces(
     model: MorphBpe,
     unit_counts: Mapping[str, int],
     room: int,
-    rules: MergeRules,
     constraints: Constraints,
+    penalty: int = DEFAULT_PENALTY,
+    min_count: int = 1,
+    *,
+    phrases_after: int | None = None,
 ) -> MorphBpe:
-    phrases_after = int(_SHARE_BEFORE_PHRASES * room) if constraints.spans_spaces else None
+    """Return `model` with up to `room` more pieces. See `learn_guided_merges` for the rule."""
+    if phrases_after is None and constraints.spans_spaces:
+        phrases_after = int(SHARE_BEFORE_PHRASES * room)
+    allows, old_pieces = _piece_filter(constraints), set(model.piece_bytes())
+    rules = MergeRules(lambda piece: piece not in old_pieces and allows(piece), penalty, min_count)
     merges = learn_guided_merges(unit_counts, merges_of(model), room, rules, phrases_after)
     return MorphBpe([*model.pieces, *(spell(left + right) for left, right in merges)])
 

@@ -118,7 +118,7 @@ class Pipeline:
                 "or allow splitting them with split_user_words=True (--split-user-words)"
             )
         reader = Reader(corpus, column, encoding)
-        factor = learner_memory_factor(self._chain, self.learner.name)
+        factor = learner_memory_factor(self._chain, self.learner.name, trainer.spans_spaces)
         counts = count_for_learner(
             reader, counter, resources, layout, factor, words, trainer.spans_spaces
         )

@@ -161,7 +161,9 @@ def constraints_for(
     )
 
 
-def learner_memory_factor(normalizer: Chain, model_name: str) -> int:
+def learner_memory_factor(normalizer: Chain, model_name: str, spans_spaces: bool = False) -> float:
     """Return about how many times the memory of plain BPE a learner needs for each character."""
-    factor = 3 if model_name in ("bbpe", "wordpiece") else 1
+    factor: float = 3 if model_name in ("bbpe", "wordpiece") else 1
+    if model_name == "morphbpe" and spans_spaces:
+        factor = 0.4  # it holds phrases as tokens, not as bytes
     return 3 * factor if normalizer.decomposer else factor

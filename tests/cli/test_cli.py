@@ -56,7 +56,7 @@ def test_every_argument_has_help_that_says_more_than_its_default():
 
 def test_list(kotok):
     status, output, _ = kotok("list")
-    assert (status, len(output.splitlines())) == (0, 16)
+    assert (status, len(output.splitlines())) == (0, 19)
     assert "jamo+mecab+bpe-16k" in output.splitlines()
 
 

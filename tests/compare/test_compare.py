@@ -235,7 +235,7 @@ def test_two_measures_of_one_file_do_not_share_stored_results(compare, write, mo
 def test_test_text_alone_is_given_to_the_shipped_tokenizers(compare):
     results, _, _ = compare(train=None)
     assert results["baseline"] == "eojeol+bpe-32k"
-    assert len(figures(results, "noun_edges", "MeCab-ko")) == 15
+    assert len(figures(results, "noun_edges", "MeCab-ko")) == 18
 
 
 def test_kiwis_own_trainer_is_a_peer(compare, write, sample_lines):

@@ -16,6 +16,7 @@ from kotok.own_tokenizer import OwnTokenizer, from_bytes, parts_of, to_bytes
 from kotok.pre_tokenizers import Syllable
 
 NO_FORM = {"mecab+bbpe-32k", "kiwi+bpe-32k"}
+NO_FORM |= {name for name in shipped_tokenizers() if "morphbpe" in name}  # each is its own form
 
 
 @pytest.fixture(scope="module")

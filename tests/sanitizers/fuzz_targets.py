@@ -28,6 +28,7 @@ STRATEGIES = (
     "none+eojeol+bbpe-330",
     "regex-330",
     "nfd+syllable-340",
+    "gpt-phrases+morphbpe-400",
 )
 # A byte from 0x80 on stands for one of these, so that random bytes make text with words in it.
 FRAGMENTS = [

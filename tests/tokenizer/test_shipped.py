@@ -14,6 +14,9 @@ from kotok.own_tokenizer import parts_of
 DIGESTS = {
     "eojeol+bpe-32k": ("c92d0e22bb922cee", "fdf9f0b8b3f02954"),
     "eojeol+unigram-32k": ("a632787577100cc5", "10fe9d7e94213a7b"),
+    "gpt+morphbpe-128k": ("e5ea26c894f9c85f", "e4f83379b79d0456"),
+    "gpt+morphbpe-64k": ("741e5098f9db21da", "36f023f4206ecb2d"),
+    "gpt-phrases+morphbpe-128k": ("ae6cabf92a2306bd", "8c8d88daf3480c18"),
     "jamo+mecab+bpe-16k": ("e1d1bf444b41d749", "cd84399db43e1e2e"),
     "jamo-500": ("01dc090ea461953f", "bdf42c68e05b46ec"),
     "kiwi+bpe-32k": ("fcb7eef4eb7db4fb", "403147965fc2b8c8"),

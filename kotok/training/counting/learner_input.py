@@ -30,7 +30,7 @@ def count_for_learner(
     counter: UnitCounter,
     resources: Resources,
     layout: Layout,
-    memory_factor: int,
+    memory_factor: float,
     new_words: Collection[str] = (),
     spans_spaces: bool = False,
 ) -> LearnerInput:

@@ -71,12 +71,12 @@ def divide_memory(resources: Resources, counter: UnitCounter, is_native: bool) -
 
 
 def min_count_that_fits(
-    counts: Iterable[tuple[str, int]], memory: int, counter: UnitCounter, memory_factor: int
+    counts: Iterable[tuple[str, int]], memory: int, counter: UnitCounter, memory_factor: float
 ) -> int:
     """Return the lowest count for which all units at least that frequent fit in the learner."""
     bytes_by_count: Counter[int] = Counter()
     for unit, count in counts:
-        char_bytes = _LEARNER_CHAR_BYTES * memory_factor * len(unit)
+        char_bytes = int(_LEARNER_CHAR_BYTES * memory_factor) * len(unit)
         bytes_by_count[count] += _LEARNER_UNIT_BYTES + char_bytes
     free_bytes = _free_bytes(memory, counter) - _LEARNER_BASE_BYTES
     for count in sorted(bytes_by_count, reverse=True):
