@@ -54,8 +54,7 @@ class MorphBpeLearner(Learner):
         self, vocab_size: int, *, min_count: int = 1, penalty: int = DEFAULT_PENALTY
     ) -> None:
         super().__init__(vocab_size, min_count=min_count)
-        check_whole_number("penalty", penalty, 0, _MAX_PENALTY)
-        self.penalty = penalty
+        self.penalty = check_whole_number("penalty", penalty, 0, _MAX_PENALTY)
 
     def settings(self) -> dict[str, Any]:
         return {**super().settings(), "penalty": self.penalty}
