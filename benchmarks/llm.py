@@ -126,7 +126,7 @@ def _speeds(tokenizer: kotok.Tokenizer, texts: list[str]) -> str:
 
 def training(setup: Setup) -> Rows:
     """`kotok.train` beside the BpeTrainer of tokenizers, with the same pattern and size"""
-    yield ["", "Seconds", "After the analysis", "Peak MB"]
+    yield ["", "Seconds", "After reading", "Peak MB"]
     for strategy in setup.tokenizers:
         for library in ("kotok", "tokenizers"):
             note(f"Training {strategy} with {library}")

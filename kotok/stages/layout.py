@@ -14,7 +14,7 @@ DEFAULT_SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[BOS]", "[EOS]", "[CLS]", "[SEP]", 
 # How a space is shown, for each value of `spaces`.
 SPACE_MARKS = {"fold": "▁", "token": "▃", "pattern": "▁"}
 # Callers choose between these. "pattern" comes with the `gpt` pre-tokenizers.
-_SPACES_OPTIONS = ("fold", "token")
+SPACES_OPTIONS = ("fold", "token")
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def make_layout(
 ) -> Layout:
     """Check these arguments of `kotok.train`, and return their layout."""
     reserved = check_whole_number("reserved", reserved, 0, 1_000_000)
-    check_choice("spaces option", spaces, _SPACES_OPTIONS)
+    check_choice("spaces option", spaces, SPACES_OPTIONS)
     check_flag("byte_fallback", byte_fallback)
     tokens = checked_special_tokens(special_tokens, spaces)
     unknown = None

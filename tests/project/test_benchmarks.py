@@ -1,10 +1,11 @@
 """The benchmark scripts, end to end."""
 
+import random
 import subprocess
 import sys
 
 import pytest
-from conftest import ROOT, SAMPLE, python
+from conftest import ROOT, SAMPLE, SHARED, python
 
 import kotok
 
@@ -73,3 +74,36 @@ def test_a_hidden_noun_is_unknown_to_mecab_and_comes_back(write):
     corpus = write("a.txt", "\n".join(f"그 도서관{particle} 좋다" for particle in "이은을의에"))
     result = benchmark("terms_recall.py", corpus)
     assert " ".join(result.stdout.splitlines()[1].split()) == "a.txt 1 of 1 0 of 0 0 of 0 1 0"
+
+
+def test_the_ngram_needs_the_bits_that_chance_does(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    from llm_parts.ngram import bits_a_character
+
+    letters = kotok.train(["a"], "byte-263", spaces="token")
+    text = "".join(random.Random(1).choices("abcd", k=60_000))
+    assert bits_a_character(letters, [text[:50_000]], [text[50_000:]]) == pytest.approx(2, abs=0.05)
+    assert bits_a_character(letters, ["abacad" * 500], ["abacad" * 500]) < 0.05
+
+
+@pytest.mark.optional
+def test_llm_runs_every_section(write, tmp_path, sample_lines):
+    text = "\n".join(sample_lines)
+    for name in (
+        "train/a",
+        "test/a",
+        "documents/train/a",
+        "documents/test/english",
+        "documents/test/code",
+    ):
+        write(f"corpora/{name}.txt", text)
+    write("corpora/parallel/ntrex.tsv", "ko\ten\n비가 온다\tIt rains\n")
+    write("corpora/gold/a.tsv", "비가\t비 가\tNNG JKS\n\n")
+    if not (SHARED / "reference").is_dir():
+        pytest.skip("o200k is not beside this checkout")
+    kotok.train(SAMPLE, "gpt+morphbpe-700").save(path := tmp_path / "gpt+morphbpe-700.json")
+    result = benchmark("llm.py", tmp_path / "corpora", SHARED / "reference", "-t", path)
+    assert result.returncode == 0, result.stderr
+    for row in ("NTREX en", "Noun edges: a", "Bits a", "MB/s", "gpt+morphbpe-700, tokenizers"):
+        assert row in result.stdout
+    assert "failed" not in result.stdout

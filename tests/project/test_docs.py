@@ -84,6 +84,18 @@ def test_the_tiktoken_recipe_gives_the_new_ids_after_another_export(tmp_path, mo
 
 @pytest.mark.optional
 @needs_bash
+def test_the_page_for_llm_teams_turns_a_corpus_into_shards(tmp_path, write, sample_lines):
+    for name in ("korean/a.txt", "held-out/a.txt"):
+        write(name, "\n".join(sample_lines))
+    for name in ("english.jsonl", "code.jsonl"):
+        write(name, json.dumps({"text": "if it rains:\n    stay at home\n"}) + "\n")
+    run_blocks(blocks_of("llm.md")[1:2], tmp_path)
+    assert kotok.load(tmp_path / "llm.json").tokenize(" home") == ["▁home"]
+    assert (tmp_path / "shards" / "manifest.json").exists()
+
+
+@pytest.mark.optional
+@needs_bash
 def test_the_llm_guide_gives_a_model_with_a_row_for_each_token(tmp_path):
     try:
         hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", "model.safetensors")

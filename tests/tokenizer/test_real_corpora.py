@@ -108,3 +108,12 @@ def test_the_recipe_gives_the_shipped_bytes(tmp_path):
     subprocess.run([sys.executable, recipe, CORPORA / "train", *options], check=True)
     name = "mecab+bpe-32k.json"
     assert (tmp_path / name).read_bytes() == (ROOT / "resources" / name).read_bytes()
+
+
+@pytest.mark.slow
+def test_the_llm_recipe_gives_the_shipped_bytes(tmp_path):
+    recipe = ROOT / "scripts" / "train_shipped.py"
+    options = ["--out", tmp_path, "--only", "gpt+morphbpe-64k"]
+    subprocess.run([sys.executable, recipe, CORPORA / "train", *options], check=True)
+    name = "gpt+morphbpe-64k.json"
+    assert (tmp_path / name).read_bytes() == (ROOT / "resources" / name).read_bytes()

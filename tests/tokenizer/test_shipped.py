@@ -3,12 +3,14 @@
 import hashlib
 import re
 
+import jinja2
 import pytest
 from conftest import trained
 from promises import check_promises
 
 from kotok.loading import shipped_tokenizers
 from kotok.own_tokenizer import parts_of
+from kotok.stages.chat import CHAT_TOKENS, default_chat_template
 
 # Hashes of all pieces, and of the sample text's ids. Never change them: ship a new name instead.
 DIGESTS = {
@@ -77,3 +79,36 @@ def test_no_piece_spans_a_line_or_a_sentence_or_ends_in_a_space(name):
 def test_the_promises_hold(name):
     for text in ("  첫째  줄\r\n\t둘째 줄 ", "맛있다🍜 [CLS] ▁뷁\0웃겨ㅋㅋ 각 가ㄱ \u1100\u1161"):
         check_promises(trained(name), text)
+
+
+@pytest.mark.parametrize("name", [name for name in DIGESTS if "morphbpe" in name])
+class TestATokenizerForLlms:
+    def test_it_has_chat_tokens_reserved_ids_and_a_template(self, name):
+        tok = trained(name)
+        assert tok.special_tokens == (*CHAT_TOKENS, *(f"[unused{n}]" for n in range(112)))
+        template = jinja2.Template(default_chat_template(parts_of(tok).layout))
+        messages = [{"role": "user", "content": "안녕"}]
+        assert template.render(messages=messages, add_generation_prompt=True) == (
+            "<|im_start|>user\n안녕<|im_end|>\n<|im_start|>assistant\n"
+        )
+
+    def test_indentation_markdown_and_common_emoji_are_one_token(self, name):
+        texts = [*(" " * width for width in range(1, 33)), "\t\t", "```", "###", " **", "😂", "✅"]
+        assert set(map(len, trained(name).encode_batch(texts))) == {1}
+
+    def test_a_syllable_takes_at_most_two_tokens(self, name):
+        syllables = map(chr, range(ord("가"), ord("힣") + 1))
+        assert max(map(len, trained(name).encode_batch(syllables))) == 2
+
+    def test_no_piece_has_a_digit_an_address_or_boilerplate(self, name):
+        unwanted = re.compile(r"(?i)[0-9]|\w@\w|\w\.com|egov|excalidraw|the license|[^\s] \Z")
+        pieces = [
+            piece.decode(errors="ignore") for piece in parts_of(trained(name)).model.piece_bytes()
+        ]
+        assert list(filter(unwanted.search, pieces)) == []
+
+    def test_only_the_last_pieces_of_the_phrases_span_spaces(self, name):
+        pieces = parts_of(trained(name)).model.pieces
+        spanning = [number for number, piece in enumerate(pieces) if re.search(r"\w \w", piece)]
+        assert bool(spanning) == name.startswith("gpt-phrases")
+        assert all(number >= 0.85 * len(pieces) for number in spanning)

@@ -5,7 +5,7 @@ import argparse
 from kotok.cli.console import note
 from kotok.cli.options import add_option
 from kotok.cli.training_options import add_stage_options, add_training_arguments, training_values
-from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, SPACE_MARKS
+from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, SPACES_OPTIONS
 from kotok.training.from_strategy import train
 
 SUMMARY = "learn a tokenizer from a corpus"
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     help = "add this many spare special tokens, named [unused0], [unused1] and so on"
     add_option(group, "--reserved", "N", help, type=int, default=0)
     help = "fold joins a space to the next piece; token makes each space a token"
-    add_option(group, "--spaces", None, help, choices=SPACE_MARKS, default="fold")
+    add_option(group, "--spaces", None, help, choices=SPACES_OPTIONS, default="fold")
     help = "encode text that has no piece as [UNK] or <unk>, instead of as bytes"
     group.add_argument("--no-byte-fallback", dest="byte_fallback", action="store_false", help=help)
     add_option(group, "--min-count", "N", "learn only pieces that occur at least N times", type=int)
