@@ -79,7 +79,8 @@ uint32_t ByteBpe::find(const uint32_t* bytes, size_t size) const {
   if (size == 1) return bytes[0];
   if (size > vocabulary_.longest()) return kAbsent;
   const uint64_t hash = hash_of(bytes, size);
-  for (auto index = static_cast<size_t>(hash >> shift_);; index = (index + 1) & (slots_.size() - 1)) {
+  const size_t mask = slots_.size() - 1;
+  for (auto index = static_cast<size_t>(hash >> shift_);; index = (index + 1) & mask) {
     const Slot slot = slots_[index];
     if (slot.piece == kAbsent) return kAbsent;
     if (slot.check != static_cast<uint32_t>(hash)) continue;

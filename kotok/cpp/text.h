@@ -47,7 +47,7 @@ inline bool is_white_space(char32_t c) {
   return kWhiteSpace[c & all_ones_if(c < kWhiteSpace.size())];
 }
 
-// Stands in a counted unit where a noun meets its particle. The same as MARK in kotok/text/marks.py.
+// Stands in a counted unit where a noun meets its particle, like MARK in kotok/text/marks.py.
 constexpr char32_t kMark = 0xFDD0;
 
 inline bool is_line_break(char32_t c) { return c == U'\n' || c == U'\r'; }
