@@ -577,27 +577,32 @@ class Tokenizer(ABC):
         max_length: int | None = None,
         parse_special_tokens: bool = False,
         with_kotok: bool = False,
+        trim_offsets: bool = False,
         overwrite: bool = False,
         check: "Source | None" = None,
     ) -> None:
         """Write files that another library can load.
 
         kotok first loads the export in that library, and checks that it gives the same ids. The
-        options from `template` to `with_kotok` are only for the `transformers` format.
+        options from `template` to `trim_offsets` are only for the `transformers` format, but
+        `gguf` also takes `chat_template`.
 
         Args:
             path: A folder for `transformers` and `merges`, or a file for the other formats.
-            format: `"transformers"`, `"sentencepiece"`, `"merges"` or `"tiktoken"`.
+            format: `"transformers"`, `"sentencepiece"`, `"merges"`, `"tiktoken"` or `"gguf"`.
             template: The special tokens around one text, such as `"[CLS] $A [SEP]"`. By default
                 no special token is added.
             pair_template: The special tokens around a pair of texts. By default it is `template`,
                 then `$B`, then the tokens that end `template`.
-            chat_template: Jinja source for `apply_chat_template`.
+            chat_template: Jinja source for `apply_chat_template`. A `gpt` tokenizer with ChatML's
+                tokens has a default. A plain folder gets it with `parse_special_tokens`.
             max_length: The most tokens that the model takes. transformers truncates to this
                 length with `truncation=True`.
             parse_special_tokens: Whether a `[CLS]` inside a text becomes that special token.
             with_kotok: Whether to write a folder that runs kotok when it is loaded. A tokenizer
                 with an analyzer or user words always gets such a folder.
+            trim_offsets: Whether a token's span leaves out the space before it, as the
+                token-classification and question-answering pipelines expect.
             overwrite: Whether to replace another tokenizer in the folder. A model's files stay.
             check: A corpus to compare the ids on, in addition to the built-in texts.
 
@@ -614,7 +619,13 @@ class Tokenizer(ABC):
         from kotok.export import FolderOptions, export
 
         options = FolderOptions(
-            template, pair_template, chat_template, max_length, parse_special_tokens, with_kotok
+            template,
+            pair_template,
+            chat_template,
+            max_length,
+            parse_special_tokens,
+            with_kotok,
+            trim_offsets,
         )
         export(self, path, format, options, overwrite, check)
 

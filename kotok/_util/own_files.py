@@ -7,6 +7,14 @@ from pathlib import Path
 _TEXT_SUFFIXES = (".txt", ".csv", ".tsv", ".jsonl")
 # A tokenizer, a manifest, or the results of a comparison. Saved counts are a corpus.
 _OWN_JSON = re.compile(rb'\{\s*"format": "kotok(-shards|-comparison)?",\s*"version": ')
+# An export to one file may have any name, so it is known by how its format starts.
+_EXPORTS = (
+    rb"GGUF[\x02\x03]\0\0\0",
+    rb"\n.{1,2}\n.+\x15\0\0\0\0\x18[\x02\x03]",  # SentencePiece: a special token with a score of 0
+    rb"([A-Za-z0-9+/]{2}== [0-9]+\r?\n){4}",  # tiktoken: the ranks of single bytes
+    rb'\{\s*"normalization": ("NFC"|null),\s*"prefix": " ?",\s*"pattern": ',  # and its settings
+)
+_KNOWN_START = re.compile(b"|".join([_OWN_JSON.pattern, *_EXPORTS]), re.DOTALL)
 _STORED_WORK, _ZLIB_START = re.compile("[0-9a-f]{64}"), b"\x78\x01"
 
 # These files have no mark of their own. Each is known by its name, and by a file beside it.
@@ -34,7 +42,7 @@ def is_own_file(path: Path) -> bool:
         if re.fullmatch(pattern, name) and os.path.isfile(path.with_name(settings)):
             return True
     # Opening every text file twice would slow a folder of many small files.
-    return not name.endswith(_TEXT_SUFFIXES) and bool(_OWN_JSON.match(_start_of(path)))
+    return not name.endswith(_TEXT_SUFFIXES) and bool(_KNOWN_START.match(_start_of(path)))
 
 
 def _start_of(path: Path) -> bytes:
@@ -42,6 +50,6 @@ def _start_of(path: Path) -> bytes:
         return b""
     try:
         with path.open("rb") as file:
-            return file.read(64)
+            return file.read(256)
     except OSError:  # the reader reports this
         return b""

@@ -32,6 +32,13 @@ class AddedTokens:
         self._all_pattern = _pattern_for(tokens.values())
         self._ordinary_pattern = _pattern_for(ordinary)
 
+    def starts_text(self, token: int | str) -> bool:
+        """Whether this is an added token, by id or spelling, after which a new text starts."""
+        token_id = self._ids.get(token) if isinstance(token, str) else token
+        if token_id is None or token_id not in self.tokens:
+            return False
+        return self.tokens[token_id].content not in self.inline_tokens
+
     def find(self, text: str, finds_special: bool) -> Iterator[tuple[int, int, int]]:
         """Yield the id, the start and the end of each added token in `text`."""
         pattern = self._all_pattern if finds_special else self._ordinary_pattern

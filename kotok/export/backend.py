@@ -7,8 +7,10 @@ from itertools import groupby
 from typing import Any
 
 from kotok._util.extras import require
+from kotok.core.alignment import Encoding
 from kotok.errors import KotokError
 from kotok.export.added_tokens import LEAD_IN, AddedTokens, align_text, align_words
+from kotok.export.chat import RenderedChat
 from kotok.tokenizer import Tokenizer, codec_of
 
 tokenizers = require("tokenizers", "an exported tokenizer")
@@ -19,6 +21,9 @@ _SHARED |= {"truncation", "enable_truncation", "no_truncation"}
 _SHARED |= {"padding", "enable_padding", "no_padding"}
 _SHARED |= {"post_processor", "post_process", "num_special_tokens_to_add"}
 _SHARED |= {"model", "normalizer", "pre_tokenizer", "decoder"}
+
+# kotok's own settings in the saved JSON. Folders from before a setting existed have it off.
+_SETTINGS = ("trim_offsets", "drops_added_spaces")
 
 
 class Backend:
@@ -35,13 +40,14 @@ class Backend:
         vocab = codec_of(tokenizer).vocabulary.ids
         model = {"type": "WordLevel", "vocab": vocab, "unk_token": "this vocabulary needs kotok"}
         definition = {"version": "1.0", **json.loads(saved), "model": model}
+        self._settings = {key: definition.pop(key) for key in _SETTINGS if key in definition}
         self._library = tokenizers.Tokenizer.from_str(json.dumps(definition))
 
     def additions(self) -> str:
-        """Return the added tokens and the templates, as JSON."""
+        """Return the added tokens, the templates and the settings, as JSON."""
         document = json.loads(self._library.to_str())
         saved = {key: document[key] for key in ("added_tokens", "post_processor")}
-        return json.dumps(saved, ensure_ascii=False, indent=2)
+        return json.dumps(saved | self._settings, ensure_ascii=False, indent=2)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # transformers sets padding and truncation at each call. They are left out, so that the
@@ -111,7 +117,18 @@ class Backend:
         return self.spell([i if i < size else added[i].content for i in ids])
 
     def spell(self, parts: Sequence[int | str]) -> str:
-        """Decode a mix of ids and plain strings. Only an id at the very start loses its space."""
+        """Decode a mix of ids and plain strings, without the spaces that encoding added."""
+        if not self._settings.get("drops_added_spaces"):
+            return self._spell_text(parts)
+        texts: list[list[int | str]] = [[]]
+        for part in parts:
+            texts[-1].append(part)
+            if self._added.starts_text(part):
+                texts.append([])
+        return "".join(map(self._spell_text, texts))
+
+    def _spell_text(self, parts: Sequence[int | str]) -> str:
+        """Only an id at the very start loses its space."""
         texts: list[str] = []
         for is_text, group in groupby(parts, lambda part: isinstance(part, str)):
             run: list[Any] = list(group)
@@ -135,6 +152,9 @@ class Backend:
     def _encode_one(self, sequence: Any, is_words: bool, type_id: int) -> Any:
         align = align_words if is_words else align_text
         aligned = align(self.tokenizer, sequence, self._added, not self.encode_special_tokens)
+        # transformers finds the assistant's tokens in a chat by offsets, which must leave no gap.
+        if self._settings.get("trim_offsets") and not isinstance(sequence, RenderedChat):
+            _trim_offsets(aligned, sequence, is_words)
         # The only way to set the offsets and word ids of an Encoding is through its pickled state.
         state = {
             "ids": aligned.ids,
@@ -150,3 +170,11 @@ class Backend:
         encoding = tokenizers.Encoding()
         encoding.__setstate__(json.dumps(state).encode())
         return encoding
+
+
+def _trim_offsets(aligned: Encoding, sequence: Any, is_words: bool) -> None:
+    """Take the white space off both ends of each span. A span of only white space gets empty."""
+    for index, (start, end) in enumerate(aligned.offsets):
+        text = sequence[aligned.word_ids[index]] if is_words else sequence
+        trimmed_start = end - len(text[start:end].lstrip())
+        aligned.offsets[index] = (trimmed_start, trimmed_start + len(text[start:end].strip()))

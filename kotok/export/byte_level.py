@@ -1,6 +1,6 @@
-"""What the `merges` and `tiktoken` formats share. Both hold a byte-level BPE.
+"""What the `merges`, `tiktoken` and `gguf` formats share. Each holds a byte-level BPE.
 
-Neither format says how to cut a text, so each comes with a file of settings.
+The first two do not say how to cut a text, so each comes with a file of settings.
 """
 
 from collections.abc import Callable
@@ -8,10 +8,11 @@ from itertools import chain
 from typing import Any
 
 from kotok import normalizers
+from kotok._util.extras import require
 from kotok.core.standalone import needs_analyzer
 from kotok.export import checking
 from kotok.export.checking import USE_TRANSFORMERS, NotExact
-from kotok.export.json_models import number_pieces
+from kotok.export.json_models import BYTE_LEVEL_MODELS, number_pieces
 from kotok.export.patterns import unit_patterns
 from kotok.export.target import Request
 from kotok.models import ByteBpe
@@ -27,10 +28,10 @@ def model_and_settings(tokenizer: OwnTokenizer) -> tuple[ByteBpe, dict[str, Any]
     if needs_analyzer(parts):
         cause = "its user words" if parts.user_words else parts.pre_tokenizer.name
         raise NotExact(f"the format cannot run an analyzer for {cause}; {USE_TRANSFORMERS}")
-    if type(model) is not ByteBpe:
+    if not isinstance(model, ByteBpe) or type(model) not in BYTE_LEVEL_MODELS:
         raise NotExact(
-            f"the format merges bytes, and {model.name} does not; train eojeol+bbpe or "
-            f"regex+bbpe, or {USE_TRANSFORMERS}"
+            f"the format merges bytes, and {model.name} does not; train gpt+morphbpe, "
+            f"or {USE_TRANSFORMERS}"
         )
     if len(stages) > 1 or type(stages[0]) not in _UNICODE_FORMS:
         raise NotExact(
@@ -66,6 +67,25 @@ def check_library(
         lambda rows: [decode(ids).removeprefix(prefix) for ids in rows],
         USE_TRANSFORMERS,
     )
+
+
+def check_merges(
+    request: Request,
+    purpose: str,
+    vocab: dict[str, int],
+    merges: list[tuple[str, str]],
+    pattern: str,
+    ignore_merges: bool,
+) -> None:
+    """Raise unless tokenizers gives the same ids with only these merges and this pattern."""
+    library = require("tokenizers", purpose)
+    loaded = library.Tokenizer(library.models.BPE(vocab, merges, ignore_merges=ignore_merges))
+    stages = library.pre_tokenizers
+    split = stages.Split(library.Regex(pattern), "isolated")
+    as_bytes = stages.ByteLevel(add_prefix_space=False, use_regex=False)
+    loaded.pre_tokenizer = stages.Sequence([split, as_bytes])
+    loaded.decoder = library.decoders.ByteLevel()
+    check_library(request, "tokenizers", lambda text: loaded.encode(text).ids, loaded.decode)
 
 
 def _has_only_short_words(text: str) -> bool:

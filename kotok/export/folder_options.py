@@ -33,7 +33,7 @@ def find_roles(special_tokens: Sequence[str]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class FolderOptions:
-    """The arguments of `Tokenizer.export` that only the transformers format takes."""
+    """The arguments of `Tokenizer.export` for the transformers format. gguf takes one of them."""
 
     template: str | None = None
     pair_template: str | None = None
@@ -41,10 +41,12 @@ class FolderOptions:
     max_length: int | None = None
     parse_special_tokens: bool = False
     with_kotok: bool = False
+    trim_offsets: bool = False
 
     def __post_init__(self) -> None:
         check_flag("parse_special_tokens", self.parse_special_tokens)
         check_flag("with_kotok", self.with_kotok)
+        check_flag("trim_offsets", self.trim_offsets)
         if self.max_length is not None:
             max_length = check_whole_number("max_length", self.max_length, 1, 1_000_000_000)
             object.__setattr__(self, "max_length", max_length)
@@ -54,10 +56,19 @@ class FolderOptions:
                 raise KotokError("the chat template has no Jinja tag; give its source, not a name")
 
     def check_format(self, format: str) -> None:
-        """Raise if an option is set for a format other than transformers."""
+        """Raise if an option is set that the format does not take."""
         names = [field.name for field in fields(self) if getattr(self, field.name) != field.default]
-        if names and format != "transformers":
-            raise KotokError(f"{names[0]} is only for the transformers format; leave it out")
+        for name in names:
+            formats = ["transformers", "gguf"] if name == "chat_template" else ["transformers"]
+            if format not in formats:
+                raise KotokError(
+                    f"{name} is only for the {' or '.join(formats)} format; leave it out"
+                )
+
+    @property
+    def texts_hold_special_tokens(self) -> bool:
+        """Whether the folder is meant for texts with special tokens in them, such as chats."""
+        return self.parse_special_tokens or self.chat_template is not None
 
     def _templates(self, special_tokens: Sequence[str]) -> tuple[Sequence[Part], Sequence[Part]]:
         """Return the template for one text, and the template for a pair of texts."""
@@ -82,8 +93,11 @@ class FolderOptions:
             },
         }
 
-    def config(self, layout: Layout) -> dict[str, Any]:
-        """Return what both kinds of folder have in their tokenizer_config.json."""
+    def config(self, layout: Layout, normalized: str | None = None) -> dict[str, Any]:
+        """Return what both kinds of folder have in their tokenizer_config.json.
+
+        `normalized` is a special token that tokenizers must look for after normalizing.
+        """
         special_tokens = layout.special_tokens
         roles = find_roles(special_tokens)
         single, pair = self._templates(special_tokens)
@@ -92,7 +106,7 @@ class FolderOptions:
         has_types = any(part.type_id for part in pair) and (is_bert or bool(self.pair_template))
         inputs = ["input_ids", "token_type_ids"] if has_types else ["input_ids"]
         config: dict[str, Any] = {
-            f"{role}_token": {"__type": "AddedToken", **_describe_token(token, layout)}
+            f"{role}_token": {"__type": "AddedToken", **_describe_token(token, layout, normalized)}
             for role, token in roles.items()
         }
         other_tokens = [token for token in special_tokens if token not in roles.values()]
@@ -106,18 +120,18 @@ class FolderOptions:
         return config
 
 
-def added_tokens(layout: Layout) -> list[dict[str, Any]]:
+def added_tokens(layout: Layout, normalized: str | None = None) -> list[dict[str, Any]]:
     """Return the special tokens as the `added_tokens` of a tokenizer.json."""
     return [
-        {"id": token_id, **_describe_token(token, layout)}
+        {"id": token_id, **_describe_token(token, layout, normalized)}
         for token_id, token in enumerate(layout.special_tokens)
     ]
 
 
-def _describe_token(token: str, layout: Layout) -> dict[str, Any]:
+def _describe_token(token: str, layout: Layout, normalized: str | None) -> dict[str, Any]:
     # The mask replaces a piece, so it also replaces the space that is folded into that piece.
     takes_space = layout.folds and token in _TOKENS_BY_ROLE["mask"]
-    flags = {"single_word": False, "rstrip": False, "normalized": False}
+    flags = {"single_word": False, "rstrip": False, "normalized": token == normalized}
     return {"content": token, "lstrip": takes_space, **flags, "special": True}
 
 

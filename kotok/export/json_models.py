@@ -10,14 +10,16 @@ from itertools import pairwise
 from typing import Any
 
 from kotok.export.checking import USE_WITH_KOTOK, NotExact
+from kotok.export.folder_options import find_roles
 from kotok.export.patterns import NON_SPACE, SPACE, escape
 from kotok.foreign.hugging_face import BYTE_OF_LETTER
-from kotok.models import Bpe, ByteBpe, FewestTokens, Model, Unigram, WholeUnits, WordPiece
+from kotok.models import Bpe, ByteBpe, FewestTokens, Model, MorphBpe, Unigram, WholeUnits, WordPiece
 from kotok.models.bpe import merge_steps
 from kotok.stages.layout import BYTE_PIECES, Layout
 from kotok.text.chunks import WHITE_SPACE
 
 _LETTER_OF_BYTE = {byte: letter for letter, byte in BYTE_OF_LETTER.items()}
+BYTE_LEVEL_MODELS = (ByteBpe, MorphBpe)
 
 Described = tuple[dict[str, Any], list[str]]
 """A model, and patterns whose matches must be cut out of the units before it runs."""
@@ -25,11 +27,11 @@ Described = tuple[dict[str, Any], list[str]]
 
 def describe_model(model: Model, layout: Layout) -> Described:
     markers = list(layout.special_tokens)
-    if layout.byte_fallback and type(model) is not ByteBpe:
+    if layout.byte_fallback and type(model) not in BYTE_LEVEL_MODELS:
         markers += BYTE_PIECES
     if type(model) is Unigram or type(model) is FewestTokens:
         return _unigram(model, layout, markers)
-    if type(model) is Bpe or type(model) is ByteBpe:
+    if type(model) is Bpe or type(model) is ByteBpe or type(model) is MorphBpe:
         return _bpe(model, layout, markers)
     if type(model) is WordPiece:
         return _wordpiece(model, layout, markers)
@@ -79,12 +81,18 @@ def _unigram(model: Unigram, layout: Layout, markers: list[str]) -> Described:
     scored = [(marker, lowest if marker in cuts else never_chosen) for marker in markers]
     described = {
         "type": "Unigram",
-        # With byte fallback, no text gets this id, but tokenizers requires one.
-        "unk_id": layout.unknown_id or 0,
+        "unk_id": _unknown_id(layout, markers),
         "vocab": [*scored, *zip(model.pieces, model.scores, strict=True)],
         "byte_fallback": layout.byte_fallback,
     }
     return described, _cut_patterns(cuts, model, layout)
+
+
+def _unknown_id(layout: Layout, markers: list[str]) -> int:
+    """With byte fallback, tokenizers never gives this id. transformers.js gives it for bytes."""
+    # No text has the byte FF, and it decodes as U+FFFD. So it can stand for unknown text.
+    usual_token = find_roles(layout.special_tokens).get("unk", BYTE_PIECES[0xFF])
+    return markers.index(layout.unknown_token or usual_token)
 
 
 def _bpe(model: Bpe | ByteBpe, layout: Layout, markers: list[str]) -> Described:
@@ -92,6 +100,9 @@ def _bpe(model: Bpe | ByteBpe, layout: Layout, markers: list[str]) -> Described:
     described = _bpe_json([*markers, *pieces], merges, layout, ignore_merges=has_unreachable)
     if isinstance(model, ByteBpe):
         described["byte_fallback"] = False
+    if layout.spaces == "pattern" and isinstance(model, ByteBpe):
+        # Serving stacks may have an old tokenizers, and before 0.20 it cannot read pairs.
+        described["merges"] = list(map(" ".join, merges))
     return described, _cuts_of_whole_markers(model, markers) if has_unreachable else []
 
 

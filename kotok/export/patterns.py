@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from kotok.core.file_format import Parts
 from kotok.core.own_codec import unit_rules
 from kotok.export.checking import USE_WITH_KOTOK, NotExact
-from kotok.pre_tokenizers import Byte, Eojeol, Regex, Syllable
+from kotok.pre_tokenizers import Byte, Eojeol, Gpt, GptPhrases, Regex, Syllable
 from kotok.pre_tokenizers.phrases import AFTER_SENTENCE
 from kotok.text.chunks import CHUNK_CHARS, WHITE_SPACE
 
@@ -29,6 +29,8 @@ def unit_patterns(parts: Parts) -> list[str]:
     The last pattern alone is enough, except for words of more than `CHUNK_CHARS` characters.
     """
     stage = parts.pre_tokenizer
+    if type(stage) is Gpt or type(stage) is GptPhrases:
+        return [stage.pattern]
     word = f"{NON_SPACE}{{1,{CHUNK_CHARS}}}"
     if type(stage) is Eojeol:
         units = [word]

@@ -8,14 +8,17 @@ from typing import Any
 
 from kotok import normalizers
 from kotok.core.file_format import Parts
+from kotok.export import leading_space
 from kotok.export.checking import USE_WITH_KOTOK, NotExact
-from kotok.export.folder_options import FolderOptions, added_tokens
+from kotok.export.folder_options import FolderOptions, added_tokens, find_roles
 from kotok.export.json_models import describe_model
+from kotok.export.leading_space import inline_mask, replace_step
 from kotok.export.patterns import NON_SPACE, SPACE, sentence_patterns, unit_patterns
 from kotok.models import ByteBpe
 from kotok.normalizers.decomposers import Decomposer
 from kotok.pre_tokenizers import Sentence
 from kotok.pre_tokenizers.characters import Standalone
+from kotok.stages.layout import Layout
 from kotok.text import chunks
 
 # Python lowercases Σ to ς at the end of a word, but tokenizers ignores the letters around it.
@@ -32,11 +35,13 @@ _BYTE_LEVEL = {
 
 
 def describe_tokenizer(parts: Parts, options: FolderOptions) -> dict[str, Any]:
-    layout = parts.layout
+    layout, mask = parts.layout, inline_mask(parts)
+    if layout.folds and options.parse_special_tokens:
+        _check_spaces_after_special_tokens(layout, mask, options)
     normalizing = [step for stage in parts.normalizer.stages for step in _normalizer_steps(stage)]
     patterns = _pre_tokenizer_patterns(parts)
     model, model_patterns = describe_model(parts.model, layout)
-    splitting = [
+    splitting: list[dict[str, Any]] = [
         {"type": "Split", "pattern": {"Regex": pattern}, "behavior": "Isolated", "invert": False}
         for pattern in (*patterns, *model_patterns)
     ]
@@ -47,20 +52,50 @@ def describe_tokenizer(parts: Parts, options: FolderOptions) -> dict[str, Any]:
     elif layout.byte_fallback:
         decoding.insert(0, {"type": "ByteFallback"})
     if layout.folds:
-        normalizing.append({"type": "Prepend", "prepend": " "})
-        decoding.append({"type": "Strip", "content": " ", "start": 1, "stop": 0})
+        normalizing += leading_space.normalizer_steps(mask)
+        if mask and not options.parse_special_tokens:
+            splitting.insert(0, leading_space.lone_mask_step())
+        parsed_tokens = layout.special_tokens if options.parse_special_tokens else ()
+        starts_texts = [token for token in parsed_tokens if token != mask]
+        decoding = leading_space.decoder_steps(decoding, starts_texts)
     return {
         "version": "1.0",
         "truncation": None,
         "padding": None,
         # tokenizers finds added tokens in any text, and no setting in the file can stop it.
-        "added_tokens": added_tokens(layout) if options.parse_special_tokens else [],
+        "added_tokens": added_tokens(layout, mask) if options.parse_special_tokens else [],
         "normalizer": _sequence("normalizers", normalizing),
         "pre_tokenizer": _sequence("pretokenizers", splitting),
-        "post_processor": options.post_processor(layout.special_tokens),
+        "post_processor": _post_processor(layout, options),
         "decoder": _sequence("decoders", decoding),
         "model": model,
     }
+
+
+def _check_spaces_after_special_tokens(
+    layout: Layout, inline_mask: str | None, options: FolderOptions
+) -> None:
+    """Refuse what the space after a special token would make wrong."""
+    mask = find_roles(layout.special_tokens).get("mask")
+    if mask != inline_mask:
+        raise NotExact(
+            f"its normalizer changes {mask}, so tokenizers would add a space after each mask; "
+            f"{USE_WITH_KOTOK}"
+        )
+    if options.trim_offsets:
+        raise NotExact(
+            "tokenizers would trim the first letter after a special token, in place of the space "
+            f"that is added there; leave out parse_special_tokens, or {USE_WITH_KOTOK}"
+        )
+
+
+def _post_processor(layout: Layout, options: FolderOptions) -> dict[str, Any]:
+    templates = options.post_processor(layout.special_tokens)
+    if not options.trim_offsets:
+        return templates
+    # This step trims real spaces too. With add_prefix_space, it skips the space before a text.
+    trimming = {**_BYTE_LEVEL, "trim_offsets": True, "add_prefix_space": layout.folds}
+    return {"type": "Sequence", "processors": [trimming, templates]}
 
 
 def _pre_tokenizer_patterns(parts: Parts) -> list[str]:
@@ -83,9 +118,9 @@ def _normalizer_steps(stage: normalizers.Normalizer) -> list[dict[str, Any]]:
     if type(stage) is normalizers.NFKC and not stage.keep_typed_jamo:
         return [{"type": "NFKC"}]
     if type(stage) is normalizers.Lower:
-        return [_replace_step(_FINAL_SIGMA, "ς"), {"type": "Lowercase"}]
+        return [replace_step(_FINAL_SIGMA, "ς"), {"type": "Lowercase"}]
     if type(stage) is normalizers.ShortenRepeats:
-        return [_replace_step(rf"(?!\d)({NON_SPACE})\1{{{stage.keep - 1}}}\K\1+", "")]
+        return [replace_step(rf"(?!\d)({NON_SPACE})\1{{{stage.keep - 1}}}\K\1+", "")]
     if isinstance(stage, Decomposer):
         raise NotExact(
             "a tokenizer.json cannot join jamo into syllables when it decodes; export a "
@@ -94,10 +129,6 @@ def _normalizer_steps(stage: normalizers.Normalizer) -> list[dict[str, Any]]:
     if type(stage) is normalizers.NFKC:
         raise NotExact(f"the NFKC of tokenizers changes typed jamo such as ㅋㅋ; {USE_WITH_KOTOK}")
     raise NotExact(f"tokenizers has no normalizer like {stage.word}; {USE_WITH_KOTOK}")
-
-
-def _replace_step(pattern: str, content: str) -> dict[str, Any]:
-    return {"type": "Replace", "pattern": {"Regex": pattern}, "content": content}
 
 
 def _sequence(key: str, steps: list[dict[str, Any]]) -> dict[str, Any] | None:

@@ -18,7 +18,7 @@ from kotok.export.targets import TARGETS
 from kotok.loading import load
 from kotok.tokenizer import remember_inputs
 
-SUMMARY = "write a tokenizer for transformers, sentencepiece or tiktoken"
+SUMMARY = "write a tokenizer for transformers, sentencepiece, tiktoken or llama.cpp"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,10 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_option(group, "--template", "TEMPLATE", help)
     help = "the special tokens around a pair of texts, as in '[CLS] $A [SEP] $B:1 [SEP]:1'"
     add_option(group, "--pair-template", "TEMPLATE", help)
-    add_option(group, "--chat-template", "FILE", "a Jinja file for apply_chat_template", type=Path)
+    help = "a Jinja file for apply_chat_template; also for gguf"
+    add_option(group, "--chat-template", "FILE", help, type=Path)
     add_option(group, "--max-length", "N", "the most tokens that the model accepts", type=int)
     add_flag(group, "--parse-special-tokens", "turn text such as [CLS] into the special token")
     add_flag(group, "--with-kotok", "make the folder run kotok, even if no analyzer is needed")
+    add_flag(group, "--trim-offsets", "leave the space before a token out of its span")
 
     group = parser.add_argument_group("checking the export")
     help = f"also check that the export gives the same ids on this corpus: {CORPUS_HELP}"

@@ -5,7 +5,7 @@ import importlib
 from kotok.export.target import Target
 
 # Each format has a module of its name in this package. The first format is the default.
-TARGETS = ("transformers", "sentencepiece", "merges", "tiktoken")
+TARGETS = ("transformers", "sentencepiece", "merges", "tiktoken", "gguf")
 
 
 def target_for(format: str) -> Target:

@@ -1,7 +1,6 @@
 """Writes a byte-level BPE as GPT-2's vocab.json and merges.txt."""
 
-from kotok._util.extras import require
-from kotok.export.byte_level import check_library, model_and_settings
+from kotok.export.byte_level import check_merges, model_and_settings
 from kotok.export.checking import NotExact
 from kotok.export.destination import SETTINGS_FILE, json_bytes
 from kotok.export.json_models import marker_starts, number_pieces, pieces_and_merges
@@ -26,14 +25,7 @@ def _make_files(request: Request) -> dict[str, bytes]:
     if any(left.startswith("#version") for left, _ in merges):
         raise NotExact("one of its merges would be read as a header; export it as tiktoken")
 
-    library = require("tokenizers", "the merges format")
-    loaded = library.Tokenizer(library.models.BPE(vocab, merges, ignore_merges=has_unreachable))
-    stages = library.pre_tokenizers
-    split = stages.Split(library.Regex(settings["pattern"]), "isolated")
-    as_bytes = stages.ByteLevel(add_prefix_space=False, use_regex=False)
-    loaded.pre_tokenizer = stages.Sequence([split, as_bytes])
-    loaded.decoder = library.decoders.ByteLevel()
-    check_library(request, "tokenizers", lambda text: loaded.encode(text).ids, loaded.decode)
+    check_merges(request, "the merges format", vocab, merges, settings["pattern"], has_unreachable)
     lines = ["#version: 0.2", *map(" ".join, merges)]
     return {
         SETTINGS_FILE: json_bytes(settings),

@@ -1,5 +1,6 @@
 """Writes a folder for AutoTokenizer: a plain folder, or a folder that runs kotok."""
 
+import dataclasses
 import json
 from collections.abc import Iterable
 from itertools import chain
@@ -12,20 +13,25 @@ from kotok.core.file_format import EXPORTED_FILE
 from kotok.core.standalone import needs_analyzer
 from kotok.errors import KotokError, one_line
 from kotok.export import checking, tokenizer_json
+from kotok.export.chat_template import warn_of_missing_tokens
 from kotok.export.checking import USE_WITH_KOTOK, NotExact
 from kotok.export.destination import BACKEND_FILE, KOTOK_MODULE, MODULE_FILE, auto_map, json_bytes
 from kotok.export.folder_options import added_tokens
+from kotok.export.leading_space import inline_mask
 from kotok.export.target import Request, Target
 from kotok.own_tokenizer import parts_of, to_bytes
+from kotok.stages.chat import default_chat_template
 
 _PURPOSE = "the transformers format"
 _PLAIN_CLASS = "PreTrainedTokenizerFast"
 
 
 def _make_files(request: Request) -> dict[str, bytes]:
-    if request.options.chat_template is not None:
-        require("jinja2", "a chat template")
-    config = request.options.config(parts_of(request.tokenizer).layout)
+    request = _with_default_chat_template(request)
+    parts, options = parts_of(request.tokenizer), request.options
+    if options.chat_template is not None:
+        warn_of_missing_tokens(options.chat_template, parts.layout.special_tokens)
+    config = options.config(parts.layout, None if _runs_kotok(request) else inline_mask(parts))
     # Beside the config.json of some models (qwen2), AutoTokenizer uses that model's class, which
     # gives other ids with no error. Such a class refuses this setting. save_pretrained keeps it.
     config["model"] = None
@@ -38,10 +44,23 @@ def _runs_kotok(request: Request) -> bool:
     return request.options.with_kotok or needs_analyzer(parts_of(request.tokenizer))
 
 
+def _with_default_chat_template(request: Request) -> Request:
+    """A folder that cannot find the template's special tokens gets no template."""
+    options = request.options
+    if options.chat_template or not (options.parse_special_tokens or _runs_kotok(request)):
+        return request
+    chat_template = default_chat_template(parts_of(request.tokenizer).layout)
+    return request._replace(options=dataclasses.replace(options, chat_template=chat_template))
+
+
 def _advice(request: Request) -> str:
     if _runs_kotok(request):
         return "AutoTokenizer loads it with kotok installed and trust_remote_code=True."
-    return "AutoTokenizer and tokenizers load it without kotok."
+    advice = "AutoTokenizer and tokenizers load it without kotok."
+    is_for_chats = default_chat_template(parts_of(request.tokenizer).layout) is not None
+    if is_for_chats and not request.options.parse_special_tokens:
+        advice += " To give it the chat template, export with --parse-special-tokens."
+    return advice
 
 
 def _files_that_run_kotok(request: Request, config: dict[str, Any]) -> dict[str, bytes]:
@@ -52,12 +71,15 @@ def _files_that_run_kotok(request: Request, config: dict[str, Any]) -> dict[str,
     backend = {
         "added_tokens": added_tokens(parts_of(tokenizer).layout),
         "post_processor": request.options.post_processor(tokenizer.special_tokens),
+        "trim_offsets": request.options.trim_offsets,
+        "drops_added_spaces": request.options.texts_hold_special_tokens,
     }
     files = _config_files(request, {"tokenizer_class": name, "auto_map": auto_map(name), **config})
     files[MODULE_FILE] = KOTOK_MODULE
     files[BACKEND_FILE] = json_bytes(backend)
     files[EXPORTED_FILE] = to_bytes(tokenizer)
-    _check(request, _load(files, KotokTokenizer), checking.awkward_texts(tokenizer))
+    texts = chain(checking.awkward_texts(tokenizer), request.texts)
+    _check(request, _load(files, KotokTokenizer), texts)
     return files
 
 
@@ -81,7 +103,12 @@ def _plain_files(request: Request, config: dict[str, Any]) -> dict[str, bytes]:
         files[MODULE_FILE] = f"from transformers import {_PLAIN_CLASS}  # noqa: F401\n".encode()
     files |= _config_files(request, config)
     files["tokenizer.json"] = json_bytes(document, indent=None)
-    _check(request, _load(files, transformers.AutoTokenizer), checking.thorough_texts(tokenizer))
+    texts: Iterable[str] = chain(checking.thorough_texts(tokenizer), request.texts)
+    if options.parse_special_tokens:
+        # In such a folder, the mask alone is the mask token. It gets no leading space as text.
+        mask = inline_mask(parts_of(tokenizer))
+        texts = (text for text in texts if text != mask)
+    _check(request, _load(files, transformers.AutoTokenizer), texts)
     return files
 
 
@@ -115,12 +142,12 @@ def _load(files: dict[str, bytes], loader: Any) -> Any:
             raise NotExact(message) from None
 
 
-def _check(request: Request, loaded: Any, built_in_texts: Iterable[str]) -> None:
+def _check(request: Request, loaded: Any, texts: Iterable[str]) -> None:
     def encode(batch: list[str]) -> Any:
         result = loaded(batch, add_special_tokens=False, split_special_tokens=True, verbose=False)
         return result["input_ids"]
 
-    tokenizer, texts = request.tokenizer, chain(built_in_texts, request.texts)
+    tokenizer = request.tokenizer
     special_ids = loaded.convert_tokens_to_ids(list(tokenizer.special_tokens))
     if len(loaded) != tokenizer.vocab_size or special_ids != list(range(len(special_ids))):
         raise NotExact("transformers gives its special tokens other ids; upgrade transformers")
