@@ -12,7 +12,7 @@ from typing import Any
 import kotok
 from kotok._util.extras import require
 from kotok.cli.console import OneLineParser, run_command, write_lines
-from kotok.cli.options import add_option
+from kotok.cli.options import add_flag, add_option
 from kotok.compare.inputs.gold import GoldSentence, read_gold
 from kotok.compare.measures.boundaries import boundary_scores
 from kotok.corpus import read_corpus
@@ -25,12 +25,15 @@ _LOSS_CHARS = 100
 
 def main() -> int:
     parser = OneLineParser(description=__doc__)
-    parser.add_argument("model", help="the folder or Hub name of a causal language model")
+    help = "the folder or Hub name of a causal language model, or with --pattern a tiktoken file"
+    parser.add_argument("model", help=help)
+    add_option(parser, "--pattern", "REGEX", "the split pattern of the tiktoken file")
     paths: dict[str, Any] = {"nargs": "+", "type": Path, "required": True}
-    add_option(parser, "--train", "PATH", "text, or counts from `kotok count -s mecab`", **paths)
+    add_option(parser, "--train", "PATH", "the text to learn from", **paths)
     add_option(parser, "--test", "PATH", "test files; kotok detects which are Korean", **paths)
     add_option(parser, "--gold", "FILE", "a file of gold morphemes", type=Path, required=True)
     add_option(parser, "--add", "N", "how many ids to add", type=int, default=8000)
+    add_flag(parser, "--phrases", "also measure an extension whose tokens span spaces")
     help = "measure the model's loss on this many lines of each Korean file; 0 skips the model"
     add_option(parser, "--loss-lines", "N", help, type=int, default=8)
     arguments = parser.parse_args()
@@ -41,22 +44,30 @@ def run(arguments: argparse.Namespace) -> None:
     transformers = require("transformers", "this benchmark")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    loaded = transformers.AutoTokenizer.from_pretrained(arguments.model)
-    base = as_tokenizer(loaded, "model")
+    if arguments.pattern:
+        loaded, base = None, kotok.load(arguments.model, pattern=arguments.pattern)
+    else:
+        loaded = transformers.AutoTokenizer.from_pretrained(arguments.model)
+        base = as_tokenizer(loaded, "model")
     extended = kotok.extend(base, arguments.train, arguments.add)
     files = [list(read_corpus(path)) for path in arguments.test]
     korean = [lines for lines in files if sum(map(has_hangul, lines)) > len(lines) / 2]
     others = [line for lines in files if lines not in korean for line in lines]
 
     tokenizers = {"base": base, "kotok extend": extended}
-    for name, spaces in (("add_tokens, with spaces", True), ("add_tokens, bare", False)):
-        tokenizers[name] = with_added_tokens(loaded, arguments.train, arguments.add, spaces)
+    if arguments.phrases:
+        with_phrases = kotok.extend(base, arguments.train, arguments.add, phrases=True)
+        tokenizers["kotok extend --phrases"] = with_phrases
+    if loaded is not None:
+        pieces = kotok.train(arguments.train, f"mecab+bpe-{3 * arguments.add}")
+        for name, spaces in (("add_tokens, with spaces", True), ("add_tokens, bare", False)):
+            tokenizers[name] = with_added_tokens(loaded, pieces, arguments.add, spaces)
     every_line = [line for lines in korean for line in lines]
     write_lines(
         aligned(list(length_table(tokenizers, every_line, others, read_gold(arguments.gold))))
     )
 
-    if count := arguments.loss_lines:
+    if loaded is not None and (count := arguments.loss_lines):
         texts = [[line for lines in korean for line in lines[:count]], others[: 4 * count]]
         model = transformers.AutoModelForCausalLM.from_pretrained(arguments.model, dtype="float32")
         write_lines(["", *aligned(list(loss_table(model.eval(), base, extended, texts)))])
@@ -66,9 +77,10 @@ def has_hangul(text: str) -> bool:
     return HANGUL_RUN.search(text) is not None
 
 
-def with_added_tokens(loaded: Any, train: list[Path], add: int, spaces: bool) -> kotok.Tokenizer:
+def with_added_tokens(
+    loaded: Any, korean: kotok.Tokenizer, add: int, spaces: bool
+) -> kotok.Tokenizer:
     """The usual way: train a Korean tokenizer, and add its Hangul pieces as whole strings."""
-    korean = kotok.train(train, f"mecab+bpe-{3 * add}")
     pieces = map(korean.id_to_piece, range(korean.vocab_size))
     space = " " if spaces else ""
     texts = (piece.replace("▁", space) for piece in pieces)

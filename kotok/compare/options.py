@@ -29,6 +29,7 @@ class CompareOptions:
     strategies: Sequence[str] = ()
     sizes: Sequence[str] = ()
     tokenizers: Sequence[str] = ()
+    pattern: str | None = None
     paper: bool = False
     baseline: str | None = None
 

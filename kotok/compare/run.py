@@ -22,7 +22,8 @@ from kotok.compare.scores import Score
 from kotok.compare.shared_units import SharedUnits
 from kotok.compare.training import GridTrainer, in_training_order
 from kotok.errors import KotokError
-from kotok.loading import load_or_download
+from kotok.foreign.tiktoken_ranks import needs_pattern
+from kotok.loading import load, load_or_download
 from kotok.tokenizer import Tokenizer
 
 _SHOWN_SENTENCES = 3
@@ -36,6 +37,7 @@ def compare(options: CompareOptions, log: Callable[[str], None]) -> Results:
     cells = grid.plan_cells(options)
     existing = grid.plan_existing(options, cells)
     baselines = grid.rank_baselines(options.baseline, cells, existing)
+    takes_pattern = _sources_that_take_the_pattern(options)
     environment = describe_environment()
     if options.tasks:
         require("sklearn", "--tasks")
@@ -51,7 +53,10 @@ def compare(options: CompareOptions, log: Callable[[str], None]) -> Results:
     tokenizers: dict[str, Tokenizer] = {}
     for name, _, source in existing:
         with _record_errors(results[name], log):
-            tokenizers[name] = load_or_download(source)
+            if source in takes_pattern:
+                tokenizers[name] = load(source, pattern=options.pattern)
+            else:
+                tokenizers[name] = load_or_download(source)
     trainer = GridTrainer(setup)
     for cell in in_training_order(cells):
         with _record_errors(results[cell.name], log):
@@ -88,6 +93,18 @@ def compare(options: CompareOptions, log: Callable[[str], None]) -> Results:
         result.scores = compare_scores(scores[name], scores[baseline] if baseline else [])
     all_results = list(results.values())
     return Results(options, setup.records, all_results, baseline, sentences, notes, environment)
+
+
+def _sources_that_take_the_pattern(options: CompareOptions) -> list[str]:
+    """OpenAI's files keep their own patterns, so that they can stand beside another file."""
+    if options.pattern is None:
+        return []
+    sources = list(filter(needs_pattern, options.tokenizers))
+    if not sources:
+        raise KotokError(
+            "--pattern is for a tiktoken file that is not OpenAI's, and -t names none; leave it out"
+        )
+    return sources
 
 
 def _prepare(options: CompareOptions, threads: int, log: Callable[[str], None]) -> Setup:

@@ -2,14 +2,16 @@
 
 import base64
 import hashlib
+import os
 import re
 import types
+from pathlib import Path
 from typing import Any
 
 from kotok._util.extras import require
 from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError
-from kotok.foreign import TokenizerFile
+from kotok.foreign import TokenizerFile, read_file
 from kotok.foreign.base import MAX_ID, ForeignCodec, ForeignTokenizer
 from kotok.foreign.tiktoken_pattern import resolve_pattern
 from kotok.models.byte_bpe import spell
@@ -24,6 +26,19 @@ def load_if_recognized(file: TokenizerFile) -> "TiktokenTokenizer | None":
     if file.pattern is not None:
         raise KotokError("only a tiktoken file takes a pattern; leave it out")
     return None
+
+
+def needs_pattern(source: str) -> bool:
+    """Whether `source` is the path of a tiktoken file that is not one of OpenAI's."""
+    if not os.path.isfile(source):
+        return False
+    try:
+        data = read_file(Path(source))
+        if not _START.match(data):
+            return False
+        return not _encodings_with(_read_ranks(data), _published_encodings())
+    except KotokError:  # loading the file reports this
+        return False
 
 
 class TiktokenTokenizer(ForeignTokenizer):
@@ -43,6 +58,7 @@ class TiktokenCodec(ForeignCodec):
         self._encoding = tiktoken.Encoding(
             name, pat_str=pattern, mergeable_ranks=ranks, special_tokens=special
         )
+        self.source_name, self.ranks, self.pattern, self.special = name, ranks, pattern, special
         self._special_ids = set(special.values())
         piece_by_id = {rank: _piece_of(token) for token, rank in ranks.items()}
         piece_by_id |= {token_id: token for token, token_id in special.items()}
@@ -109,10 +125,8 @@ def _find_pattern_and_special_tokens(
 ) -> tuple[str, dict[str, int]]:
     """A file of ranks holds neither. For OpenAI's files, tiktoken's own definitions have both."""
     published = _published_encodings()
-    lines = (b"%s %d\n" % (base64.b64encode(token), ranks[token]) for token in ranks)
-    digest = hashlib.sha256(b"".join(lines)).hexdigest()
     # Several encodings can share one file. Prefer the one that the pattern or the file names.
-    matching = [name for name in published if published[name]["mergeable_ranks"] == digest]
+    matching = _encodings_with(ranks, published)
     preferred = [name for name in matching if name in (pattern, file_name.partition(".")[0])]
     definition = published[(preferred or matching)[0]] if matching else {}
     special = definition.get("special_tokens", {})
@@ -121,9 +135,16 @@ def _find_pattern_and_special_tokens(
     if not matching:
         raise KotokError(
             "it is not one of OpenAI's encodings, and a file of ranks does not say how to split "
-            f"text; give its pattern, as a regular expression or one of: {', '.join(published)}"
+            "text; give its pattern (--pattern, or kotok.load(path, pattern=...)), as a regular "
+            f"expression or one of: {', '.join(published)}"
         )
     return definition["pat_str"], special
+
+
+def _encodings_with(ranks: dict[bytes, int], published: dict[str, dict[str, Any]]) -> list[str]:
+    lines = (b"%s %d\n" % (base64.b64encode(token), ranks[token]) for token in ranks)
+    digest = hashlib.sha256(b"".join(lines)).hexdigest()
+    return [name for name in published if published[name]["mergeable_ranks"] == digest]
 
 
 def _published_encodings() -> dict[str, dict[str, Any]]:

@@ -35,6 +35,7 @@ def extend(
     *,
     user_words: GivenWords | None = None,
     split_user_words: bool = False,
+    phrases: bool = False,
     column: str | int | None = None,
     encoding: str | None = None,
     threads: int | None = None,
@@ -50,11 +51,14 @@ def extend(
 
     Args:
         base: A tokenizer that kotok trained, or its name or path. Or a Hugging Face BPE, as a
-            folder, a tokenizer.json, or an object of transformers or tokenizers. A Hugging Face
-            base gets new tokens only for Hangul.
+            folder, a tokenizer.json, or an object of transformers or tokenizers. Or a tiktoken
+            file, which becomes a Hugging Face BPE; if it needs a pattern, open it with `kotok.load`
+            first. A Hugging Face base gets new tokens only for Hangul.
         corpus: The text to learn the new pieces from, as in `kotok.train`.
         add: How many ids to add.
         user_words, split_user_words: Words that are never cut, as in `kotok.train`.
+        phrases: Whether a new token of a Hugging Face base may span spaces between Hangul. This
+            changes the base's split pattern, which llama.cpp cannot follow.
         column, encoding: How to read the corpus, as in `kotok.train`.
         threads, memory, checkpoint, ray, progress: How to run, as in `kotok.train`.
 
@@ -78,18 +82,24 @@ def extend(
     """
     add = check_whole_number("add", add, 1, MAX_VOCAB_SIZE)
     check_flag("split_user_words", split_user_words)
+    check_flag("phrases", phrases)
     resources = checked_resources(threads, memory, checkpoint, ray, progress)
     tokenizer = as_tokenizer(base, "base")
     reader = Reader(corpus, column, encoding)
     user_words = reusable_words(user_words)
     if isinstance(tokenizer, OwnTokenizer):
+        if phrases and not isinstance(parts_of(tokenizer).pre_tokenizer, GptPhrases):
+            raise KotokError(
+                "phrases is for a Hugging Face base, since kotok's own tokenizers keep their "
+                "pre-tokenizer; leave it out, or start from gpt-phrases+morphbpe"
+            )
         extended = _extend_own(tokenizer, reader, add, user_words, split_user_words, resources)
     else:
         from kotok.training.llm.extension import extend_hugging_face
 
         warn_if_only_tokenizer_json(base)
         extended = extend_hugging_face(
-            tokenizer, reader, add, user_words, split_user_words, resources
+            tokenizer, reader, add, user_words, split_user_words, phrases, resources
         )
     if (added := extended.vocab_size - tokenizer.vocab_size) < add:
         warn(f"the corpus has only {added:,} new pieces to give; add text, or ask for fewer ids")

@@ -32,6 +32,11 @@ UNRELEASED |= {  # as in KoNLPy
     *(f"<analyzer okt>.normalize{part}" for part in ("", "(self)", "(text)")),
     *(f"<analyzer hannanum>.analyze{part}" for part in ("", "(self)", "(text)")),
 }
+UNRELEASED |= {  # for serving
+    *("kotok.Tokenizer.export(trim_offsets)", "kotok export --trim-offsets"),
+    *("kotok.extend(phrases)", "kotok extend --phrases"),
+    *("kotok extend --pattern", "kotok compare --pattern"),
+}
 _STAGE_MEMBERS = (
     *("", ".name", ".word", ".settings", ".settings(self)"),
     *(".from_settings", ".from_settings(cls)", ".from_settings(settings)"),

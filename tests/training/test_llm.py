@@ -148,7 +148,7 @@ def test_new_tokens_follow_morphemes_and_missing_syllables_come_first(made):
 
 def test_every_way_to_give_the_base_and_the_corpus_gives_the_same(made, tmp_path):
     folder, expected = made("llama3")
-    kotok.count(SAMPLE, "mecab", path=(counts := tmp_path / "sample.counts"))
+    kotok.count(SAMPLE, "gpt", path=(counts := tmp_path / "sample.counts"))
     file = shutil.copy(folder / "tokenizer.json", tmp_path / "alone.json")
     decomposed = [unicodedata.normalize("NFD", line) for line in reversed(KOREAN)]
     for base, corpus in [

@@ -38,6 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default with --test and no --train: the shipped tokenizers)"
     )
     _add_list(group, "-t --tokenizers", "NAME_OR_FILE", help)
+    help = "the pre-tokenizer pattern of the tiktoken files in -t that are not OpenAI's"
+    add_option(group, "--pattern", "REGEX", help)
     add_flag(group, "--paper", "train the tokenizers of Park et al. 2020")
     help = "the tokenizer that the others are compared with (default: eojeol+bpe, nearest to 32k)"
     add_option(group, "--baseline", "NAME", help)

@@ -15,6 +15,7 @@ from kotok.errors import KotokError, explain_os_errors
 from kotok.export import checked_exportable, export
 from kotok.export.folder_options import FolderOptions
 from kotok.export.targets import TARGETS
+from kotok.foreign.tiktoken_ranks import needs_pattern
 from kotok.loading import load
 from kotok.tokenizer import remember_inputs
 
@@ -56,6 +57,10 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.chat_template:
         values["chat_template"] = _read_chat_template(arguments.chat_template)
     options = FolderOptions(**values)
+    if needs_pattern(arguments.tokenizer):  # loading would ask for it, and to no use
+        raise KotokError(
+            f"{arguments.tokenizer} is a tiktoken file, not one that kotok trained; use it as it is"
+        )
     original = checked_exportable(load(arguments.tokenizer))
     tokenizer = original.standalone() if arguments.standalone else original
     remember_inputs(tokenizer, _checked_inputs(arguments))

@@ -7,10 +7,10 @@ from pathlib import Path
 from kotok._util.overwriting import Input, check_outputs
 from kotok.cli.console import note
 from kotok.cli.inputs import corpus_input, tokenizer_input
-from kotok.cli.options import add_option
+from kotok.cli.options import add_flag, add_option
 from kotok.cli.training_options import add_training_arguments, training_values
 from kotok.errors import KotokError
-from kotok.loading import load_or_download
+from kotok.loading import load, load_or_download
 from kotok.own_tokenizer import OwnTokenizer
 from kotok.strategies.parsing import parse_size
 from kotok.training.extension import extend
@@ -23,17 +23,24 @@ SUMMARY = "add pieces for your domain, or add Korean to an LLM's tokenizer; old 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     help = (
         "the tokenizer to extend: a name from `kotok list` or a kotok file; or a Hugging Face "
-        "folder, tokenizer.json or Hub name, in which case -o is a folder"
+        "folder, tokenizer.json or Hub name, or a tiktoken file, in which cases -o is a folder"
     )
     parser.add_argument("base", metavar="BASE", help=help)
     add_option(parser, "--add", "N", "how many ids to add, such as 500 or 4k", required=True)
+    help = "for an LLM: let new tokens span spaces between Hangul; llama.cpp cannot follow this"
+    add_flag(parser, "--phrases", help)
+    help = "the pre-tokenizer pattern of a tiktoken file; OpenAI's files need none"
+    add_option(parser, "--pattern", "REGEX", help)
     add_training_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     add, output = parse_size(arguments.add.lower()), arguments.output
     check_outputs([output], [_base_input(arguments.base)])
-    base = load_or_download(arguments.base)
+    if arguments.pattern is None:
+        base = load_or_download(arguments.base)
+    else:
+        base = load(arguments.base, pattern=arguments.pattern)
     is_foreign = not isinstance(base, OwnTokenizer)
     if is_foreign:
         from kotok.export.destination import tokenizer_files_in
@@ -44,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
         _protect_model(Path(output))
         inputs = [corpus_input(arguments.corpus), user_words_input(arguments.user_words)]
         check_outputs(tokenizer_files_in(Path(output)), inputs)
-    values = training_values(arguments, "split_user_words", writes_folder=is_foreign)
+    values = training_values(arguments, "split_user_words", "phrases", writes_folder=is_foreign)
     tokenizer = extend(base=base, add=add, **values)
     tokenizer.save(output)
     new = tokenizer.vocab_size - base.vocab_size

@@ -2,7 +2,8 @@
 
 The folder has the base's own files, with only the vocabulary and the merges changed. transformers
 may rebuild a tokenizer from its class and ignore the rest of tokenizer.json. Because nothing else
-changes, each loader treats the extended tokenizer as it treated the base.
+changes, each loader treats the extended tokenizer as it treated the base. The exception is a
+pattern for phrases, which `phrases.py` makes transformers keep.
 """
 
 import importlib.util
@@ -11,15 +12,17 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from kotok._util.arguments import checked_path
 from kotok._util.atomic_write import make_folder, write_atomically
+from kotok._util.overwriting import check_outputs
 from kotok.errors import KotokError, explain_os_errors, warn
 from kotok.foreign.hugging_face import HuggingFaceCodec, HuggingFaceTokenizer, from_model_folder
 from kotok.foreign.hugging_face_files import SETTINGS_FILES
-from kotok.tokenizer import codec_of
+from kotok.tokenizer import codec_of, inputs_of
 from kotok.training.llm.merges import Merges, pairs_of, with_merges
+from kotok.training.llm.phrases import MODULE_FILES, config_that_keeps_pattern, has_phrase_pattern
 
 # Latin, digits, white space, and the scripts whose bytes are nearest to Hangul's.
 OTHER_SCRIPTS = (
@@ -43,8 +46,9 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
             path: The folder. It is created if it does not exist.
 
         Raises:
-            KotokError: If the folder cannot be written, or if its config files would make
-                transformers give other ids. In the second case, no file is changed.
+            KotokError: If the folder cannot be written, if one of its files is part of the corpus
+                or the user words, or if its config files would make transformers give other ids.
+                In the last two cases, no file is changed.
 
         Example:
             >>> import os, tokenizers
@@ -59,6 +63,7 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
         files = dict(self._codec.files)
         if any(os.path.lexists(folder / name) for name in ("vocab.json", "merges.txt")):
             files |= _vocab_and_merges_files(files["tokenizer.json"])
+        check_outputs([folder / name for name in files], inputs_of(self))
         make_folder(folder)
         with (
             explain_os_errors(f"cannot write {path}", "free some space or choose another place"),
@@ -118,6 +123,11 @@ class ExtendedTokenizer(HuggingFaceTokenizer):
             return False
         texts = ("학교에서도 친구를 만날 수 있었다. ㅋㅋ 뷁", *OTHER_SCRIPTS)
         same_ids = loaded.encode_batch(texts, 1) == self.encode_batch(texts, 1)
+        # A few texts may have no token that spans a space, so look at the pattern itself.
+        definitions = (cast(HuggingFaceCodec, codec_of(loaded)).definition, self._codec.definition)
+        loaded_stage, own_stage = (json.loads(text)["pre_tokenizer"] for text in definitions)
+        if has_phrase_pattern(own_stage) and loaded_stage != own_stage:
+            return False
         return same_ids and codec_of(loaded).vocabulary.pieces == self._vocabulary.pieces
 
 
@@ -134,8 +144,11 @@ def check_folder(path: str | os.PathLike[str]) -> None:
         raise KotokError(f"cannot write {path}: {existing} is read-only; choose another folder")
 
 
-def extended_files(base: HuggingFaceCodec, merges: Merges) -> dict[str, bytes]:
-    """Return the files of `base` by name, with the vocabulary and the merges of `merges`."""
+def extended_files(base: HuggingFaceCodec, merges: Merges, pre_tokenizer: Any) -> dict[str, bytes]:
+    """Return the files of `base` by name, with the vocabulary and the merges of `merges`.
+
+    `pre_tokenizer` is that of the extended tokenizer, as a tokenizer.json holds it.
+    """
     files, loaded = dict(base.files), json.loads(base.definition)
     document = json.loads(files["tokenizer.json"]) if "tokenizer.json" in files else loaded
     # The config files may have added tokens. Their ids lie before the new ids, so list them too.
@@ -145,6 +158,11 @@ def extended_files(base: HuggingFaceCodec, merges: Merges) -> dict[str, bytes]:
     # This class uses tokenizer.json as it is, in transformers 4 as well.
     config: dict[str, Any] = {"tokenizer_class": "PreTrainedTokenizerFast"}
     config |= json.loads(files.get("tokenizer_config.json", "{}"))
+    if has_phrase_pattern(pre_tokenizer):
+        # The base's class will not run any more, so the file needs the stages that it built.
+        document = {**loaded, "pre_tokenizer": pre_tokenizer}
+        config = config_that_keeps_pattern(config, base)
+        files |= MODULE_FILES
     if "vocab_size" in config:
         config["vocab_size"] = max(merges.vocab.values()) + 1
     files["tokenizer.json"] = _json_bytes(with_merges(document, merges.vocab, merges.pairs))

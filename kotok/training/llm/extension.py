@@ -7,22 +7,29 @@ from kotok._util.progress import stopwatch
 from kotok.corpus import Reader
 from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceCodec
+from kotok.foreign.tiktoken_conversion import as_hugging_face
+from kotok.foreign.tiktoken_ranks import TiktokenCodec
 from kotok.normalizers import NFC
 from kotok.normalizers.chain import Chain
-from kotok.pre_tokenizers import Mecab
 from kotok.stages.layout import Layout
 from kotok.tokenizer import Tokenizer, codec_of
 from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import Resources
-from kotok.training.counting.unit_counter import UnitCounter
-from kotok.training.llm.atoms import AtomFinder
+from kotok.training.llm.corpus_units import unit_counter_for
 from kotok.training.llm.extended import OTHER_SCRIPTS, ExtendedTokenizer, extended_files
-from kotok.training.llm.learning import extend_merges, rank_new_tokens, word_tokens
+from kotok.training.llm.learning import (
+    extend_merges,
+    hangul_fragments,
+    rank_new_tokens,
+    word_tokens,
+)
 from kotok.training.llm.merges import Merges, with_merges
+from kotok.training.llm.phrases import with_phrases
 from kotok.training.llm.spelling import HANGUL_RUN, Spelling, spelling_of
+from kotok.training.llm.text_stages import TextStages
 from kotok.training.user_words_argument import GivenWords, checked_words
 
-# Learning holds the counts, their Hangul fragments, and the runs of atoms of those fragments.
+# Learning holds the counts, their Hangul fragments, and the tokens of those fragments.
 _MEMORY_FACTOR = 3
 
 
@@ -32,9 +39,12 @@ def extend_hugging_face(
     add: int,
     user_words: GivenWords | None,
     split_user_words: bool,
+    phrases: bool,
     resources: Resources,
 ) -> Tokenizer:
     codec = codec_of(base)
+    if isinstance(codec, TiktokenCodec):
+        codec = as_hugging_face(codec)
     if not isinstance(codec, HuggingFaceCodec):
         raise KotokError(
             f"{codec.name} cannot be extended in this form; give a tokenizer that kotok trained, "
@@ -42,27 +52,31 @@ def extend_hugging_face(
         )
     document = json.loads(codec.backend.to_str())
     merges = Merges(document, spelling_of(document, codec.name))
-    finder = AtomFinder(document, merges)
+    if phrases:
+        document = with_phrases(document, merges.spelling, codec.name)
+    stages = TextStages(document, merges.spelling)
     normalizer = Chain([NFC()])
     words = checked_words(user_words, normalizer.normalize, base.special_tokens)
-    whole_words = [] if split_user_words else word_tokens(words, finder, merges, add)
+    whole_words = [] if split_user_words else word_tokens(words, stages, merges, add)
 
     # Unused user words are not reported: no file could list them, and they still become tokens.
-    counter = UnitCounter(normalizer, Mecab(), words)
-    counts, _ = count_for_learner(reader, counter, resources, Layout(), _MEMORY_FACTOR)
-    if not any(map(HANGUL_RUN.search, counts)):
+    counter = unit_counter_for(reader, normalizer, words, phrases)
+    counts = count_for_learner(reader, counter, resources, Layout(), _MEMORY_FACTOR).counts
+    fragments = hangul_fragments(counts, stages, phrases)
+    del counts  # frees memory for the learner
+    if not fragments:
         raise KotokError(
             "the corpus has no Hangul, and a Hugging Face tokenizer gets new tokens only for "
             "Hangul; give Korean text, and check its column and encoding"
         )
-    with stopwatch(f"Learning from {len(counts):,} distinct units", resources.progress):
-        ranked = rank_new_tokens(counts, finder, merges, add)
+    with stopwatch(f"Learning from {len(fragments):,} distinct units", resources.progress):
+        ranked = rank_new_tokens(fragments, stages, merges, add, phrases)
         merges = extend_merges(merges, ranked, whole_words, add)
 
     extended = ExtendedTokenizer(
         json.dumps(with_merges(document, merges.vocab, merges.pairs), ensure_ascii=False),
         f"{codec.source_name}+{len(merges.new_tokens)}",
-        extended_files(codec, merges),
+        extended_files(codec, merges, document["pre_tokenizer"]),
     )
     if problem := _find_problem(codec, cast(HuggingFaceCodec, codec_of(extended)), merges.spelling):
         raise KotokError(

@@ -1,28 +1,37 @@
-"""Chooses the tokens to add, by continuing a base's BPE training on the Hangul of morphemes."""
+"""Chooses the tokens to add, by continuing a base's merges with the rule of `morphbpe`."""
 
 import math
-from collections import Counter, deque
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from kotok.errors import KotokError
-from kotok.learners.alphabet import by_frequency
-from kotok.learners.continuation import learn_merges
-from kotok.training.llm.atoms import AtomFinder, Atoms
+from kotok.learners.guided_merges import MergeRules, learn_guided_merges
+from kotok.models.morph_bpe import Merge
+from kotok.text.marks import MARK
 from kotok.training.llm.merges import Merges
-from kotok.training.llm.spelling import HANGUL_RUN
+from kotok.training.llm.spelling import HANGUL, HANGUL_RUN, hangul_letters
+from kotok.training.llm.text_stages import TextStages
 
-_MAX_ATOMS = 16
+_WORD = f"[{HANGUL}][{HANGUL}{MARK}]{{0,99}}"
+_FRAGMENT = re.compile(f" ?{_WORD}")
+_BARE_WORD = re.compile(_WORD)
+_PHRASE_FRAGMENT = re.compile(f" ?{_WORD}(?:(?<=[가-힣])(?= [가-힣]) {_WORD})*")
+_HANGUL_AND_SPACES = re.compile(f"[{HANGUL}▁]+")
+
+# Tokens that span spaces wait for this share of the new ids.
+_SHARE_BEFORE_PHRASES = 0.85
 _ALLOW_SPLITTING = "allow splitting with split_user_words=True (--split-user-words)"
 
 
-def word_tokens(words: Iterable[str], finder: AtomFinder, merges: Merges, add: int) -> list[str]:
+def word_tokens(words: Iterable[str], stages: TextStages, merges: Merges, add: int) -> list[str]:
     """Return two tokens for each user word: with a leading space, and without."""
     tokens = []
     for word in words:
         for text in (" " + word, word):
-            runs = finder.find_runs(text)
-            token = "".join(runs[0]) if len(runs) == 1 else ""
-            if merges.spelling.bytes_of(token) != text.encode() or merges.plan(token) is None:
+            token = merges.spelling.token_of(text.encode())
+            is_one_run = HANGUL_RUN.fullmatch(text) and stages.keeps_whole(text)
+            if not is_one_run or merges.plan(token) is None:
                 raise KotokError(
                     f"the user word {word!r} cannot be one token, because it is not one run of "
                     f"Hangul, or the base cuts it; remove it, or {_ALLOW_SPLITTING}"
@@ -37,35 +46,57 @@ def word_tokens(words: Iterable[str], finder: AtomFinder, merges: Merges, add: i
     return tokens
 
 
-def rank_new_tokens(
-    counts: Mapping[str, int], finder: AtomFinder, merges: Merges, add: int
-) -> list[str]:
-    """Return the strings that should each become one token, the most useful first."""
+def hangul_fragments(counts: Mapping[str, int], stages: TextStages, phrases: bool) -> Counter[str]:
+    """Count the runs of Hangul in the units, with their marks, as the base's merges get them."""
+    find_fragments = (_PHRASE_FRAGMENT if phrases else _FRAGMENT).findall
+    changed_letters = stages.changed_letters()
     fragments: Counter[str] = Counter()
-    for unit, count in counts.items():
-        for fragment in HANGUL_RUN.findall(unit):
+    for counted, count in counts.items():
+        unit = counted.translate(changed_letters) if changed_letters else counted
+        for fragment in find_fragments(unit):
             fragments[fragment] += count
-    runs: Counter[Atoms] = Counter()
-    for fragment, count in fragments.items():
-        for run in finder.find_runs(fragment):
-            runs[run] += count
-    # Learn more pieces than `add`, since a piece that is already a token takes no id.
-    old_hangul_tokens = sum(map(merges.spelling.needs_hangul, merges.vocab))
-    pieces = learn_merges(runs, 2 * add + 100 + old_hangul_tokens, _MAX_ATOMS)
+        # The first word of a text follows a space in a longer text, and some bases add that space.
+        if first_word := _BARE_WORD.match(unit):
+            fragments[" " + first_word[0]] += count
+    return fragments
 
-    # sentencepiece does not report how often it applied a merge. That number never rises from one
-    # merge to the next, and is at most how often the piece occurs. So the lowest count of the
-    # pieces so far is a close estimate.
-    occurrences = _count_occurrences(runs, pieces)
-    atoms = deque(by_frequency(_atom_savings(runs, merges)))
-    ranked, saving = [], math.inf
-    for piece in pieces:
-        saving = min(saving, occurrences[piece])
-        while atoms and atoms[0][1] >= saving:
-            ranked.append(atoms.popleft()[0])
-        ranked += [*piece, "".join(piece)]
-    ranked += [atom for atom, _ in atoms]
-    return list(dict.fromkeys(ranked))
+
+def rank_new_tokens(
+    fragments: Mapping[str, int], stages: TextStages, merges: Merges, add: int, phrases: bool
+) -> list[str]:
+    """Return up to `add` new tokens, in the order of their merges."""
+    spelling = merges.spelling
+
+    def allows(piece: bytes) -> bool:
+        text = piece.decode(errors="replace")
+        if "\ufffd" in text and not spelling.byte_level:
+            return False
+        token = spelling.token_of(piece)
+        if token in merges.vocab or spelling.starts_mid_character(token):
+            return False
+        if not spelling.needs_hangul(token):
+            return False
+        # A part of a character is cut as a whole syllable is.
+        return stages.keeps_whole(text.replace("\ufffd", "가"))
+
+    phrases_after = int(_SHARE_BEFORE_PHRASES * add) if phrases else None
+    learned = learn_guided_merges(
+        fragments, _as_merges_of_bytes(merges), add, MergeRules(allows), phrases_after
+    )
+    return [spelling.token_of(left + right) for left, right in learned]
+
+
+def _as_merges_of_bytes(merges: Merges) -> list[Merge]:
+    bytes_of = merges.spelling.bytes_of
+    if merges.spelling.byte_level:
+        return [(bytes_of(left), bytes_of(right)) for left, right in merges.pairs]
+    # This base starts from letters, so build them first. A letter that has no token is left one
+    # merge short. Then it competes for an id as any other merge does.
+    letters = {letter: letter.encode() for letter in hangul_letters()}
+    starts = dict.fromkeys((data[:1], data[1:2]) for data in letters.values())
+    ends = [(data[:2], data[2:]) for letter, data in letters.items() if letter in merges.vocab]
+    pairs = [pair for pair in merges.pairs if _HANGUL_AND_SPACES.fullmatch("".join(pair))]
+    return [*starts, *ends, *((bytes_of(left), bytes_of(right)) for left, right in pairs)]
 
 
 def extend_merges(base: Merges, ranked: Sequence[str], words: Sequence[str], add: int) -> Merges:
@@ -89,27 +120,3 @@ def _add_tokens(merges: Merges, tokens: Sequence[str], limit: float = math.inf) 
             break
         merges.add_merges_for(token, limit)
     return merges
-
-
-def _atom_savings(runs: Mapping[Atoms, int], merges: Merges) -> Counter[str]:
-    """Return about how many tokens each atom saves for each id that it takes."""
-    # In a byte-level base, each merge saves one token. Otherwise a letter replaces three bytes.
-    saving_per_use = 1 if merges.spelling.byte_level else 2
-    savings: Counter[str] = Counter()
-    for run, count in runs.items():
-        for atom in run:
-            savings[atom] += count * saving_per_use
-    return savings
-
-
-def _count_occurrences(runs: Mapping[Atoms, int], pieces: Sequence[Atoms]) -> dict[Atoms, int]:
-    occurrences = dict.fromkeys(pieces, 0)
-    prefixes = {piece[:end] for piece in pieces for end in range(2, len(piece) + 1)}
-    for run, count in runs.items():
-        for start in range(len(run) - 1):
-            for end in range(start + 2, len(run) + 1):
-                if (part := run[start:end]) not in prefixes:
-                    break
-                if part in occurrences:
-                    occurrences[part] += count
-    return occurrences

@@ -19,6 +19,11 @@ _SURELY_HANGUL = re.compile(
     rb"[\xeb\xec]|\xea[\xb0-\xbf]|\xed[\x80-\x9f]|\xea\xa5[\xa0-\xbf]|\xe1[\x84-\x87]"
     rb"|\xe3(\x84[\xb0-\xbf]|\x85|\x86[\x80-\x8f])"
 )
+_LETTER_OF_BYTE = {byte: letter for letter, byte in BYTE_OF_LETTER.items()}
+
+
+def hangul_letters() -> list[str]:
+    return re.findall(f"[{HANGUL}]", "".join(map(chr, range(0xD800))))
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,12 @@ class Spelling:
         if self.byte_level:
             return token.translate(BYTE_OF_LETTER).encode("latin-1", "replace")
         return token.replace("▁", " ").encode()
+
+    def token_of(self, data: bytes) -> str:
+        """Unless the base is byte-level, `data` must be whole characters."""
+        if self.byte_level:
+            return data.decode("latin-1").translate(_LETTER_OF_BYTE)
+        return data.decode().replace(" ", "▁")
 
     def needs_hangul(self, token: str) -> bool:
         """Whether every text that holds the token's bytes holds Hangul."""
