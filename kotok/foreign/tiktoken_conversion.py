@@ -33,7 +33,9 @@ def as_hugging_face(encoding: TiktokenCodec) -> HuggingFaceCodec:
             {"id": token_id, "content": token, **flags, "special": True}
             for token, token_id in special.items()
         ],
+        "normalizer": None,
         "pre_tokenizer": {"type": "Sequence", "pretokenizers": [split, as_bytes]},
+        "post_processor": None,
         "decoder": as_bytes,
         # As in tiktoken, a unit that is a piece is one token, even if no merges lead to it.
         "model": {"type": "BPE", "vocab": vocab, "merges": merges, "ignore_merges": True},

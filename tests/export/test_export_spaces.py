@@ -126,7 +126,8 @@ def test_the_token_classification_pipeline_gives_the_span_of_the_word(with_kotok
     options = {"trim_offsets": True, "template": "[CLS] $A [SEP]", "with_kotok": with_kotok}
     loaded = exported(standalone("mecab+bpe-8k"), tmp_path, **options)
     sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
-    model = transformers.BertForTokenClassification(transformers.BertConfig(8000, **sizes))
+    config = transformers.BertConfig(vocab_size=8000, **sizes)
+    model = transformers.BertForTokenClassification(config)
     tagger = transformers.pipeline("token-classification", model=model, tokenizer=loaded)
     assert (7, 9) in [(token["start"], token["end"]) for token in tagger(SENTENCE)]
 

@@ -1,6 +1,8 @@
 """The exports of the gpt pre-tokenizers. scripts/check_serving.py runs llama.cpp and JavaScript."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +14,7 @@ import tokenizers
 from awkward_text import texts
 from conftest import ROOT, SAMPLE, trained
 from hypothesis import given
-from transformers import AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 import kotok
 from kotok import KotokError
@@ -137,3 +139,35 @@ def test_all_five_programs_give_the_same_ids(tmp_path):
     for_chat("gpt-phrases+morphbpe-700").save(tmp_path / "tok.json")
     script = [sys.executable, ROOT / "scripts" / "check_serving.py"]
     subprocess.run([*script, SAMPLE, "-t", tmp_path / "tok.json"], check=True)
+
+
+@pytest.mark.optional
+@pytest.mark.skipif(
+    not (os.environ.get("KOTOK_TEST_LLAMA_CPP") and shutil.which("llama-tokenize")),
+    reason="needs llama.cpp's programs on the PATH, and its source in KOTOK_TEST_LLAMA_CPP",
+)
+@pytest.mark.parametrize(
+    ("stage", "name", "model_type"),
+    [("gpt", "qwen2", "llama"), ("gpt-phrases", "exaone-moe", "qwen2")],
+)
+def test_the_manuals_way_through_the_converter_keeps_the_ids(stage, name, model_type, tmp_path):
+    def run(*command):
+        return subprocess.run(command, cwd=tmp_path, check=True, capture_output=True).stdout
+
+    page = (ROOT / "docs" / "serving.md").read_text(encoding="utf-8")
+    (recipe,) = re.findall("```python\n(import sys\n.*?)```", page, re.DOTALL)
+    (tmp_path / "convert.py").write_text(recipe)
+    (tmp_path / "llama.cpp").symlink_to(os.environ["KOTOK_TEST_LLAMA_CPP"])
+    tok = for_chat(f"{stage}+morphbpe-700")
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 1}
+    heads = {"num_attention_heads": 2, "num_key_value_heads": 2, "max_position_embeddings": 256}
+    config = AutoConfig.for_model(model_type, vocab_size=tok.vocab_size, **sizes, **heads)
+    AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path / "model")
+    tok.export(tmp_path / "model", parse_special_tokens=True, overwrite=True)
+    run(sys.executable, "convert.py", name, "model", "--outfile", "model.gguf")
+
+    text = SAMPLE.read_text(encoding="utf-8")
+    (tmp_path / "text.txt").write_text(f"<|im_start|>{text}", encoding="utf-8")
+    ids = run("llama-tokenize", "-m", "model.gguf", "-f", "text.txt", "--ids", "--no-escape")
+    assert json.loads(ids) == tok.encode(text, bos="<|im_start|>")
+    assert "학교".encode() in run("llama-simple", "-m", "model.gguf", "-n", "4", "학교")

@@ -18,7 +18,7 @@ from kotok.tokenizer import codec_of
 
 _PURPOSE = "the gguf format"
 # llama.cpp has its split patterns built in. The file chooses one by its name.
-_PATTERN_NAMES = {Gpt: "qwen2", GptPhrases: "exaone-moe"}
+_PATTERN_NAMES: dict[type, str] = {Gpt: "qwen2", GptPhrases: "exaone-moe"}
 
 
 def _make_files(request: Request) -> dict[str, bytes]:

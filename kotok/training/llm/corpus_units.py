@@ -1,6 +1,5 @@
 """Chooses how the corpus is counted for a Hugging Face base."""
 
-import contextlib
 import os
 import re
 
@@ -29,9 +28,8 @@ def _pre_tokenizer_of_saved_counts(reader: Reader) -> PreTokenizer | None:
     for part in reader.parts:
         for file in filter(os.path.isfile, part.files):  # reading a pipe would take its text away
             # Counting reports a bad file later.
-            with contextlib.closing(open_documents(file, on_bad=lambda error: None)) as documents:
-                for document in documents:
-                    if holds_counts(document, part.reading):
-                        saved = _SAVED_PRE_TOKENIZER.search(document.stream.peek(1000))
-                        return _PRE_TOKENIZERS.get(saved[1], Gpt)() if saved else None
+            for document in open_documents(file, on_bad=lambda error: None):
+                if holds_counts(document, part.reading):
+                    saved = _SAVED_PRE_TOKENIZER.search(document.stream.peek(1000))
+                    return _PRE_TOKENIZERS.get(saved[1], Gpt)() if saved else None
     return None

@@ -16,7 +16,8 @@ class TextStages:
 
     def __init__(self, document: dict[str, Any], spelling: Spelling) -> None:
         library = require("tokenizers", "extending a Hugging Face tokenizer")
-        only_stages = {**with_merges(document, {}, []), "added_tokens": [], "post_processor": None}
+        only_stages = with_merges(document, {}, [])
+        only_stages.update(added_tokens=[], post_processor=None)
         self._backend = library.Tokenizer.from_str(json.dumps(only_stages))
         self._spelling = spelling
         # tokenizers cuts added tokens out of a text first. Only these can be in a run of Hangul.
