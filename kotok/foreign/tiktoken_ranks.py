@@ -135,7 +135,7 @@ def _find_pattern_and_special_tokens(
     if not matching:
         raise KotokError(
             "it is not one of OpenAI's encodings, and a file of ranks does not say how to split "
-            "text; give its pattern (--pattern, or kotok.load(path, pattern=...)), as a regular "
+            "text; give its pattern, with --pattern or kotok.load(path, pattern=...), as a regular "
             f"expression or one of: {', '.join(published)}"
         )
     return definition["pat_str"], special

@@ -34,6 +34,7 @@ UNRELEASED |= {  # as in KoNLPy
 }
 UNRELEASED |= {  # for serving
     *("kotok.Tokenizer.export(trim_offsets)", "kotok export --trim-offsets"),
+    *("<tokenizer>.export(trim_offsets)", "<foreign tokenizer>.export(trim_offsets)"),
     *("kotok.extend(phrases)", "kotok extend --phrases"),
     *("kotok extend --pattern", "kotok compare --pattern"),
 }
