@@ -72,6 +72,8 @@ def test_the_chat_template_comes_where_its_tokens_can_be_found(command, tmp_path
     for loaded in (plain, KotokTokenizer.from_pretrained(tmp_path / "kotok")):
         assert loaded.apply_chat_template(CHAT)["input_ids"] == turn
     assert plain.encode(plain.apply_chat_template(CHAT, tokenize=False)) == turn
+    config = json.loads((tmp_path / "plain" / "tokenizer_config.json").read_bytes())
+    assert config["chat_template"] == CHAT_TEMPLATE  # where transformers.js looks
 
 
 @pytest.mark.parametrize(("stage", "name"), [("gpt", "qwen2"), ("gpt-phrases", "exaone-moe")])

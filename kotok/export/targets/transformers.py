@@ -94,6 +94,7 @@ def _plain_files(request: Request, config: dict[str, Any]) -> dict[str, bytes]:
             )
         # With this setting, a special token that is typed in a message stays text.
         config["sanitize_control_tokens"] = True
+        config["chat_template"] = options.chat_template  # transformers.js reads it only from here
     document = tokenizer_json.describe_tokenizer(parts_of(tokenizer), options)
     transformers = require("transformers", _PURPOSE)
     files = {}
