@@ -6,66 +6,13 @@ from pathlib import Path
 import opening
 import pytest
 import surface
-from conftest import JAVA_TAGGERS, marks_for
+from conftest import marks_for
 
 RELEASES_FOLDER = Path(__file__).parents[1] / "data" / "releases"
 RELEASES = sorted(folder.name for folder in RELEASES_FOLDER.iterdir())
 
-# Public names, parameters and flags that no release has yet. Freezing a release empties this.
-TABLE_OPTIONS = ("header", "delimiter", "quoting")
-TABLE_FLAGS = ("--header", "--no-header", "--delimiter", "--quoting", "--no-quoting")
-READING_COMMANDS = ("train", "extend", "terms", "count", "encode", "pack", "export", "compare")
-INSPECT_FLAGS = ("--column", "--format", "--encoding", "--skip-bad", "--weight", "--sample")
-UNRELEASED = {
-    *(f"kotok.Corpus({name})" for name in TABLE_OPTIONS),
-    *(f"kotok.Corpus.{name}" for name in TABLE_OPTIONS),
-    *(f"<corpus>.{name}" for name in TABLE_OPTIONS),
-    *(f"kotok {command} {flag}" for command in READING_COMMANDS for flag in TABLE_FLAGS),
-    *(f"kotok inspect {flag}" for flag in (*TABLE_FLAGS, *INSPECT_FLAGS)),
-    *(
-        f"kotok inspect {flag}"
-        for flag in ("argument 1", "--dedup", "-q", "--quiet", "-h", "--help")
-    ),
-}
-UNRELEASED |= {  # as in KoNLPy
-    *(f"<analyzer {name}>.tagset" for name in ("mecab", "mecab-nouns", *JAVA_TAGGERS)),
-    *(f"<analyzer okt>.normalize{part}" for part in ("", "(self)", "(text)")),
-    *(f"<analyzer hannanum>.analyze{part}" for part in ("", "(self)", "(text)")),
-}
-UNRELEASED |= {  # for serving
-    *("kotok.Tokenizer.export(trim_offsets)", "kotok export --trim-offsets"),
-    *("<tokenizer>.export(trim_offsets)", "<foreign tokenizer>.export(trim_offsets)"),
-    *("kotok.extend(phrases)", "kotok extend --phrases"),
-    *("kotok extend --pattern", "kotok compare --pattern"),
-}
-_STAGE_MEMBERS = (
-    *("", ".name", ".word", ".settings", ".settings(self)"),
-    *(".from_settings", ".from_settings(cls)", ".from_settings(settings)"),
-)
-UNRELEASED |= {
-    f"kotok.pre_tokenizers.{stage}{member}"
-    for stage in ("Gpt", "GptPhrases")
-    for member in (
-        *_STAGE_MEMBERS,
-        *(".cuts", ".cuts(self)", ".cuts(chunk)", ".needs_analyzer", ".pattern"),
-    )
-}
-UNRELEASED |= {
-    f"kotok.models.MorphBpe{member}"
-    for member in (
-        *_STAGE_MEMBERS,
-        *("(pieces)", ".learned_pieces", ".over_bytes", ".piece_bytes", ".piece_bytes(self)"),
-        *(".segment", ".segment(self)", ".segment(unit)"),
-    )
-}
-UNRELEASED |= {
-    f"kotok.learners.MorphBpeLearner{member}"
-    for member in (
-        *("", "(vocab_size)", "(min_count)", "(penalty)", ".MARK", ".name"),
-        *(".learn", ".learn(self)", ".learn(unit_counts)", ".learn(constraints)"),
-        *(".settings", ".settings(self)"),
-    )
-}
+# Public names, parameters and flags that no release has yet. Freezing a release empties the file.
+UNRELEASED = set(Path(__file__).with_name("unreleased.txt").read_text("utf-8").splitlines())
 
 
 def frozen(release, name):

@@ -90,9 +90,9 @@ def test_a_pickled_form_keeps_its_parent(form, sample_lines):
     assert once.agreement(sample_lines) == twice.agreement(sample_lines) == expected
 
 
-def test_a_pickled_form_opens_without_its_parents_analyzer(form, monkeypatch):
+def test_a_pickled_form_opens_without_its_parents_analyzer(form, own_registry):
     data = pickle.dumps(form)
-    monkeypatch.delitem(kotok.pre_tokenizers.BY_NAME, "mecab")
+    del kotok.pre_tokenizers.BY_NAME["mecab"]
     opened = pickle.loads(data)
     assert opened.encode("학교에서") == form.encode("학교에서")
     with pytest.raises(kotok.KotokError, match="mecab"):

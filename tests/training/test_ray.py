@@ -37,6 +37,11 @@ def test_a_worker_that_is_killed_halfway_changes_no_byte(
     assert int((tmp_path / "killed").read_text()) != os.getpid()
 
 
+def test_morphbpe_is_the_same_on_ray(saved_bytes):
+    expected = saved_bytes(kotok.train(SAMPLE, "gpt+morphbpe-500"))
+    assert saved_bytes(kotok.train(SAMPLE, "gpt+morphbpe-500", ray="local", threads=2)) == expected
+
+
 def test_a_local_cluster_keeps_to_loopback_and_can_be_joined(command, tmp_path):
     import ray
 
