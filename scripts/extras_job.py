@@ -63,6 +63,14 @@ def check_other_exports() -> None:
     assert ranks.encode(settings["prefix"] + TEXT) == tok.encode(TEXT)
 
 
+def check_serving_exports() -> None:
+    tok = kotok.load("gpt+morphbpe-64k")
+    tok.export("llm", parse_special_tokens=True, check=SAMPLE)
+    tok.export("llm.tiktoken", format="tiktoken", check=SAMPLE)
+    tok.export("llm.gguf", format="gguf", check=SAMPLE)
+    assert Path("llm.gguf").read_bytes().startswith(b"GGUF")
+
+
 def check_extending_an_llm() -> None:
     """The base is only a SentencePiece model, which transformers converts with protobuf."""
     model = io.BytesIO()
@@ -129,6 +137,7 @@ CHECKS = [
     check_plain_folder,
     check_folder_that_runs_kotok,
     check_other_exports,
+    check_serving_exports,
     check_extending_an_llm,
     check_parquet,
     check_pre_tokenizers,

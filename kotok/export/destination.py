@@ -22,6 +22,12 @@ _KOTOK_FILES = (EXPORTED_FILE, BACKEND_FILE, SETTINGS_FILE, MODULE_FILE)
 # transformers reads whichever of these files it finds, so an old file could change the ids.
 _TOKENIZER_FILES = _VOCABULARY_FILES + _MODEL_FILES + _CONFIG_FILES + _CHAT_FILES + _KOTOK_FILES
 
+# The first release wrote these otherwise, and its programs export to the same folder again.
+_CORRECTED_KEYS = {
+    *("normalizers", "pretokenizers", "decoders", "unk_id", "normalized"),
+    *("drops_added_spaces", "trim_offsets"),
+}
+
 # For a missing import, transformers would advise the kotok on PyPI, which is an unrelated project.
 # transformers does not check the imports inside a try.
 KOTOK_MODULE = b"""\
@@ -55,9 +61,10 @@ def write_folder(
         existing = tokenizer_files_in(folder)
         different = [file for file in existing if file.read_bytes() != files.get(file.name)]
         check_outputs(different, inputs)
-        if different and not overwrite:
+        others = [file.name for file in different if not _is_older_export(file, files)]
+        if others and not overwrite:
             raise KotokError(
-                f"{folder} has another tokenizer ({', '.join(file.name for file in different)}); "
+                f"{folder} has another tokenizer ({', '.join(others)}); "
                 "choose another folder, or replace it with overwrite=True (--overwrite)"
             )
         if different:
@@ -70,6 +77,19 @@ def write_folder(
         ) from None
     for name, data in files.items():
         write_atomically(folder / name, data)
+
+
+def _is_older_export(file: Path, files: Mapping[str, bytes]) -> bool:
+    """Return whether `file` differs from its new content only where exports have been corrected."""
+
+    def without_corrections(item: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in item.items() if key not in _CORRECTED_KEYS}
+
+    try:
+        old = json.loads(file.read_bytes(), object_hook=without_corrections)
+        return bool(old == json.loads(files[file.name], object_hook=without_corrections))
+    except (KeyError, ValueError, RecursionError):
+        return False
 
 
 def json_bytes(document: Any, indent: int | None = 2) -> bytes:

@@ -1,12 +1,15 @@
 """What a release offered and stored still works. scripts/freeze_release.sh wrote the fixtures."""
 
 import json
+import shutil
 from pathlib import Path
 
 import opening
 import pytest
 import surface
 from conftest import marks_for
+
+import kotok
 
 RELEASES_FOLDER = Path(__file__).parents[1] / "data" / "releases"
 RELEASES = sorted(folder.name for folder in RELEASES_FOLDER.iterdir())
@@ -60,6 +63,18 @@ def test_every_released_flag_is_parsed_as_it_was(release):
         new = flags[flag]
         assert set(old["choices"]) <= set(new["choices"]), flag
         assert {**new, "choices": old["choices"]} == old, flag
+
+
+@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize(("name", "folder"), [("plain", "plain"), ("bpe", "runs-kotok")])
+def test_a_program_may_export_again_into_the_folder_that_it_wrote(release, name, folder, tmp_path):
+    stored = RELEASES_FOLDER / release
+    shutil.copytree(stored / "exports" / folder, tmp_path, dirs_exist_ok=True)
+    chat = (tmp_path / "chat_template.jinja").read_text("utf-8")
+    options = {"template": "[CLS] $A [SEP]", "chat_template": chat, "parse_special_tokens": True}
+    kotok.load(stored / "tokenizers" / f"{name}.json").export(tmp_path, **options)
+    with pytest.raises(kotok.KotokError, match="has another tokenizer"):
+        kotok.load(stored / "tokenizers" / "unigram.json").export(tmp_path, **options)
 
 
 def test_the_public_surface_grows_only_on_purpose(names):

@@ -129,6 +129,11 @@ def test_compare_takes_the_pattern_of_a_tiktoken_file(command, tmp_path):
     status, output, _ = command(*words, ranks, *pattern)
     assert (status, "ko.tiktoken" in output) == (0, True)
     assert "-t names none" in command(*words, *pattern)[2]
+    for other in (("explain", "학교에"), ("terms", SAMPLE)):
+        assert (command(*other, "-t", ranks)[0], command(*other, "-t", ranks, *pattern)[0]) == (
+            1,
+            0,
+        )
     assert "use it as it is" in command("export", "-t", ranks, "-o", tmp_path / "out")[2]
 
 

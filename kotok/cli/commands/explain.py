@@ -8,7 +8,9 @@ from kotok.cli.console import write_lines
 from kotok.cli.inputs import tokenizer_input
 from kotok.cli.options import add_option
 from kotok.errors import KotokError
-from kotok.loading import load_or_download, shipped_tokenizers
+from kotok.foreign.tiktoken_ranks import needs_pattern
+from kotok.loading import load, load_or_download, shipped_tokenizers
+from kotok.tokenizer import Tokenizer
 
 SUMMARY = "show what happens to a text, from its bytes and morphemes to its ids"
 
@@ -19,6 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT", help="the text to explain")
     help = f"a shipped name, a file or a Hugging Face name; may be repeated (default: {_DEFAULT})"
     add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, action="append")
+    help = "the pre-tokenizer pattern of the tiktoken files in -t that are not OpenAI's"
+    add_option(parser, "--pattern", "REGEX", help)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -32,4 +36,10 @@ def run(arguments: argparse.Namespace) -> None:
         raise KotokError(f"{min(names)} was read as part of the text; put -t before each tokenizer")
     sources = arguments.tokenizer or [_DEFAULT]
     check_standard_output([tokenizer_input(source) for source in sources])
-    write_lines(explain(text, {source: load_or_download(source) for source in sources}))
+    write_lines(explain(text, {source: _load(source, arguments.pattern) for source in sources}))
+
+
+def _load(source: str, pattern: str | None) -> Tokenizer:
+    if pattern is not None and needs_pattern(source):
+        return load(source, pattern=pattern)
+    return load_or_download(source)

@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser, weighted=False)
     help = "count the tokens that each word would save with this tokenizer"
     add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, default="mecab+bpe-32k")
+    add_option(parser, "--pattern", "REGEX", "the pre-tokenizer pattern, if -t is a tiktoken file")
     add_option(parser, "--top", "N", "propose at most this many words", type=int, default=1000)
     help = "propose only words that occur at least N times"
     add_option(parser, "--min-count", "N", help, type=int, default=5)
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     check_whole_number("--top", arguments.top, 1, 10**9)
     check_whole_number("--min-count", arguments.min_count, 1, 10**9)
-    tokenizer = load(arguments.tokenizer)
+    tokenizer = load(arguments.tokenizer, pattern=arguments.pattern)
     known = set(tokenizer.user_words)
     reader = Reader(corpus_from(arguments))
     check_standard_output([reader.input, tokenizer_input(arguments.tokenizer)])
