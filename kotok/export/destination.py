@@ -87,9 +87,11 @@ def _is_older_export(file: Path, files: Mapping[str, bytes]) -> bool:
 
     try:
         old = json.loads(file.read_bytes(), object_hook=without_corrections)
-        return bool(old == json.loads(files[file.name], object_hook=without_corrections))
+        new = json.loads(files[file.name], object_hook=without_corrections)
     except (KeyError, ValueError, RecursionError):
         return False
+    # The first release kept the template only in its own file.
+    return old in (new, {key: value for key, value in new.items() if key != "chat_template"})
 
 
 def json_bytes(document: Any, indent: int | None = 2) -> bytes:

@@ -74,7 +74,7 @@ def test_a_program_may_export_again_into_the_folder_that_it_wrote(release, name,
     options = {"template": "[CLS] $A [SEP]", "chat_template": chat, "parse_special_tokens": True}
     kotok.load(stored / "tokenizers" / f"{name}.json").export(tmp_path, **options)
     with pytest.raises(kotok.KotokError, match="has another tokenizer"):
-        kotok.load(stored / "tokenizers" / "unigram.json").export(tmp_path, **options)
+        kotok.load(stored / "tokenizers" / "shrunk.json").export(tmp_path, **options)
 
 
 def test_the_public_surface_grows_only_on_purpose(names):
