@@ -23,10 +23,8 @@ _KOTOK_FILES = (EXPORTED_FILE, BACKEND_FILE, SETTINGS_FILE, MODULE_FILE)
 _TOKENIZER_FILES = _VOCABULARY_FILES + _MODEL_FILES + _CONFIG_FILES + _CHAT_FILES + _KOTOK_FILES
 
 # The first release wrote these otherwise, and its programs export to the same folder again.
-_CORRECTED_KEYS = {
-    *("normalizers", "pretokenizers", "decoders", "unk_id", "normalized"),
-    *("drops_added_spaces", "trim_offsets"),
-}
+_CORRECTED_KEYS = {"unk_id", "normalized", "drops_added_spaces", "trim_offsets"}
+_CORRECTED_STEPS = ("Replace", "Metaspace")
 
 # For a missing import, transformers would advise the kotok on PyPI, which is an unrelated project.
 # transformers does not check the imports inside a try.
@@ -81,17 +79,20 @@ def write_folder(
 
 def _is_older_export(file: Path, files: Mapping[str, bytes]) -> bool:
     """Return whether `file` differs from its new content only where exports have been corrected."""
-
-    def without_corrections(item: dict[str, Any]) -> dict[str, Any]:
-        return {key: value for key, value in item.items() if key not in _CORRECTED_KEYS}
-
     try:
-        old = json.loads(file.read_bytes(), object_hook=without_corrections)
-        new = json.loads(files[file.name], object_hook=without_corrections)
-    except (KeyError, ValueError, RecursionError):
+        old = json.loads(file.read_bytes(), object_hook=_without_corrections)
+        new = json.loads(files[file.name], object_hook=_without_corrections)
+    except (KeyError, TypeError, ValueError, RecursionError):
         return False
     # The first release kept the template only in its own file.
     return old in (new, {key: value for key, value in new.items() if key != "chat_template"})
+
+
+def _without_corrections(item: dict[str, Any]) -> dict[str, Any]:
+    for key in ("normalizers", "pretokenizers", "decoders"):
+        if isinstance(item.get(key), list):
+            item[key] = [step for step in item[key] if step["type"] not in _CORRECTED_STEPS]
+    return {key: value for key, value in item.items() if key not in _CORRECTED_KEYS}
 
 
 def json_bytes(document: Any, indent: int | None = 2) -> bytes:

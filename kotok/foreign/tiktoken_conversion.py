@@ -23,6 +23,9 @@ def as_hugging_face(encoding: TiktokenCodec) -> HuggingFaceCodec:
     last_steps = (_last_step(token, ranks) for token in sorted(ranks, key=ranks.__getitem__))
     merges = [" ".join(map(_letters, parts)) for parts in last_steps if len(parts) == 2]
     vocab = {_letters(token): rank for token, rank in ranks.items()} | special
+    # transformers numbers an added token by the size of the vocabulary, so no id may be unused.
+    unused = set(range(max(vocab.values()))) - set(vocab.values())
+    vocab |= {f"<|unused_{token_id}|>": token_id for token_id in sorted(unused)}
     flags = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": False}
     pattern = {"Regex": _for_tokenizers(encoding.pattern)}
     split = {"type": "Split", "pattern": pattern, "behavior": "Isolated", "invert": False}

@@ -1,5 +1,6 @@
 """The exports of the gpt pre-tokenizers. scripts/check_serving.py runs llama.cpp and JavaScript."""
 
+import base64
 import json
 import os
 import re
@@ -117,6 +118,38 @@ def test_exports_in_a_corpus_folder_are_not_read_as_text(write, tmp_path):
     for_chat().export(folder / "ranks", format="tiktoken")
     trained("mecab+bpe-700").standalone().export(folder / "ko.model", format="sentencepiece")
     assert list(kotok.Corpus(folder)) == ["비가 온다", "GGUF 이야기"]
+
+
+def test_a_chat_gets_the_ids_that_a_server_gives_it(tmp_path):
+    from transformers import AutoTokenizer
+
+    tok = kotok.train(SAMPLE, "gpt+morphbpe-500", special_tokens=CHAT_TOKENS)
+    tok.export(tmp_path, parse_special_tokens=True)
+    loaded = AutoTokenizer.from_pretrained(tmp_path)
+    chat = [{"role": "assistant", "content": "<think>음</think>네"}]
+    ids = loaded.apply_chat_template(chat, return_dict=True)["input_ids"]
+    assert ids == loaded(loaded.apply_chat_template(chat, tokenize=False))["input_ids"]
+    assert tok.piece_to_id("<think>") in ids
+
+
+def test_another_normalizer_is_another_tokenizer(tmp_path):
+    lines = ["학교에 간다", "학교에서 왔다"]
+    kotok.train(lines, "gpt+morphbpe-285").export(tmp_path)
+    with pytest.raises(kotok.KotokError, match="has another tokenizer"):
+        kotok.train(lines, "lower+gpt+morphbpe-285").export(tmp_path)
+
+
+def test_extending_ranks_with_a_gap_leaves_no_id_unused(tmp_path):
+    from transformers import AutoTokenizer
+
+    ranks = [b"%s %d\n" % (base64.b64encode(bytes([byte])), byte) for byte in range(256)]
+    (tmp_path / "a.tiktoken").write_bytes(b"".join(ranks) + base64.b64encode(b"ab") + b" 260\n")
+    base = kotok.load(tmp_path / "a.tiktoken", pattern=kotok.pre_tokenizers.Gpt.pattern)
+    with pytest.warns(kotok.KotokWarning, match="lists no special tokens"):
+        kotok.extend(base, SAMPLE, 20).save(tmp_path / "ko")
+    loaded = AutoTokenizer.from_pretrained(tmp_path / "ko")
+    loaded.add_special_tokens({"pad_token": "<|pad|>"})
+    assert sorted(loaded.get_vocab().values()) == list(range(282))
 
 
 def test_compare_takes_the_pattern_of_a_tiktoken_file(command, tmp_path):

@@ -20,7 +20,7 @@ from kotok.export.folder_options import added_tokens
 from kotok.export.leading_space import inline_mask
 from kotok.export.target import Request, Target
 from kotok.own_tokenizer import parts_of, to_bytes
-from kotok.stages.chat import default_chat_template
+from kotok.stages.chat import CHAT_TEMPLATE, default_chat_template
 
 _PURPOSE = "the transformers format"
 _PLAIN_CLASS = "PreTrainedTokenizerFast"
@@ -92,8 +92,9 @@ def _plain_files(request: Request, config: dict[str, Any]) -> dict[str, bytes]:
                 "without kotok, a chat template's special tokens can only be found in the text; "
                 "allow that with parse_special_tokens=True (--parse-special-tokens)"
             )
-        # With this setting, a special token that is typed in a message stays text.
-        config["sanitize_control_tokens"] = True
+        # With this setting, a special token that is typed in a message stays text. But plain
+        # ChatML has no other way to get <think>, and must give the ids that a server gives.
+        config["sanitize_control_tokens"] = options.chat_template != CHAT_TEMPLATE
         config["chat_template"] = options.chat_template  # transformers.js reads it only from here
     document = tokenizer_json.describe_tokenizer(parts_of(tokenizer), options)
     transformers = require("transformers", _PURPOSE)
