@@ -62,7 +62,7 @@ class MorphBpeLearner(Learner):
     def learn(
         self, unit_counts: Mapping[str, int], constraints: Constraints = NO_CONSTRAINTS
     ) -> MorphBpe:
-        check_unit_counts(unit_counts, constraints)
+        unit_counts = check_unit_counts(unit_counts, constraints)
         model = first_pieces(constraints)
         taken = constraints.fixed_ids + len(model.pieces)
         room = self._ids_left(taken, "the special tokens, the bytes and white space")
