@@ -84,20 +84,24 @@ def piece_fields(tokenizer: Tokenizer) -> list[str]:
     White space is written like `<U+0009>`, so that splitting the line never splits a piece. So are
     control characters, which a terminal would obey.
     """
-    return _fields(tokenizer, _NEEDS_ESCAPE)
+    return _escaped(_all_pieces(tokenizer), _NEEDS_ESCAPE)
 
 
 def ids_by_field(tokenizer: Tokenizer) -> dict[str, int]:
     """Undo `piece_fields`. Files from the first release have control characters as they are."""
+    pieces = _all_pieces(tokenizer)
     return {
         field: token_id
         for escaped in (_ESCAPED_IN_RELEASE_1, _NEEDS_ESCAPE)
-        for token_id, field in enumerate(_fields(tokenizer, escaped))
+        for token_id, field in enumerate(_escaped(pieces, escaped))
     }
 
 
-def _fields(tokenizer: Tokenizer, escaped: re.Pattern[str]) -> list[str]:
-    pieces = codec_of(tokenizer).pieces_of(list(range(tokenizer.vocab_size)))
+def _all_pieces(tokenizer: Tokenizer) -> list[str]:
+    return codec_of(tokenizer).pieces_of(list(range(tokenizer.vocab_size)))
+
+
+def _escaped(pieces: list[str], escaped: re.Pattern[str]) -> list[str]:
     return [escaped.sub(lambda char: f"<U+{ord(char[0]):04X}>", piece) for piece in pieces]
 
 

@@ -27,6 +27,10 @@ def add_option(group: Any, flags: str, metavar: str | None, help: str, **setting
 def add_tokenizer_options(parser: argparse.ArgumentParser) -> None:
     help = "a name from `kotok list`, a file from `kotok train`, or another library's tokenizer"
     add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, required=True)
+    add_pattern_option(parser)
+
+
+def add_pattern_option(parser: argparse.ArgumentParser) -> None:
     help = "the pre-tokenizer pattern of a tiktoken file; OpenAI's files need none"
     add_option(parser, "--pattern", "REGEX", help)
 

@@ -121,9 +121,9 @@ def _detect_path(source: str, samples: Samples, reading: Reading) -> Keys:
     whole: dict[str, Sequence[str]] = {}
     for name, values in samples.items():
         whole.setdefault(chat.without_part(name), values)
-    records = {name: chat.record_keys(tuple(name.split("."))) for name in whole}
     if not chat.is_chat(whole):
         return _split_path(text_column(source, whole))
+    records = {name: chat.record_keys(tuple(name.split("."))) for name in whole}
     named = named_column(whole)
     if named and records[named] is None:
         return _split_path(named)

@@ -14,7 +14,8 @@ from kotok.core.file_format import EXPORTED_FILE
 from kotok.errors import KotokError
 from kotok.export.backend import Backend
 from kotok.export.chat import ChatMask
-from kotok.export.destination import BACKEND_FILE, KOTOK_MODULE, MODULE_FILE, auto_map
+from kotok.export.destination import BACKEND_FILE, KOTOK_MODULE
+from kotok.foreign.hugging_face_files import MODULE_FILE, auto_map
 from kotok.loading import load
 from kotok.tokenizer import codec_of
 

@@ -9,10 +9,10 @@ from kotok._util.atomic_write import make_folder, write_atomically
 from kotok._util.overwriting import Input, check_outputs
 from kotok.core.file_format import EXPORTED_FILE
 from kotok.errors import KotokError, describe
+from kotok.foreign.hugging_face_files import MODULE_FILE
 
 BACKEND_FILE = "kotok_backend.json"
 SETTINGS_FILE = "kotok_settings.json"
-MODULE_FILE = "tokenization_kotok.py"
 
 _VOCABULARY_FILES = ("tokenizer.json", "vocab.json", "vocab.txt", "merges.txt", "tekken.json")
 _MODEL_FILES = ("tokenizer.model", "tiktoken.model", "spiece.model", "sentencepiece.bpe.model")
@@ -37,10 +37,6 @@ except ImportError as error:
         "source, since the package called kotok on PyPI is an unrelated project"
     ) from None
 """
-
-
-def auto_map(class_name: str) -> dict[str, Any]:
-    return {"AutoTokenizer": [None, f"{Path(MODULE_FILE).stem}.{class_name}"]}
 
 
 def tokenizer_files_in(folder: Path) -> list[Path]:

@@ -12,13 +12,12 @@ from typing import Any
 from kotok.export.checking import USE_WITH_KOTOK, NotExact
 from kotok.export.folder_options import find_roles
 from kotok.export.patterns import NON_SPACE, SPACE, escape
-from kotok.foreign.hugging_face import BYTE_OF_LETTER
+from kotok.foreign.hugging_face import LETTER_OF_BYTE
 from kotok.models import Bpe, ByteBpe, FewestTokens, Model, MorphBpe, Unigram, WholeUnits, WordPiece
 from kotok.models.bpe import merge_steps
 from kotok.stages.layout import BYTE_PIECES, Layout
 from kotok.text.chunks import WHITE_SPACE
 
-_LETTER_OF_BYTE = {byte: letter for letter, byte in BYTE_OF_LETTER.items()}
 BYTE_LEVEL_MODELS = (ByteBpe, MorphBpe)
 
 Described = tuple[dict[str, Any], list[str]]
@@ -55,7 +54,7 @@ def pieces_and_merges(model: Bpe | ByteBpe) -> tuple[list[str], list[tuple[str, 
     Bytes are written as GPT-2's letters for them.
     """
     plain = model.over_bytes if isinstance(model, ByteBpe) else model
-    letters = _LETTER_OF_BYTE if isinstance(model, ByteBpe) else {}
+    letters = LETTER_OF_BYTE if isinstance(model, ByteBpe) else {}
     merges, has_unreachable = [], False
     for piece in plain.pieces:
         before = after = list(piece)

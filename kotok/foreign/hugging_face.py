@@ -23,6 +23,7 @@ from kotok.tokenizer import codec_of
 _UNPRINTABLE = [byte for byte in range(256) if byte == 0x20 or not chr(byte).isprintable()]
 BYTE_OF_LETTER = {byte: byte for byte in range(256) if byte not in _UNPRINTABLE}
 BYTE_OF_LETTER |= dict(enumerate(_UNPRINTABLE, 0x100))
+LETTER_OF_BYTE = {byte: letter for letter, byte in BYTE_OF_LETTER.items()}
 
 
 def load_if_recognized(file: TokenizerFile) -> "HuggingFaceTokenizer | None":

@@ -2,14 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping
-from itertools import pairwise
 
 from kotok.errors import KotokError, warn
-from kotok.foreign.hugging_face import BYTE_OF_LETTER, HuggingFaceCodec
+from kotok.foreign.hugging_face import LETTER_OF_BYTE, HuggingFaceCodec
 from kotok.foreign.tiktoken_ranks import TiktokenCodec
+from kotok.models.morph_bpe import last_step
 
-_LETTER_OF_BYTE = {byte: letter for letter, byte in BYTE_OF_LETTER.items()}
 _BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": False}
 _TEST_TEXTS = (
     "Kim's GPT-4o_x, I'LL  3.14159 1234567 (café)!?\t\r\n\n  \n a/\n",
@@ -20,7 +18,7 @@ _TEST_TEXTS = (
 
 def as_hugging_face(encoding: TiktokenCodec) -> HuggingFaceCodec:
     ranks, special = encoding.ranks, encoding.special
-    last_steps = (_last_step(token, ranks) for token in sorted(ranks, key=ranks.__getitem__))
+    last_steps = (last_step(token, ranks) for token in sorted(ranks, key=ranks.__getitem__))
     merges = [" ".join(map(_letters, parts)) for parts in last_steps if len(parts) == 2]
     vocab = {_letters(token): rank for token, rank in ranks.items()} | special
     # transformers numbers an added token by the size of the vocabulary, so no id may be unused.
@@ -59,20 +57,7 @@ def as_hugging_face(encoding: TiktokenCodec) -> HuggingFaceCodec:
 
 
 def _letters(token: bytes) -> str:
-    return token.decode("latin-1").translate(_LETTER_OF_BYTE)
-
-
-def _last_step(token: bytes, ranks: Mapping[bytes, int]) -> list[bytes]:
-    """Merge the bytes of `token` as tiktoken does, until two parts are left or no merge applies."""
-    parts = [bytes([byte]) for byte in token]
-    while len(parts) > 2:
-        pairs = enumerate(left + right for left, right in pairwise(parts))
-        candidates = [(ranks[pair], position) for position, pair in pairs if pair in ranks]
-        if not candidates:
-            break
-        _, position = min(candidates)
-        parts[position : position + 2] = [parts[position] + parts[position + 1]]
-    return parts
+    return token.decode("latin-1").translate(LETTER_OF_BYTE)
 
 
 def _for_tokenizers(pattern: str) -> str:

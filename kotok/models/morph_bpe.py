@@ -1,5 +1,6 @@
 """The model that `morphbpe` learns, and the merge list of a byte-level BPE."""
 
+import sys
 from collections.abc import Mapping
 from itertools import pairwise
 
@@ -32,13 +33,13 @@ def merges_of(model: ByteBpe) -> list[Merge]:
     list gives the model's ids. A piece that no merge can make, such as a user word, is left out.
     """
     ranks = {piece: rank for rank, piece in enumerate(model.piece_bytes())}
-    last_steps = (_last_step(piece, ranks) for piece in ranks)
+    last_steps = (last_step(piece, ranks) for piece in ranks)
     return [(parts[0], parts[1]) for parts in last_steps if len(parts) == 2]
 
 
-def _last_step(piece: bytes, ranks: Mapping[bytes, int]) -> list[bytes]:
+def last_step(piece: bytes, ranks: Mapping[bytes, int]) -> list[bytes]:
     """Merge the bytes of `piece` until two parts are left, or no merge is possible."""
-    parts, no_rank = [bytes([byte]) for byte in piece], len(ranks)
+    parts, no_rank = [bytes([byte]) for byte in piece], sys.maxsize
     while len(parts) > 2:
         pair_ranks = [ranks.get(left + right, no_rank) for left, right in pairwise(parts)]
         if (best := min(pair_ranks)) == no_rank:

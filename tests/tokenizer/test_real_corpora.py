@@ -102,18 +102,10 @@ def test_length_against_plain_bpe(shipped):
 
 
 @pytest.mark.slow
-def test_the_recipe_gives_the_shipped_bytes(tmp_path):
+@pytest.mark.parametrize("name", ["mecab+bpe-32k", "gpt+morphbpe-64k"])
+def test_the_recipe_gives_the_shipped_bytes(tmp_path, name):
     recipe = ROOT / "scripts" / "train_shipped.py"
-    options = ["--out", tmp_path, "--only", "mecab+bpe-32k"]
+    options = ["--out", tmp_path, "--only", name]
     subprocess.run([sys.executable, recipe, CORPORA / "train", *options], check=True)
-    name = "mecab+bpe-32k.json"
-    assert (tmp_path / name).read_bytes() == (ROOT / "resources" / name).read_bytes()
-
-
-@pytest.mark.slow
-def test_the_llm_recipe_gives_the_shipped_bytes(tmp_path):
-    recipe = ROOT / "scripts" / "train_shipped.py"
-    options = ["--out", tmp_path, "--only", "gpt+morphbpe-64k"]
-    subprocess.run([sys.executable, recipe, CORPORA / "train", *options], check=True)
-    name = "gpt+morphbpe-64k.json"
-    assert (tmp_path / name).read_bytes() == (ROOT / "resources" / name).read_bytes()
+    file = f"{name}.json"
+    assert (tmp_path / file).read_bytes() == (ROOT / "resources" / file).read_bytes()

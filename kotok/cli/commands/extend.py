@@ -7,7 +7,7 @@ from pathlib import Path
 from kotok._util.overwriting import Input, check_outputs
 from kotok.cli.console import note
 from kotok.cli.inputs import corpus_input, tokenizer_input
-from kotok.cli.options import add_flag, add_option
+from kotok.cli.options import add_flag, add_option, add_pattern_option
 from kotok.cli.training_options import add_training_arguments, training_values
 from kotok.errors import KotokError
 from kotok.loading import load, load_or_download
@@ -29,8 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_option(parser, "--add", "N", "how many ids to add, such as 500 or 4k", required=True)
     help = "for an LLM: let new tokens span spaces between Hangul; llama.cpp cannot follow this"
     add_flag(parser, "--phrases", help)
-    help = "the pre-tokenizer pattern of a tiktoken file; OpenAI's files need none"
-    add_option(parser, "--pattern", "REGEX", help)
+    add_pattern_option(parser)
     add_training_arguments(parser)
 
 

@@ -9,7 +9,7 @@ from kotok.analyzers.mecab import MecabAnalyzer
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
 from kotok.cli.inputs import tokenizer_input
-from kotok.cli.options import add_option
+from kotok.cli.options import add_option, add_pattern_option
 from kotok.corpus import Reader
 from kotok.errors import KotokError
 from kotok.loading import load
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser, weighted=False)
     help = "count the tokens that each word would save with this tokenizer"
     add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, default="mecab+bpe-32k")
-    add_option(parser, "--pattern", "REGEX", "the pre-tokenizer pattern, if -t is a tiktoken file")
+    add_pattern_option(parser)
     add_option(parser, "--top", "N", "propose at most this many words", type=int, default=1000)
     help = "propose only words that occur at least N times"
     add_option(parser, "--min-count", "N", help, type=int, default=5)

@@ -15,15 +15,15 @@ from kotok.errors import KotokError, one_line
 from kotok.export import checking, tokenizer_json
 from kotok.export.chat_template import warn_of_missing_tokens
 from kotok.export.checking import USE_WITH_KOTOK, NotExact
-from kotok.export.destination import BACKEND_FILE, KOTOK_MODULE, MODULE_FILE, auto_map, json_bytes
+from kotok.export.destination import BACKEND_FILE, KOTOK_MODULE, json_bytes
 from kotok.export.folder_options import added_tokens
 from kotok.export.leading_space import inline_mask
 from kotok.export.target import Request, Target
+from kotok.foreign.hugging_face_files import MODULE_FILE, PLAIN_CLASS, PLAIN_MODULE, auto_map
 from kotok.own_tokenizer import parts_of, to_bytes
 from kotok.stages.chat import CHAT_TEMPLATE, default_chat_template
 
 _PURPOSE = "the transformers format"
-_PLAIN_CLASS = "PreTrainedTokenizerFast"
 
 
 def _make_files(request: Request) -> dict[str, bytes]:
@@ -85,7 +85,7 @@ def _files_that_run_kotok(request: Request, config: dict[str, Any]) -> dict[str,
 
 def _plain_files(request: Request, config: dict[str, Any]) -> dict[str, bytes]:
     tokenizer, folder, options, _ = request
-    config = {"tokenizer_class": _PLAIN_CLASS, **config}
+    config = {"tokenizer_class": PLAIN_CLASS, **config}
     if options.chat_template is not None:
         if not options.parse_special_tokens:
             raise KotokError(
@@ -101,8 +101,8 @@ def _plain_files(request: Request, config: dict[str, Any]) -> dict[str, bytes]:
     files = {}
     if _model_has_its_own_class(folder):
         # An auto_map makes AutoTokenizer keep this class. Only trust_remote_code runs the module.
-        config["auto_map"] = auto_map(_PLAIN_CLASS)
-        files[MODULE_FILE] = f"from transformers import {_PLAIN_CLASS}  # noqa: F401\n".encode()
+        config["auto_map"] = auto_map(PLAIN_CLASS)
+        files[MODULE_FILE] = PLAIN_MODULE
     files |= _config_files(request, config)
     files["tokenizer.json"] = json_bytes(document, indent=None)
     texts: Iterable[str] = chain(checking.thorough_texts(tokenizer), request.texts)

@@ -19,10 +19,10 @@ from kotok._util.atomic_write import make_folder, write_atomically
 from kotok._util.overwriting import check_outputs
 from kotok.errors import KotokError, explain_os_errors, warn
 from kotok.foreign.hugging_face import HuggingFaceCodec, HuggingFaceTokenizer, from_model_folder
-from kotok.foreign.hugging_face_files import SETTINGS_FILES
+from kotok.foreign.hugging_face_files import MODULE_FILE, PLAIN_CLASS, PLAIN_MODULE, SETTINGS_FILES
 from kotok.tokenizer import codec_of, inputs_of
 from kotok.training.llm.merges import Merges, pairs_of, with_merges
-from kotok.training.llm.phrases import MODULE_FILES, config_that_keeps_pattern, has_phrase_pattern
+from kotok.training.llm.phrases import config_that_keeps_pattern, has_phrase_pattern
 
 # Latin, digits, white space, and the scripts whose bytes are nearest to Hangul's.
 OTHER_SCRIPTS = (
@@ -156,13 +156,13 @@ def extended_files(base: HuggingFaceCodec, merges: Merges, pre_tokenizer: Any) -
     if any(token["content"] not in listed for token in loaded.get("added_tokens", ())):
         document["added_tokens"] = loaded["added_tokens"]
     # This class uses tokenizer.json as it is, in transformers 4 as well.
-    config: dict[str, Any] = {"tokenizer_class": "PreTrainedTokenizerFast"}
+    config: dict[str, Any] = {"tokenizer_class": PLAIN_CLASS}
     config |= json.loads(files.get("tokenizer_config.json", "{}"))
     if has_phrase_pattern(pre_tokenizer):
         # The base's class will not run any more, so the file needs the stages that it built.
         document = {**loaded, "pre_tokenizer": pre_tokenizer}
         config = config_that_keeps_pattern(config, base)
-        files |= MODULE_FILES
+        files[MODULE_FILE] = PLAIN_MODULE
     if "vocab_size" in config:
         config["vocab_size"] = max(merges.vocab.values()) + 1
     files["tokenizer.json"] = _json_bytes(with_merges(document, merges.vocab, merges.pairs))

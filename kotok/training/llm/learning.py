@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from kotok.errors import KotokError
 from kotok.learners.guided_merges import MergeRules, learn_guided_merges
+from kotok.learners.morph_bpe import SHARE_BEFORE_PHRASES
 from kotok.models.morph_bpe import Merge
 from kotok.text.marks import MARK
 from kotok.training.llm.merges import Merges
@@ -19,8 +20,6 @@ _BARE_WORD = re.compile(_WORD)
 _PHRASE_FRAGMENT = re.compile(f" ?{_WORD}(?:(?<=[가-힣])(?= [가-힣]) {_WORD})*")
 _HANGUL_AND_SPACES = re.compile(f"[{HANGUL}▁]+")
 
-# Tokens that span spaces wait for this share of the new ids.
-_SHARE_BEFORE_PHRASES = 0.85
 _ALLOW_SPLITTING = "allow splitting with split_user_words=True (--split-user-words)"
 
 
@@ -79,7 +78,7 @@ def rank_new_tokens(
         # A part of a character is cut as a whole syllable is.
         return stages.keeps_whole(text.replace("\ufffd", "가"))
 
-    phrases_after = int(_SHARE_BEFORE_PHRASES * add) if phrases else None
+    phrases_after = int(SHARE_BEFORE_PHRASES * add) if phrases else None
     learned = learn_guided_merges(
         fragments, _as_merges_of_bytes(merges), add, MergeRules(allows), phrases_after
     )

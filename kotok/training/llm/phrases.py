@@ -7,6 +7,7 @@ from kotok._util.atomic_write import temporary_folder
 from kotok._util.extras import require
 from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceCodec
+from kotok.foreign.hugging_face_files import PLAIN_CLASS, auto_map
 from kotok.training.llm.spelling import Spelling
 from kotok.training.llm.text_stages import TextStages
 
@@ -14,12 +15,6 @@ from kotok.training.llm.text_stages import TextStages
 _GPT2_PATTERN = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 _AT_SPACE_IN_HANGUL = "(?<=[가-힣])(?= [가-힣])"
 _PHRASE = " 할 수 있다"
-
-_PLAIN_CLASS = "PreTrainedTokenizerFast"
-_MODULE = "tokenization_kotok"
-MODULE_FILES = {
-    f"{_MODULE}.py": f"from transformers import {_PLAIN_CLASS}  # noqa: F401\n".encode()
-}
 
 
 def with_phrases(document: dict[str, Any], spelling: Spelling, name: str) -> dict[str, Any]:
@@ -45,12 +40,11 @@ def config_that_keeps_pattern(config: dict[str, Any], base: HuggingFaceCodec) ->
 
     The class of a model, such as Qwen2Tokenizer, has its own pattern built in.
     """
-    if config["tokenizer_class"] != _PLAIN_CLASS:
+    if config["tokenizer_class"] != PLAIN_CLASS:
         config = {**config, **_settings_from_class(base)}
     # Beside the config.json of some models (qwen2), AutoTokenizer uses that model's class unless
     # there is an auto_map. Only trust_remote_code runs the module.
-    auto_map = {"AutoTokenizer": [None, f"{_MODULE}.{_PLAIN_CLASS}"]}
-    return {**config, "tokenizer_class": _PLAIN_CLASS, "auto_map": auto_map}
+    return {**config, "tokenizer_class": PLAIN_CLASS, "auto_map": auto_map(PLAIN_CLASS)}
 
 
 def _steps(pre_tokenizer: Any) -> list[dict[str, Any]]:

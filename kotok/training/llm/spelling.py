@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kotok.errors import KotokError
-from kotok.foreign.hugging_face import BYTE_OF_LETTER
+from kotok.foreign.hugging_face import BYTE_OF_LETTER, LETTER_OF_BYTE
 from kotok.stages.layout import BYTE_PIECES
 
 # Unicode's blocks: jamo, compatibility jamo, jamo extended-A, syllables and jamo extended-B.
@@ -19,7 +19,6 @@ _SURELY_HANGUL = re.compile(
     rb"[\xeb\xec]|\xea[\xb0-\xbf]|\xed[\x80-\x9f]|\xea\xa5[\xa0-\xbf]|\xe1[\x84-\x87]"
     rb"|\xe3(\x84[\xb0-\xbf]|\x85|\x86[\x80-\x8f])"
 )
-_LETTER_OF_BYTE = {byte: letter for letter, byte in BYTE_OF_LETTER.items()}
 
 
 def hangul_letters() -> list[str]:
@@ -41,7 +40,7 @@ class Spelling:
     def token_of(self, data: bytes) -> str:
         """Unless the base is byte-level, `data` must be whole characters."""
         if self.byte_level:
-            return data.decode("latin-1").translate(_LETTER_OF_BYTE)
+            return data.decode("latin-1").translate(LETTER_OF_BYTE)
         return data.decode().replace(" ", "▁")
 
     def needs_hangul(self, token: str) -> bool:
