@@ -12,13 +12,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from kotok import models, normalizers, pre_tokenizers
-from kotok.core.user_words.entries import TAGS, UserWords, as_saved
 from kotok.errors import KotokError
 from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.stages.base import StageT, describe
 from kotok.stages.layout import SPACE_MARKS, Layout, checked_special_tokens
 from kotok.text.chunks import CHUNK_CHARS
+from kotok.user_words.entries import TAGS, UserWords, as_saved
 
 FORMAT = "kotok"
 VERSION = 1

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from kotok.core import engines
 from kotok.core.file_format import PIECE_COUNTS, Parts
-from kotok.core.user_words.pieces import word_units
+from kotok.core.user_word_pieces import word_units
 from kotok.errors import KotokError
 from kotok.models import ByteBpe, Unigram, editing
 from kotok.models.unigram import log_shares

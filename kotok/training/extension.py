@@ -5,7 +5,7 @@ import os
 from kotok._util.arguments import check_flag, check_whole_number
 from kotok._util.progress import stopwatch
 from kotok.core.standalone import record_piece_counts
-from kotok.core.user_words.pieces import word_units
+from kotok.core.user_word_pieces import word_units
 from kotok.corpus import Reader, Source
 from kotok.errors import KotokError, warn
 from kotok.learners.base import MAX_VOCAB_SIZE
@@ -25,7 +25,7 @@ from kotok.training.llm.tokenizer_argument import (
     warn_if_only_tokenizer_json,
 )
 from kotok.training.trainer import constraints_for, learner_memory_factor
-from kotok.training.user_words_argument import GivenWords, checked_words
+from kotok.user_words.argument import GivenWords, checked_words
 
 
 def extend(

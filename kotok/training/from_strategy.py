@@ -16,7 +16,7 @@ from kotok.training.counting.run import count_corpus
 from kotok.training.inputs import dictionary_input, reusable_words, user_words_input
 from kotok.training.pipeline import Pipeline
 from kotok.training.trainer import Trainer
-from kotok.training.user_words_argument import GivenWords
+from kotok.user_words.argument import GivenWords
 
 
 def train(

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from kotok._util.overwriting import Input, file_behind
-from kotok.core.user_words.entries import MAX_WORDS
-from kotok.training.user_words_argument import GivenWords
+from kotok.user_words.argument import GivenWords
+from kotok.user_words.entries import MAX_WORDS
 
 
 def reusable_words(user_words: GivenWords | None) -> GivenWords | None:

@@ -6,7 +6,7 @@ from typing import cast
 
 from kotok import learners, pre_tokenizers
 from kotok._util.arguments import check_flag
-from kotok.core.user_words.pieces import word_units
+from kotok.core.user_word_pieces import word_units
 from kotok.corpus import Reader, Source
 from kotok.errors import KotokError
 from kotok.normalizers import Normalizer
@@ -17,7 +17,7 @@ from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import checked_resources
 from kotok.training.inputs import reusable_words, user_words_input
 from kotok.training.trainer import Trainer, checked_chain, layout_after, learner_memory_factor
-from kotok.training.user_words_argument import GivenWords
+from kotok.user_words.argument import GivenWords
 
 
 class Pipeline:

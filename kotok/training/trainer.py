@@ -6,8 +6,7 @@ from kotok import learners, models, pre_tokenizers
 from kotok._util.progress import stopwatch
 from kotok.core.file_format import Parts
 from kotok.core.standalone import record_piece_counts
-from kotok.core.user_words.entries import UserWords
-from kotok.core.user_words.pieces import add_word_pieces
+from kotok.core.user_word_pieces import add_word_pieces
 from kotok.errors import KotokError, warn
 from kotok.learners.byte_bpe import SingleBytesLearner
 from kotok.normalizers import Normalizer
@@ -20,7 +19,8 @@ from kotok.strategies import registry
 from kotok.strategies.parsing import Stages
 from kotok.training.counting.learner_input import LearnerInput
 from kotok.training.counting.unit_counter import UnitCounter
-from kotok.training.user_words_argument import GivenWords, checked_words
+from kotok.user_words.argument import GivenWords, checked_words
+from kotok.user_words.entries import UserWords
 
 _BYTE_LEVEL_LEARNERS = (learners.ByteBpeLearner, learners.MorphBpeLearner)
 _MIXES_SCRIPTS = (pre_tokenizers.Regex, pre_tokenizers.Gpt, PhrasePreTokenizer)

@@ -14,10 +14,10 @@ from promises import check_nothing_is_lost, check_offsets_cover_the_text, check_
 
 import kotok
 from kotok import KotokError, KotokWarning
-from kotok.core.user_words import entries
-from kotok.core.user_words.matching import Matcher
+from kotok.analyzers.user_word_matching import Matcher
 from kotok.tokenizer import codec_of
-from kotok.training.user_words_argument import checked_words
+from kotok.user_words import entries
+from kotok.user_words.argument import checked_words
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*never took effect")
 
@@ -283,6 +283,6 @@ def test_too_large_a_file_is_refused_also_when_compressed(tmp_path):
 
 def test_too_long_a_list_is_refused_without_reading_on(monkeypatch):
     monkeypatch.setattr(entries, "MAX_WORDS", 10)
-    monkeypatch.setattr("kotok.training.user_words_argument.MAX_WORDS", 10)
+    monkeypatch.setattr("kotok.user_words.argument.MAX_WORDS", 10)
     with pytest.raises(KotokError, match="index 10: there are over 10 user words"):
         kotok.train(SAMPLE, "mecab+bpe-700", user_words=map(str, range(10**12)))

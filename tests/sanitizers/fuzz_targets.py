@@ -17,7 +17,7 @@ from kotok import KotokError, _native
 from kotok.core import file_format
 from kotok.own_tokenizer import OwnTokenizer, parts_of, to_bytes
 from kotok.strategies.parsing import parse_strategy
-from kotok.training.user_words_argument import checked_words
+from kotok.user_words.argument import checked_words
 
 TEXT = "학교에서도  할 수 있다.\nABC 12 漢字🍜뷁\0"
 STRATEGIES = (

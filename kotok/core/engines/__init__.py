@@ -8,11 +8,11 @@ from kotok.core.engines.base import Encode, ModelEngine, PreTokenizerEngine
 from kotok.core.engines.marking import MarkingEngine
 from kotok.core.engines.user_words import UserWordEngine
 from kotok.core.units import UnitRules
-from kotok.core.user_words.entries import UserWords
 from kotok.models import Model
 from kotok.normalizers import Identity
 from kotok.normalizers.chain import Chain
 from kotok.stages.layout import Layout
+from kotok.user_words.entries import UserWords
 
 if TYPE_CHECKING:
     from kotok._native import Encoder

@@ -8,12 +8,12 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from itertools import accumulate
 
+from kotok.analyzers.user_word_matching import Match, Matcher
 from kotok.core.alignment import source_positions
 from kotok.core.engines.base import Encode, ModelEngine, PreTokenizerEngine
 from kotok.core.units import UnitRules
-from kotok.core.user_words.entries import UserWords
-from kotok.core.user_words.matching import Match, Matcher
 from kotok.normalizers.base import Span
+from kotok.user_words.entries import UserWords
 
 
 class UserWordEngine:

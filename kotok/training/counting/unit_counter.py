@@ -14,7 +14,6 @@ from typing import Any
 from kotok.core import engines
 from kotok.core.engines.base import PreTokenizerEngine
 from kotok.core.units import UnitRules, characters, is_gap
-from kotok.core.user_words.entries import UserWords, as_saved
 from kotok.normalizers.chain import Chain
 from kotok.normalizers.decomposers import NFD
 from kotok.normalizers.unicode_forms import NFC
@@ -26,6 +25,7 @@ from kotok.stages.base import describe
 from kotok.stages.layout import Layout
 from kotok.text.chunks import CHUNK_CHARS, FOLDED_WORD
 from kotok.text.marks import MARK
+from kotok.user_words.entries import UserWords, as_saved
 
 
 class UnitCounter:

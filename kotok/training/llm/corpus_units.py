@@ -3,13 +3,13 @@
 import os
 import re
 
-from kotok.core.user_words.entries import UserWords
 from kotok.corpus import Reader
 from kotok.corpus.documents import open_documents
 from kotok.corpus.formats import holds_counts
 from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers import Gpt, GptPhrases, Mecab, PreTokenizer
 from kotok.training.counting.unit_counter import UnitCounter
+from kotok.user_words.entries import UserWords
 
 # Counts of morphemes have no noun beside its particle, so no merge is learned across them.
 _PRE_TOKENIZERS = {b"gpt": Gpt, b"gpt-phrases": GptPhrases, b"mecab": Mecab}

@@ -27,7 +27,7 @@ from kotok.training.llm.merges import Merges, with_merges
 from kotok.training.llm.phrases import with_phrases
 from kotok.training.llm.spelling import HANGUL_RUN, Spelling, spelling_of
 from kotok.training.llm.text_stages import TextStages
-from kotok.training.user_words_argument import GivenWords, checked_words
+from kotok.user_words.argument import GivenWords, checked_words
 
 # Learning holds the counts, their Hangul fragments, and the tokens of those fragments.
 _MEMORY_FACTOR = 3

@@ -5,10 +5,10 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from kotok.core.user_words import entries
-from kotok.core.user_words.entries import MAX_WORDS, UserWords, WordEntry
 from kotok.errors import KotokError
-from kotok.training.word_lists import read_entries
+from kotok.user_words import entries
+from kotok.user_words.entries import MAX_WORDS, UserWords, WordEntry
+from kotok.user_words.word_lists import read_entries
 
 GivenWords = str | os.PathLike[str] | Iterable[str | tuple[str, str] | os.PathLike[str]]
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from kotok.analyzers.mecab import MecabAnalyzer
 from kotok.analyzers.morpheme import Morpheme
-from kotok.core.user_words.entries import NOUN_TAGS, UserWords
 from kotok.text.jamo import FINAL_RIEUL, final_consonant, is_syllable
+from kotok.user_words.entries import NOUN_TAGS, UserWords
 
 _CONTEXT_CHARS = 12
 _NOT_SYLLABLE = re.compile("[^가-힣]")

@@ -1,10 +1,10 @@
 """Makes each user word one token, by adding it to the model's pieces."""
 
-from kotok.core.user_words.entries import UserWords
 from kotok.errors import KotokError
 from kotok.models import Model, editing
 from kotok.normalizers.chain import Chain
 from kotok.stages.layout import Layout
+from kotok.user_words.entries import UserWords
 
 
 def word_units(words: UserWords, normalizer: Chain, layout: Layout) -> list[str]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from kotok.core.user_words.entries import MAX_WORDS, TAGS, WordEntry, tag_name, too_many_words
 from kotok.corpus.binary_tables import read_sheets
 from kotok.corpus.delimited import read_delimited
 from kotok.corpus.documents import Document, open_documents
@@ -17,6 +16,7 @@ from kotok.corpus.reading import Reading
 from kotok.corpus.shapes import best_shape
 from kotok.corpus.tables import Table
 from kotok.errors import KotokError, warn
+from kotok.user_words.entries import MAX_WORDS, TAGS, WordEntry, tag_name, too_many_words
 
 _WORD_HEADINGS = ("word", "words", "term", "terms", "용어", "단어", "표제어")
 _TAG_HEADINGS = ("tag", "pos", "품사")

@@ -1,1 +1,0 @@
-"""User words: words from the user's list, each of which is one unit with any pre-tokenizer."""

@@ -1,0 +1,1 @@
+"""The lists of user words that analyzers and tokenizers take: reading and checking them."""
