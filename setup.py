@@ -11,7 +11,7 @@ from setuptools import find_packages, setup
 # set KOTOK_STRICT_BUILD=1, so that a failed build or a warning stops the install.
 strict = os.environ.get("KOTOK_STRICT_BUILD") == "1"
 
-compile_args, link_args = [], []
+compile_args, link_args = ["/utf-8"], []  # the sources hold Korean text
 if sys.platform != "win32":
     compile_args = ["-O3", "-pthread", "-Wall", "-Wextra"]
     link_args = ["-pthread"]

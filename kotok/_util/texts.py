@@ -20,7 +20,7 @@ def check_str(text: object, label: str = "the text") -> str:
         if isinstance(text, bytes | bytearray):
             fix = "decode it first"
         elif isinstance(text, list | tuple):
-            fix = "encode_batch takes a list of texts"
+            fix = "give one text at a time, or use a batch method such as encode_batch"
         else:
             fix = "drop missing values and convert the others with str()"
         raise KotokError(
@@ -52,12 +52,13 @@ def refuse_columns(texts: object) -> None:
         )
 
 
-def check_texts(texts: object, method: str) -> None:
+def check_texts(texts: object, method: str, single: str = "encode") -> None:
+    """`single` is the method that does for one text what `method` does for many."""
     if type(texts) is list:
         return
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise KotokError(
-            f"{method} takes a list of texts, not {reprlib.repr(texts)}; use encode for one text"
+            f"{method} takes a list of texts, not {reprlib.repr(texts)}; use {single} for one text"
         )
     refuse_columns(texts)
 

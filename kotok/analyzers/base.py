@@ -2,14 +2,29 @@
 
 import bisect
 from abc import ABC, abstractmethod
-from itertools import groupby
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable
+from itertools import chain, groupby
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
-from kotok._util.texts import check_text
+from kotok._util.arguments import thread_count
+from kotok._util.texts import check_text, check_texts, map_batches
 from kotok.analyzers.konlpy_names import accepts_phrase
-from kotok.analyzers.morpheme import Morpheme
+from kotok.analyzers.morpheme import Morpheme, moved
 from kotok.analyzers.sentences import split_sentences
 from kotok.text.chunks import STAND_IN, WORD, chunks
+
+if TYPE_CHECKING:
+    from kotok._native import Tagger
+
+
+class UserWordAnalysis(Protocol):
+    """What an analyzer needs of its user words. `UserDictionary` provides it."""
+
+    def analyze(self, analyze: Callable[[str], list[Morpheme]], chunk: str) -> list[Morpheme]:
+        """Run `analyze` on a chunk, and make each user word one morpheme."""
+
+    def native_tagger(self, rules: int) -> "Tagger":
+        """Return MeCab-ko with these words, in the native module."""
 
 
 class Analyzer(ABC):
@@ -30,9 +45,11 @@ class Analyzer(ABC):
     grammatical_tags: ClassVar[tuple[str, ...]] = ("J", "E")
     final_ending_tags: ClassVar[tuple[str, ...]] = ("EF",)
 
+    _user_words: UserWordAnalysis | None = None
+
     @abstractmethod
     def analyze_chunk(self, chunk: str) -> list[Morpheme]:
-        """Analyze one chunk, without checking it. For any other text, use `morphemes`.
+        """Analyze one chunk, with no check and no user words. For other text, use `morphemes`.
 
         Args:
             chunk: A part of one line, with composed Hangul, no NUL, and U+0020 as its only white
@@ -63,7 +80,7 @@ class Analyzer(ABC):
             >>> kotok.analyzer().morphs("학교에 갔다")
             ['학교', '에', '갔', '다']
         """
-        return [morpheme.form for morpheme in self.morphemes(text)]
+        return [form for form, _ in self._forms_and_tags(text)]
 
     @accepts_phrase
     def pos(self, text: str, flatten: bool = True, join: bool = False) -> list[Any]:
@@ -87,13 +104,14 @@ class Analyzer(ABC):
             >>> mecab.pos("학교에 갔다", flatten=False, join=True)
             [['학교/NNG', '에/JKB'], ['갔/VV+EP', '다/EC']]
         """
+        if flatten:
+            pairs = self._forms_and_tags(text)
+            return [f"{form}/{tag}" for form, tag in pairs] if join else pairs
         morphemes = self.morphemes(text)
 
         def with_tag(morpheme: Morpheme) -> str | tuple[str, str]:
             return f"{morpheme.form}/{morpheme.tag}" if join else (morpheme.form, morpheme.tag)
 
-        if flatten:
-            return list(map(with_tag, morphemes))
         eojeol_starts = [word.start() for word in WORD.finditer(text)]
         eojeols = groupby(morphemes, lambda morpheme: bisect.bisect(eojeol_starts, morpheme.start))
         return [list(map(with_tag, eojeol)) for _, eojeol in eojeols]
@@ -115,8 +133,8 @@ class Analyzer(ABC):
             >>> kotok.analyzer().nouns("날씨가 추워서 학교에 갔다")
             ['날씨', '학교']
         """
-        morphemes = self.morphemes(text)
-        return [morpheme.form for morpheme in morphemes if morpheme.tag.startswith(self.noun_tags)]
+        noun_tags = self.noun_tags
+        return [form for form, tag in self._forms_and_tags(text) if tag.startswith(noun_tags)]
 
     def lemmas(self, text: str) -> list[str]:
         """Split a text into morphemes in their dictionary forms, such as 춥다 for 추워.
@@ -164,7 +182,7 @@ class Analyzer(ABC):
         return split_sentences(text, after_final_endings)
 
     def morphemes(self, text: str) -> list[Morpheme]:
-        """Find the morphemes of a text, with their tags, spans and dictionary forms.
+        """Find the morphemes of a text, with their tags, spans, dictionary forms and parts.
 
         Args:
             text: The text to analyze.
@@ -182,12 +200,40 @@ class Analyzer(ABC):
         check_text(text)
         morphemes = []
         for chunk, positions in chunks(text):
-            for form, tag, start, end, lemma in self.analyze_chunk(chunk):
-                start, end = positions[start], positions[end]
-                if STAND_IN in form:
-                    form = lemma = text[start:end]
-                morphemes.append(Morpheme(form, tag, start, end, lemma))
+            if self._user_words:
+                found = self._user_words.analyze(self.analyze_chunk, chunk)
+            else:
+                found = self.analyze_chunk(chunk)
+            for morpheme in found:
+                morpheme = moved(morpheme, positions)
+                if STAND_IN in morpheme.form:
+                    form = text[morpheme.start : morpheme.end]
+                    morpheme = morpheme._replace(form=form, lemma=form)
+                morphemes.append(morpheme)
         return morphemes
+
+    def morphemes_batch(
+        self, texts: Iterable[str], threads: int | None = None
+    ) -> list[list[Morpheme]]:
+        """Find the morphemes of many texts. Only `mecab` uses several threads for them.
+
+        Args:
+            texts: A list of texts, or any other iterable of them.
+            threads: How many threads to use. None means all cores.
+
+        Returns:
+            For each text, what `morphemes` gives.
+
+        Raises:
+            KotokError: If an argument is not valid. For a bad text, the message gives its index.
+
+        Example:
+            >>> batch = kotok.analyzer().morphemes_batch(["비가 온다", "눈"])
+            >>> [[morpheme.lemma for morpheme in morphemes] for morphemes in batch]
+            [['비', '가', '오다'], ['눈']]
+        """
+        check_texts(texts, "morphemes_batch", "morphemes")
+        return list(chain.from_iterable(map_batches(self._batch, texts, thread_count(threads))))
 
     def is_grammatical(self, tag: str) -> bool:
         """Check whether a tag marks a particle or an ending.
@@ -204,6 +250,15 @@ class Analyzer(ABC):
             (True, False)
         """
         return tag.startswith(self.grammatical_tags)
+
+    def _forms_and_tags(self, text: str) -> list[tuple[str, str]]:
+        return [(morpheme.form, morpheme.tag) for morpheme in self.morphemes(text)]
+
+    def _batch(self, texts: tuple[str, ...], threads: int) -> list[list[Morpheme]]:
+        """Raise UnicodeError on a lone surrogate, as the native module does."""
+        for text in texts:
+            text.encode()
+        return [self.morphemes(text) for text in texts]
 
     def __repr__(self) -> str:
         return f"<kotok analyzer {self.name}>"

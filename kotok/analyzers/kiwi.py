@@ -6,7 +6,7 @@ from typing import Any
 from kotok._util.extras import require
 from kotok._util.per_process import PerProcess
 from kotok.analyzers.base import Analyzer
-from kotok.analyzers.morpheme import Morpheme
+from kotok.analyzers.morpheme import Morpheme, dictionary_form
 
 # Every option that affects Kiwi's results is listed, so that new defaults cannot change any ids.
 BUILD_OPTIONS: dict[str, Any] = {
@@ -39,9 +39,15 @@ class KiwiAnalyzer(Analyzer):
         with _KIWI.use() as kiwi:
             tokenize = kiwi.tokenize
         return [
-            Morpheme(token.form, token.tag, token.start, token.end, token.lemma)
+            Morpheme(token.form, token.tag, token.start, token.end, _lemma(token))
             for token in tokenize(chunk, **TOKENIZE_OPTIONS)
         ]
+
+
+def _lemma(token: Any) -> str:
+    """Kiwi adds 다 to a verb's stem, but not to a verb suffix such as the 하 of 공부했다."""
+    is_suffix = token.tag.startswith("X")
+    return dictionary_form(token.form, token.tag) if is_suffix else str(token.lemma)
 
 
 def _build() -> Any:

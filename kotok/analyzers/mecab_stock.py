@@ -11,7 +11,7 @@ from kotok._util.per_process import PerProcess
 from kotok.analyzers import mecab_dictionary
 from kotok.analyzers.base import Analyzer
 from kotok.analyzers.konlpy_names import HasTagset
-from kotok.analyzers.mecab import from_features
+from kotok.analyzers.mecab_features import from_features
 from kotok.analyzers.morpheme import Morpheme
 from kotok.errors import KotokError
 

@@ -1,6 +1,6 @@
 """Morphemes, and the slices of the text that hold them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 SEJONG_STEM_TAGS = ("V", "XSV", "XSA")
@@ -30,6 +30,46 @@ class Morpheme(NamedTuple):
     start: int
     end: int
     lemma: str
+
+    # This is not a field, because programs unpack a morpheme into five names.
+    @property
+    def parts(self) -> tuple["Morpheme", ...]:
+        """The morphemes that a compound noun is made of. Any other morpheme has none.
+
+        Example:
+            >>> (compound,) = kotok.analyzer().morphemes("고속도로")
+            >>> [(part.form, part.start, part.end) for part in compound.parts]
+            [('고속', 0, 2), ('도로', 2, 4)]
+        """
+        return ()
+
+
+class Compound(Morpheme):
+    """A morpheme that has parts. `with_parts` makes one."""
+
+    parts: tuple[Morpheme, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"{repr(Morpheme(*self)).removesuffix(')')}, parts={self.parts!r})"
+
+
+def with_parts(morpheme: Morpheme, parts: Sequence[Morpheme]) -> Morpheme:
+    if not parts:
+        return morpheme
+    compound = Compound(*morpheme)
+    compound.parts = tuple(parts)
+    return compound
+
+
+def moved(morpheme: Morpheme, positions: Sequence[int]) -> Morpheme:
+    """Return a morpheme whose start and end, and those of its parts, are looked up in a table."""
+    form, tag, start, end, lemma = morpheme
+    parts = [moved(part, positions) for part in morpheme.parts]
+    return with_parts(Morpheme(form, tag, positions[start], positions[end], lemma), parts)
+
+
+def shifted(morpheme: Morpheme, shift: int) -> Morpheme:
+    return moved(morpheme, range(shift, shift + morpheme.end + 1))
 
 
 class Slice(NamedTuple):

@@ -1,21 +1,28 @@
 """Finds where user words stand alone in a text, and are not just a part of another word.
 
 MeCab-ko decides this for every pre-tokenizer. These rules affect the ids, so they are part of the
-file format, and docs/file-format.md states them.
+file format, and docs/file-format.md states them. cpp/word_matcher.cpp is the twin of this file.
 """
 
 import functools
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
-from operator import add
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from kotok.analyzers.mecab import MecabAnalyzer
+from kotok._util import native_module
+from kotok.analyzers.loose_jamo import PLAIN_RULES
+from kotok.analyzers.mecab import MecabAnalyzer, native_dictionary, with_rules
 from kotok.analyzers.morpheme import Morpheme
 from kotok.text.jamo import FINAL_RIEUL, final_consonant, is_syllable
 from kotok.user_words.entries import NOUN_TAGS, UserWords
 
+if TYPE_CHECKING:
+    from kotok._native import WordMatcher
+
+# Later rules would move the matches of saved tokenizers.
+_MECAB = with_rules(MecabAnalyzer(), PLAIN_RULES)
 _CONTEXT_CHARS = 12
 _NOT_SYLLABLE = re.compile("[^가-힣]")
 _DECIMAL = re.compile("[0-9][.,][0-9]")
@@ -44,41 +51,69 @@ _STAND_INS = {
 }
 
 
-class Match(NamedTuple):
-    """The span of a user word in a text, and the word that the pre-tokenizer sees in its place."""
+# The numbers of `WordMatcher::CharKind` in the native module.
+_CHAR_KINDS = defaultdict(int, Mn=1, Mc=1, Me=1, Lu=2, Ll=2, Nd=2, Lo=3)
 
-    start: int
-    end: int
-    stand_in: str
+Match = tuple[int, int, str]
+"""The start and the end of a user word in a text, and the word that stands in for it."""
+
+
+def new_matcher(words: UserWords) -> "Matcher | WordMatcher":
+    return native_matcher(words) if native_module.is_built() else Matcher(words)
+
+
+def native_matcher(words: UserWords) -> "WordMatcher":
+    from kotok._native import WordMatcher
+
+    stand_ins = list(dict.fromkeys(_STAND_INS.values()))
+    numbers = {tag: stand_ins.index(three) for tag, three in _STAND_INS.items()}
+    stand_in_of = [numbers[tag] for tag in words.values()]
+    return WordMatcher(native_dictionary(), tuple(words), stand_in_of, stand_ins, _char_kinds())
+
+
+@functools.cache
+def _char_kinds() -> bytes:
+    """Unicode has no letters past its first four planes."""
+    categories = map(unicodedata.category, map(chr, range(0x40000)))
+    return bytes(map(_CHAR_KINDS.__getitem__, categories))
+
+
+def insert_stand_ins(text: str, matches: list[Match]) -> tuple[str, list[tuple[int, int]]]:
+    """Return `text` with a stand-in for each match, and the spans of the stand-ins."""
+    parts: list[str] = []
+    spans = []
+    last_end = shift = 0
+    for start, end, stand_in in matches:
+        parts += (text[last_end:start], stand_in)
+        spans.append((start + shift, start + shift + len(stand_in)))
+        shift += len(stand_in) - (end - start)
+        last_end = end
+    return "".join([*parts, text[last_end:]]), spans
 
 
 class Matcher:
-    """Finds the user words in a text. It looks them up by their first two characters."""
+    """Finds the user words in a text."""
 
     def __init__(self, words: UserWords) -> None:
         self._words = words
         self._lengths: dict[str, set[int]] = {}
         for word in words:
-            self._lengths.setdefault(word[:2], set()).add(len(word))
-        self._has_single_characters = any(len(prefix) == 1 for prefix in self._lengths)
+            self._lengths.setdefault(word[0], set()).add(len(word))
 
     def matches(self, text: str) -> list[Match]:
         """Going from left to right, take the longest word that stands alone."""
         matches: list[Match] = []
         last_end = 0
-        for start, end in sorted(self._find_spans(text), key=lambda span: (span[0], -span[1])):
+        for start, end in self._find_spans(text):
             if start >= last_end and (match := self._match_if_alone(text, last_end, start, end)):
                 matches.append(match)
                 last_end = end
         return matches
 
     def _find_spans(self, text: str) -> Iterator[tuple[int, int]]:
-        """Yield each span of `text` that equals a user word."""
-        prefixes = self._lengths.keys() & map(add, text, text[1:])
-        if self._has_single_characters:
-            prefixes |= self._lengths.keys() & text
-        for start, prefix in _find_all(text, prefixes):
-            for length in self._lengths[prefix]:
+        """Yield each span of `text` that equals a user word, the longest first at each start."""
+        for start, char in enumerate(text):
+            for length in sorted(self._lengths.get(char, ()), reverse=True):
                 if start + length <= len(text) and text[start : start + length] in self._words:
                     yield start, start + length
 
@@ -96,21 +131,7 @@ class Matcher:
         right = _NOT_SYLLABLE.split(after)[0] if is_syllable(word[-1]) else ""
         if (left or right) and not _stands_alone(left, word, right, stand_in):
             return None
-        return Match(start, end, stand_in)
-
-
-def _find_all(text: str, prefixes: set[str]) -> Iterator[tuple[int, str]]:
-    """Yield each position of each prefix. A prefix has one or two characters."""
-    if len(prefixes) < 100:
-        for prefix in prefixes:
-            start = -1
-            while (start := text.find(prefix, start + 1)) >= 0:
-                yield start, prefix
-    else:  # a search for each prefix would take quadratic time
-        for start in range(len(text)):
-            for prefix in (text[start], text[start : start + 2]):
-                if prefix in prefixes:
-                    yield start, prefix
+        return start, end, stand_in
 
 
 def _joins(left: str, right: str) -> bool:
@@ -175,5 +196,5 @@ def _tags_after(stand_in: str, right: str) -> list[str]:
 
 def _analyze(eojeol: str) -> list[Morpheme]:
     # Add a word, because at the end of a text MeCab would read a last 의 as part of a noun.
-    morphemes = MecabAnalyzer().morphemes(f"{eojeol} 것")
+    morphemes = _MECAB.morphemes(f"{eojeol} 것")
     return [morpheme for morpheme in morphemes if morpheme.start < len(eojeol)]

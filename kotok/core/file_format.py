@@ -12,6 +12,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from kotok import models, normalizers, pre_tokenizers
+from kotok.analyzers.loose_jamo import PLAIN_RULES
 from kotok.errors import KotokError
 from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers.characters import Standalone
@@ -21,7 +22,7 @@ from kotok.text.chunks import CHUNK_CHARS
 from kotok.user_words.entries import TAGS, UserWords, as_saved
 
 FORMAT = "kotok"
-VERSION = 1
+VERSION = 2
 START_BYTES = 64
 """How much of a file `starts_like_ours` needs."""
 PIECE_COUNTS = "piece_counts"
@@ -54,7 +55,7 @@ def dump(parts: Parts, samples: Samples) -> bytes:
     chain = [describe(stage) for stage in parts.normalizer.stages]
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": _lowest_version(parts),
         "normalizer": chain if len(chain) > 1 else chain[0],
         "pre_tokenizer": describe(parts.pre_tokenizer),
         "chunk_chars": CHUNK_CHARS,
@@ -71,6 +72,14 @@ def dump(parts: Parts, samples: Samples) -> bytes:
     if layout.byte_fallback:
         del document["unknown_token"]
     return (json.dumps(document, ensure_ascii=False, indent=1) + "\n").encode()
+
+
+def _lowest_version(parts: Parts) -> int:
+    """Return the first version that can hold `parts`, so that older kotok reads all that it can."""
+    stage = parts.pre_tokenizer
+    if isinstance(stage, pre_tokenizers.Mecab) and stage.rules != PLAIN_RULES:
+        return 2
+    return 1
 
 
 def parse(data: bytes) -> tuple[Parts, Samples]:

@@ -11,8 +11,6 @@ namespace {
 
 // For fewer characters than this, starting a thread costs more than it saves.
 constexpr size_t kMinCharsPerThread = 4096;
-// After a text longer than this, a thread frees its buffers instead of keeping them for reuse.
-constexpr size_t kMaxKeptChars = 1 << 20;
 
 struct Scratch {
   std::vector<char32_t> text;
@@ -28,18 +26,6 @@ Scratch& thread_scratch() {
 
 void release_if_large(Scratch& scratch) {
   if (scratch.text.size() > kMaxKeptChars) scratch = Scratch();
-}
-
-void copy_text(RawText text, char32_t* out) {
-  const bool has_surrogate = text.with_chars([&](const auto* chars) {
-    unsigned found = 0;
-    for (size_t i = 0; i < text.size; ++i) {
-      out[i] = chars[i];
-      found |= is_surrogate(chars[i]);
-    }
-    return found != 0;
-  });
-  if (has_surrogate) throw LoneSurrogate();
 }
 
 template <typename Visit>
@@ -59,22 +45,6 @@ void for_each_chunk(const PreTokenizer& pre_tokenizer, RawText text, bool starts
 
 size_t useful_workers(size_t chars, size_t threads) {
   return std::max<size_t>(1, std::min(threads, chars / kMinCharsPerThread));
-}
-
-std::vector<TaggedMorpheme> tag(const Dictionary& dictionary, RawText chunk) {
-  PreTokenizer::Scratch& scratch = thread_scratch().pre_tokenizer;
-  if (chunk.size == 0 || chunk.size > Lattice::kMaxChars) {
-    throw std::invalid_argument("a chunk is empty or too long");
-  }
-  scratch.chunk.resize(chunk.size);
-  copy_text(chunk, scratch.chunk.data());
-  if (scratch.chunk.back() == U' ') throw std::invalid_argument("a chunk ends in a space");
-  std::vector<TaggedMorpheme> tagged;
-  for (const Morpheme& morpheme : scratch.lattice.analyze(dictionary, scratch.chunk)) {
-    const Bytes features = scratch.lattice.features(dictionary, scratch.chunk, morpheme);
-    tagged.push_back({morpheme.start, morpheme.end, features});
-  }
-  return tagged;
 }
 
 std::vector<TokenId> encode_units(const Model& model, const std::vector<RawText>& units,

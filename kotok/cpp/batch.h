@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -18,24 +17,11 @@ inline size_t total_chars(const std::vector<RawText>& texts) {
   return chars;
 }
 
-struct LoneSurrogate : std::runtime_error {
-  LoneSurrogate() : std::runtime_error("a text has a lone surrogate") {}
-};
-
-struct TaggedMorpheme {
-  size_t start;
-  size_t end;
-  Bytes features;
-};
-
 // BPE's dropout or Unigram's alpha, and the seed.
 struct Sampling {
   double setting;
   uint64_t seed;
 };
-
-// `chunk` must meet the conditions of Lattice::analyze.
-std::vector<TaggedMorpheme> tag(const Dictionary& dictionary, RawText chunk);
 
 std::vector<std::u32string> split(const PreTokenizer& pre_tokenizer, RawText text);
 

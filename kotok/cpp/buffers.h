@@ -6,6 +6,9 @@
 
 namespace kotok {
 
+// After a text longer than this, a thread frees its buffers instead of keeping them for reuse.
+constexpr size_t kMaxKeptChars = 1 << 20;
+
 // Returns room for `size` items. Unlike resize, it does not clear what an earlier chunk left.
 template <typename T>
 T* room_for(std::vector<T>& items, size_t size) {

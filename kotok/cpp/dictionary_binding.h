@@ -37,12 +37,19 @@ class MappedDictionary {
   Dictionary dictionary_;
 };
 
-inline auto bind_dictionary(py::module_& module) {
+// Returns null for None.
+inline std::shared_ptr<const Dictionary> shared_dictionary(
+    const std::shared_ptr<MappedDictionary>& mapped) {
+  if (!mapped) return nullptr;
+  return {mapped, &mapped->get()};
+}
+
+inline void bind_dictionary(py::module_& module) {
   py::register_exception<DamagedDictionary>(module, "DamagedDictionary");
   module.def("checksum", [](const py::buffer& file, uint64_t seed) {
     return checksum(bytes_of(file.request()), seed);
   });
-  return py::class_<MappedDictionary, std::shared_ptr<MappedDictionary>>(module, "Dictionary")
+  py::class_<MappedDictionary, std::shared_ptr<MappedDictionary>>(module, "Dictionary")
       .def(py::init<const py::buffer&, const py::buffer&, const py::buffer&, const py::buffer&,
                     const std::map<uint16_t, int16_t>&>())
       .def("uses_avx2", &MappedDictionary::uses_avx2)

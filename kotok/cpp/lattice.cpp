@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint16_t kSentenceEdgeId = 0;
 constexpr int32_t kUnreachable = INT32_MAX;
-constexpr uint32_t kFirstUnknownRank = 256;
+constexpr uint32_t kFirstUnknownRank = Morpheme::kFirstUnknownRank;
 // A connection cost can be added to a cost of up to this size without overflowing 16 bits.
 constexpr int32_t kReach = INT16_MAX - Connections::kMaxCost;
 static_assert(kReach > 2 * Connections::kMaxCost, "a node this far behind must not be able to win");
@@ -200,8 +200,8 @@ const std::vector<Morpheme>& Lattice::analyze(const Dictionary& dictionary, Text
   return path_;
 }
 
-Bytes Lattice::features(const Dictionary& dictionary, Text chunk, Morpheme morpheme) {
-  if (morpheme.rank >= kFirstUnknownRank) {
+Bytes features_of(const Dictionary& dictionary, Text chunk, Morpheme morpheme) {
+  if (morpheme.is_unknown()) {
     const auto& word = dictionary.unknown_word(dictionary.char_info(chunk[morpheme.start]));
     return dictionary.unknown_words().features(word.entries[morpheme.rank - kFirstUnknownRank]);
   }

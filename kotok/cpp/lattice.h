@@ -20,7 +20,13 @@ struct Morpheme {
   uint16_t end;
   uint16_t pos_id;  // of its dictionary entry
   uint16_t rank;    // the index of that entry among the entries of the word
+
+  static constexpr uint16_t kFirstUnknownRank = 256;
+  bool is_unknown() const { return rank >= kFirstUnknownRank; }
 };
+
+// Returns the dictionary's fields for a morpheme that a lattice found in `chunk`.
+Bytes features_of(const Dictionary& dictionary, Text chunk, Morpheme morpheme);
 
 // Scratch space for one thread. It can be reused for any number of chunks and dictionaries.
 class Lattice {
@@ -31,10 +37,6 @@ class Lattice {
   // The only white space in `chunk` must be U+0020, and not at either end. The result is valid
   // until the next call.
   const std::vector<Morpheme>& analyze(const Dictionary& dictionary, Text chunk);
-
-  // Returns the dictionary's fields for a morpheme that the last `analyze` found. `dictionary` and
-  // `chunk` must be the same as in that call.
-  Bytes features(const Dictionary& dictionary, Text chunk, Morpheme morpheme);
 
  private:
   // One candidate of a word that WordFinder listed, at one place.

@@ -10,6 +10,7 @@
 #include "encoder_binding.h"
 #include "pair_scores.h"
 #include "pruning.h"
+#include "tagger_binding.h"
 #include "text_binding.h"
 #include "token_texts_binding.h"
 
@@ -19,28 +20,15 @@ namespace kotok {
 
 namespace {
 
-Pieces to_pieces(const py::tuple& strings) {
-  Pieces pieces;
-  pieces.reserve(strings.size());
-  for (const py::handle string : strings) pieces.push_back(from_str(string));
-  return pieces;
-}
-
-py::list tag_chunk(const MappedDictionary& mapped, const py::str& chunk) {
-  py::list result;
-  for (const auto& [start, end, features] : tag(mapped.get(), raw_text(chunk))) {
-    result.append(py::make_tuple(start, end, py::str(features.data(), features.size())));
-  }
-  return result;
-}
-
 PreTokenizer make_pre_tokenizer(PreTokenizer::Kind kind,
                                 const std::shared_ptr<MappedDictionary>& mapped,
                                 const py::dict& spellings, size_t chunk_chars, bool folds_spaces,
-                                bool spans_spaces, const std::shared_ptr<SplitPattern>& pattern) {
-  PreTokenizer::Rules rules{
-      kind, nullptr, nullptr, chunk_chars, folds_spaces, spans_spaces, pattern};
-  if (mapped) rules.dictionary = std::shared_ptr<const Dictionary>(mapped, &mapped->get());
+                                bool spans_spaces, const std::shared_ptr<SplitPattern>& pattern,
+                                MecabRules mecab_rules,
+                                const std::shared_ptr<WordMatcher>& user_words) {
+  PreTokenizer::Rules rules{kind,         shared_dictionary(mapped), nullptr, chunk_chars,
+                            folds_spaces, spans_spaces,              pattern, mecab_rules,
+                            user_words};
   std::map<char32_t, std::u32string> table;
   for (const auto& [code, spelling] : spellings) table[code.cast<uint32_t>()] = from_str(spelling);
   if (!table.empty()) rules.spellings = std::make_shared<Spellings>(table);
@@ -97,7 +85,8 @@ PYBIND11_MODULE(_native, module) {
 
   py::register_exception<LoneSurrogate>(module, "LoneSurrogate", PyExc_UnicodeError);
 
-  bind_dictionary(module).def("tag", &tag_chunk);
+  bind_dictionary(module);
+  bind_tagger(module);
 
   py::enum_<PreTokenizer::Kind>(module, "Units")
       .value("MORPHEMES", PreTokenizer::Kind::kMorphemes)
@@ -113,7 +102,9 @@ PYBIND11_MODULE(_native, module) {
       .def(py::init<bool, Ranges, Ranges, Ranges, Ranges>());
 
   py::class_<PreTokenizer>(module, "PreTokenizerEngine")
-      .def(py::init(&make_pre_tokenizer))
+      .def(py::init(&make_pre_tokenizer), py::arg(), py::arg(), py::arg(), py::arg(), py::arg(),
+           py::arg(), py::arg(), py::arg("rules") = MecabRules::kPlain,
+           py::arg("user_words") = py::none())
       .def("split", &split_text)
       .def("count", &count_texts);
 

@@ -5,81 +5,40 @@
 #include <utility>
 
 #include "buffers.h"
-#include "hints.h"
+#include "hangul.h"
 #include "phrases.h"
 
 namespace kotok {
 
 namespace {
 
-constexpr char32_t kFirstSyllable = 0xAC00;
-constexpr char32_t kVowelCount = 21;
-constexpr char32_t kTailCount = 28;  // 27 final consonants, and "no final consonant"
-
-// Returns the syllable that `first` and `second` compose to, or 0.
-char32_t join_hangul(char32_t first, char32_t second) {
-  if (first >= 0x1100 && first <= 0x1112 && second >= 0x1161 && second <= 0x1175) {
-    return kFirstSyllable + ((first - 0x1100) * kVowelCount + (second - 0x1161)) * kTailCount;
-  }
-  const bool is_open =
-      first >= kFirstSyllable && first <= 0xD7A3 && (first - kFirstSyllable) % kTailCount == 0;
-  return is_open && second >= 0x11A8 && second <= 0x11C2 ? first + (second - 0x11A7) : 0;
-}
-
-// Composes Hangul in place. `positions` gets the original position of each resulting character.
-void join_syllables(std::u32string& chunk, std::vector<uint16_t>& positions) {
-  positions.clear();
-  for (size_t i = 0; i < chunk.size(); ++i) {
-    const size_t size = positions.size();
-    if (const char32_t joined = size > 0 ? join_hangul(chunk[size - 1], chunk[i]) : 0) {
-      chunk[size - 1] = joined;
-    } else {
-      chunk[size] = chunk[i];
-      positions.push_back(static_cast<uint16_t>(i));
-    }
-  }
-  chunk.resize(positions.size());
-}
-
-template <typename Char>
-size_t gap_end(const Char* text, size_t size, size_t position) {
-  while (position < size && is_white_space(text[position])) ++position;
-  return position;
-}
-
-// A chunk takes as many whole words of one line as fit. A longer word is cut at the limit.
-template <typename Char>
-size_t chunk_end(const Char* text, size_t size, size_t start, size_t chunk_chars) {
-  const size_t limit = std::min(size, start + chunk_chars);
-  size_t line_end = start;
-  for (constexpr size_t kBlock = 16; line_end + kBlock <= limit; line_end += kBlock) {
-    Char breaks = 0;  // a loop with no early exit compiles to vector instructions
-    KOTOK_KEEP_AS_LOOP
-    for (size_t i = 0; i < kBlock; ++i) {
-      breaks |= static_cast<Char>(text[line_end + i] <= Char{'\r'});
-    }
-    if (breaks && std::any_of(text + line_end, text + line_end + kBlock, is_line_break)) break;
-  }
-  while (line_end < limit && !is_line_break(text[line_end])) ++line_end;
-  for (size_t end = line_end; end > start; --end) {
-    if (!is_white_space(text[end - 1]) && (end == size || is_white_space(text[end]))) return end;
-  }
-  return limit;
+// Returns the first end of a line from `start` on. No user word or chunk goes past it.
+size_t line_end(RawText text, size_t start) {
+  return text.with_chars([&](const auto* chars) {
+    size_t end = std::max<size_t>(start, 1);
+    while (end < text.size && (!is_line_break(chars[end]) || is_white_space(chars[end - 1]))) ++end;
+    return end;
+  });
 }
 
 }  // namespace
 
 PreTokenizer::PreTokenizer(Rules rules) : rules_(std::move(rules)) {
-  if (rules_.chunk_chars == 0 || rules_.chunk_chars > Lattice::kMaxChars) {
+  if (rules_.chunk_chars == 0 || rules_.chunk_chars > Analyzer::kMaxChars) {
     throw std::invalid_argument("chunk_chars is out of range");
   }
   if ((rules_.kind == Kind::kMatches) != (rules_.pattern != nullptr)) {
     throw std::invalid_argument("the kind of units does not fit the pattern");
   }
+  if (rules_.user_words && rules_.pattern && rules_.dictionary) {
+    throw std::invalid_argument("units cannot have both marks and user words");
+  }
 }
 
 size_t PreTokenizer::part_end(RawText text, size_t size) const {
   if (size >= text.size) return text.size;
+  // Stand-ins move the ends of chunks. A pattern's match may even hold a line break.
+  if (rules_.user_words) return rules_.pattern ? text.size : line_end(text, size);
   if (rules_.pattern) return rules_.pattern->part_end(text, size);
   return text.with_chars([&](const auto* chars) {
     size_t end = 0;
@@ -155,47 +114,68 @@ Units PreTokenizer::next_matches(Text text, size_t& position, Scratch& scratch) 
   return {marked.data(), bounds, count};
 }
 
+// Twin of kotok/core/engines/user_words.py.
+Units PreTokenizer::split_around_user_words(Text text, Scratch& scratch) const {
+  const Text masked = scratch.matcher.masked;
+  std::vector<size_t>& masked_bounds = scratch.masked_bounds;
+  masked_bounds.clear();
+  for (size_t position = 0; position < masked.size();) {
+    for (const Text unit : split_next_chunk(masked, position, scratch)) {
+      masked_bounds.push_back(static_cast<size_t>(unit.data() - masked.data()));
+    }
+  }
+  masked_bounds.push_back(masked.size());
+
+  std::vector<size_t>& bounds = scratch.bounds;
+  bounds.assign(1, 0);
+  const size_t* next = masked_bounds.data();
+  // Adds the units of `masked` from `from` to `to`. That text starts at the last bound.
+  const auto add_between = [&](size_t from, size_t to) {
+    if (from == to) return;
+    const size_t origin = bounds.back();
+    while (*next <= from) ++next;
+    for (; *next < to; ++next) bounds.push_back(origin + *next - from);
+    bounds.push_back(origin + to - from);
+  };
+  const bool takes_space = rules_.folds_spaces || rules_.pattern;
+  size_t from = 0;
+  for (const WordMatcher::Match& match : scratch.matcher.matches) {
+    const size_t start = match.masked_start;
+    const bool has_space = takes_space && start > from && masked[start - 1] == U' ';
+    add_between(from, start - has_space);
+    scratch.user_word_units.push_back(bounds.size() - 1);
+    bounds.push_back(match.end);
+    from = match.masked_end;
+  }
+  add_between(from, masked.size());
+  return {text.data(), bounds};
+}
+
 // Twin of kotok/core/engines/marking.py.
 void PreTokenizer::find_marks(Text text, Scratch& scratch) const {
   scratch.mark_before.assign(text.size(), false);
-  const auto is_syllable = [](char32_t c) { return c >= kFirstSyllable && c <= 0xD7A3; };
-  for (size_t end = 0; end < text.size();) {
-    const size_t start = gap_end(text.data(), text.size(), end);
-    end = chunk_end(text.data(), text.size(), start, rules_.chunk_chars);
-    const Text chunk = text.substr(start, end - start);
-    if (std::none_of(chunk.begin(), chunk.end(), is_syllable)) continue;
+  for_each_chunk_of(text, rules_.chunk_chars, [&](size_t start, Text chunk) {
+    if (std::none_of(chunk.begin(), chunk.end(), is_syllable)) return;
     find_cuts(chunk, scratch);
     std::copy_n(scratch.cut_before.data(), chunk.size(), scratch.mark_before.data() + start);
-  }
+  });
 }
 
 void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
   scratch.cut_before.assign(chunk.size() + 1, false);
   if (!rules_.dictionary && rules_.kind != Kind::kSentences) return;
-  scratch.chunk.resize(chunk.size());
-  char32_t* seen = scratch.chunk.data();
-  // The first loop compiles to vector instructions. The second loop, which replaces white space,
-  // NUL and U+FFFF for the analyzer, is seldom needed.
-  unsigned has_jamo = 0, may_hide = 0;
-  for (size_t i = 0; i < chunk.size(); ++i) {
-    const char32_t c = seen[i] = chunk[i];
-    has_jamo |= c >> 8 == 0x11;
-    may_hide |= (c < U' ') | (c - 0x85 <= 0x3000 - 0x85) | (c == 0xFFFF);
-  }
-  for (size_t i = 0; may_hide && i < chunk.size(); ++i) {
-    seen[i] = is_white_space(seen[i]) ? U' ' : seen[i] == 0 || seen[i] == 0xFFFF ? U'\1' : seen[i];
-  }
-  if (has_jamo) join_syllables(scratch.chunk, scratch.positions);
+  scratch.seen.read(chunk);
+  const Text seen = scratch.seen.text();
   const auto cut = [&](size_t position) {
-    scratch.cut_before[has_jamo ? scratch.positions[position] : position] = true;
+    scratch.cut_before[scratch.seen.source(position)] = true;
   };
   if (rules_.kind == Kind::kNounPhrases || rules_.kind == Kind::kSentences) {
-    for_each_sentence_start(scratch.chunk, cut);
+    for_each_sentence_start(seen, cut);
   }
   if (!rules_.dictionary) return;
 
-  const Dictionary& dictionary = *rules_.dictionary;
-  const std::vector<Morpheme>& path = scratch.lattice.analyze(dictionary, scratch.chunk);
+  Analyzer& analyzer = scratch.analyzer;
+  const auto& path = analyzer.analyze(*rules_.dictionary, seen, rules_.mecab_rules);
   if (rules_.kind == Kind::kMorphemes) {
     for (const Morpheme& morpheme : path) cut(morpheme.start);
     return;
@@ -209,9 +189,8 @@ void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
     count += is_particle(path[i]) & is_attached;
   }
   for (size_t i = 0; i < count; ++i) {
-    const Morpheme host = path[particles[i] - 1];
-    const auto features = [&] { return scratch.lattice.features(dictionary, scratch.chunk, host); };
-    if (!joins_its_particle(host, features)) cut(host.end);
+    const size_t host = particles[i] - 1;
+    if (!joins_its_particle(path[host], [&] { return analyzer.tag(host); })) cut(path[host].end);
   }
 }
 
@@ -222,9 +201,15 @@ Units PreTokenizer::finish_units(const Units& found, Scratch& scratch) const {
 
   std::vector<size_t>& bounds = scratch.character_bounds;
   bounds.assign(1, 0);
-  for (const Text unit : units) {
+  const std::vector<size_t>& user_words = scratch.user_word_units;
+  auto next_word = user_words.begin();
+  for (size_t index = 0; index < units.size(); ++index) {
+    const Text unit = units[index];
+    const bool is_user_word = next_word != user_words.end() && *next_word == index;
+    next_word += is_user_word;
+    const bool stays_whole = is_user_word || is_white_space(unit.back());
     const size_t start = bounds.back();
-    const size_t first = is_white_space(unit.back()) ? unit.size() : unit[0] == U' ' ? 2 : 1;
+    const size_t first = stays_whole ? unit.size() : unit[0] == U' ' ? 2 : 1;
     for (size_t i = first; i <= unit.size(); ++i) bounds.push_back(start + i);
   }
   return {units.text().data(), bounds};

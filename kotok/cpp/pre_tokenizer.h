@@ -1,25 +1,25 @@
 // Cuts text into units: at white space, at the ends of chunks, and where the analyzer says, or else
-// by a split pattern alone. Twin of kotok/text/chunks.py and kotok/core/units.py.
+// by a split pattern alone. Twin of kotok/core/units.py.
 #pragma once
 
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "dictionary.h"
-#include "lattice.h"
+#include "analyzer.h"
+#include "chunks.h"
 #include "spellings.h"
 #include "split_pattern.h"
 #include "units.h"
+#include "word_matcher.h"
 
 namespace kotok {
 
 class PreTokenizer {
  public:
   struct Scratch {
-    Lattice lattice;
-    std::u32string chunk;
-    std::vector<uint16_t> positions;
+    SeenChunk seen;
+    Analyzer analyzer;
     std::vector<uint32_t> particles;
     std::vector<uint8_t> cut_before;
     std::vector<size_t> bounds;
@@ -27,6 +27,9 @@ class PreTokenizer {
     std::vector<size_t> character_bounds;
     std::vector<uint8_t> mark_before;
     std::u32string marked;
+    WordMatcher::Scratch matcher;
+    std::vector<size_t> masked_bounds;
+    std::vector<size_t> user_word_units;  // their indexes, in order
   };
 
   // What the units are.
@@ -43,6 +46,8 @@ class PreTokenizer {
     bool spans_spaces;  // whether a single space is a cut only if the word after it starts at a cut
     // Only for kMatches. If there is a dictionary too, the units get marks, for counting.
     std::shared_ptr<const SplitPattern> pattern;
+    MecabRules mecab_rules;
+    std::shared_ptr<const WordMatcher> user_words;  // optional, and not together with marks
   };
 
   explicit PreTokenizer(Rules rules);
@@ -50,10 +55,17 @@ class PreTokenizer {
   bool folds_spaces() const { return rules_.folds_spaces; }
   bool keeps_text_whole() const { return rules_.kind == Kind::kWholeText; }
 
-  // Calls `visit` with the units of each chunk. If spaces are folded, the caller has already put a
-  // space before the first word of `text`.
+  // Calls `visit` with the units of each chunk, or of the whole text if it has a user word. If
+  // spaces are folded, the caller has already put a space before the first word of `text`.
   template <typename Visit>
   void for_each_chunk(Text text, Scratch& scratch, Visit&& visit) const {
+    scratch.user_word_units.clear();
+    if (rules_.user_words) {
+      rules_.user_words->find(text, scratch.matcher);
+      if (!scratch.matcher.matches.empty()) {
+        return visit(finish_units(split_around_user_words(text, scratch), scratch));
+      }
+    }
     if (rules_.pattern && rules_.dictionary) find_marks(text, scratch);
     for (size_t position = 0; position < text.size();) {
       visit(finish_units(split_next_chunk(text, position, scratch), scratch));
@@ -69,6 +81,7 @@ class PreTokenizer {
   // `position` past them.
   Units split_next_chunk(Text text, size_t& position, Scratch& scratch) const;
   Units next_matches(Text text, size_t& position, Scratch& scratch) const;
+  Units split_around_user_words(Text text, Scratch& scratch) const;
   void find_cuts(Text chunk, Scratch& scratch) const;
   void find_marks(Text text, Scratch& scratch) const;
   Units finish_units(const Units& found, Scratch& scratch) const;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <stdexcept>
 #include <string_view>
 
 #include "hints.h"
@@ -53,6 +54,22 @@ constexpr char32_t kMark = 0xFDD0;
 inline bool is_line_break(char32_t c) { return c == U'\n' || c == U'\r'; }
 
 inline bool is_surrogate(char32_t c) { return (c & ~char32_t{0x7FF}) == 0xD800; }
+
+struct LoneSurrogate : std::runtime_error {
+  LoneSurrogate() : std::runtime_error("a text has a lone surrogate") {}
+};
+
+inline void copy_text(RawText text, char32_t* out) {
+  const bool has_surrogate = text.with_chars([&](const auto* chars) {
+    unsigned found = 0;
+    for (size_t i = 0; i < text.size; ++i) {
+      out[i] = chars[i];
+      found |= is_surrogate(chars[i]);
+    }
+    return found != 0;
+  });
+  if (has_surrogate) throw LoneSurrogate();
+}
 
 // Calls `visit` with each UTF-8 byte of `c`.
 template <typename Visit>

@@ -42,6 +42,13 @@ inline std::u32string from_str(py::handle string) {
   return raw.with_chars([&](const auto* chars) { return std::u32string(chars, chars + raw.size); });
 }
 
+inline Pieces to_pieces(const py::tuple& strings) {
+  Pieces pieces;
+  pieces.reserve(strings.size());
+  for (const py::handle string : strings) pieces.push_back(from_str(string));
+  return pieces;
+}
+
 // Wraps a call of Python's C API that may take the GIL. When Python exits, it ends a daemon thread
 // in such a call by unwinding the thread's stack. Unwinding any further would abort the process, as
 // happens with pybind11's own GIL guard. So the thread sleeps here until the process ends.

@@ -113,13 +113,16 @@ class LibraryPreTokenizer(PreTokenizer):
     def _restore(self, settings: Mapping[str, Any]) -> None:
         """Check saved settings against this installation, and keep the saved release."""
         if self.rules and settings.get("rules", self.rules) != self.rules:
-            raise KotokError(
-                f"it was trained with version {settings['rules']!r} of kotok's rules for "
-                f"{self.name}, and this kotok has version {self.rules}, so the ids would differ; "
-                "load it with the kotok that saved it"
-            )
+            raise other_rules_error(self.name, settings["rules"], self.rules)
         release = settings.get("library")
         if not isinstance(release, str) or {**self.settings(), "library": release} != settings:
             raise TypeError(f"these are not the settings of {self.name}")
         warn_of_other_release(release, self._release)
         self._release = release
+
+
+def other_rules_error(name: str, saved: object, known: int) -> KotokError:
+    return KotokError(
+        f"it was trained with version {saved!r} of kotok's rules for {name}, and this kotok has "
+        f"version {known}, so the ids would differ; load it with the kotok that saved it"
+    )

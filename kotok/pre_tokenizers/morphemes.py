@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from kotok._util.arguments import check_whole_number
 from kotok.analyzers import Analyzer, kiwi, konlpy, mecab_dictionary
-from kotok.analyzers.mecab import MecabAnalyzer
+from kotok.analyzers.loose_jamo import LATEST_RULES, PLAIN_RULES
+from kotok.analyzers.mecab import MecabAnalyzer, with_rules
 from kotok.analyzers.mecab_stock import MecabStockAnalyzer
 from kotok.analyzers.morpheme import slices
 from kotok.errors import KotokError
-from kotok.pre_tokenizers.base import LibraryPreTokenizer, PreTokenizer
+from kotok.pre_tokenizers.base import LibraryPreTokenizer, PreTokenizer, other_rules_error
 
 DICTIONARY_VARIABLE = "KOTOK_MECAB_DICTIONARY"
 
@@ -51,6 +53,16 @@ class Mecab(MorphemePreTokenizer):
 
     It needs no other library, and runs in the native module.
 
+    Args:
+        rules: The version of kotok's rules for what MeCab-ko reads. In version 1, which the shipped
+            tokenizers have, ㆍ and loose jamo such as ㅠㅠ may swallow the words beside them.
+
+    Attributes:
+        rules: That version.
+
+    Raises:
+        KotokError: There is no such version.
+
     Example:
         >>> kotok.load("mecab+bpe-32k").tokenize("학교에서도 만났다")
         ['▁학교', '에서', '도', '▁만났', '다']
@@ -58,18 +70,32 @@ class Mecab(MorphemePreTokenizer):
 
     name = "mecab"
     analyzer = MecabAnalyzer()
+    rules = LATEST_RULES
+
+    def __init__(self, *, rules: int = LATEST_RULES) -> None:
+        self._follow(check_whole_number("rules", rules, PLAIN_RULES, LATEST_RULES))
+
+    def _follow(self, rules: int) -> None:
+        # A user's subclass may have another analyzer.
+        if rules != self.rules and isinstance(self.analyzer, MecabAnalyzer):
+            self.analyzer = with_rules(self.analyzer, rules)
+        self.rules = rules
 
     def settings(self) -> dict[str, Any]:
         """Return what a tokenizer file records of this pre-tokenizer.
 
         Returns:
-            The name and the fingerprint of the dictionary.
+            The name and the fingerprint of the dictionary, and `rules` unless they are version 1.
 
         Example:
             >>> kotok.pre_tokenizers.Mecab().settings()["fingerprint"]
             'crc32:...'
         """
-        return {"dictionary": mecab_dictionary.NAME, "fingerprint": mecab_dictionary.FINGERPRINT}
+        settings: dict[str, Any] = {
+            "dictionary": mecab_dictionary.NAME,
+            "fingerprint": mecab_dictionary.FINGERPRINT,
+        }
+        return settings if self.rules == PLAIN_RULES else {**settings, "rules": self.rules}
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Mecab":
@@ -82,7 +108,7 @@ class Mecab(MorphemePreTokenizer):
             A pre-tokenizer with those settings.
 
         Raises:
-            KotokError: This kotok uses another dictionary, so the ids would differ.
+            KotokError: This kotok lacks that dictionary or those rules, so the ids would differ.
             TypeError: The settings are not those of this class.
 
         Example:
@@ -90,7 +116,11 @@ class Mecab(MorphemePreTokenizer):
             >>> mecab.from_settings(mecab.settings())
             Mecab()
         """
+        rules = settings.get("rules", PLAIN_RULES)
+        if rules not in (PLAIN_RULES, LATEST_RULES):
+            raise other_rules_error(cls.name, rules, LATEST_RULES)
         stage = cls()
+        stage._follow(int(rules))
         if settings.keys() != stage.settings().keys():
             raise TypeError(f"these are not the settings of {cls.name}")
         if settings["fingerprint"] != mecab_dictionary.FINGERPRINT:

@@ -44,6 +44,9 @@ class MecabNouns(PhrasePreTokenizer, Mecab):
 
     With `bpe`, a token may span eojeols, so a text takes fewer tokens than with `mecab`.
 
+    Args:
+        rules: The version of kotok's rules for what MeCab-ko reads, as for `Mecab`.
+
     Example:
         >>> kotok.load("mecab-nouns+bpe-32k").tokenize("학교는 찾을 수 있다.")
         ['▁학교', '는', '▁찾', '을▁수▁있다.']

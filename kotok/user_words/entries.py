@@ -25,6 +25,8 @@ _TAG_ALIASES = {
 
 UserWords = Mapping[str, str]
 """Maps each normalized word to its tag. The words are sorted."""
+WordParts = Mapping[str, tuple[str, ...]]
+"""Maps each user word that is a compound to its parts. Only analyzers use them."""
 
 
 class WordEntry(NamedTuple):
@@ -33,6 +35,7 @@ class WordEntry(NamedTuple):
     where: str
     word: Any
     tag: Any = ""
+    parts: Any = ()
 
 
 def too_many_words(where: str) -> KotokError:
@@ -46,7 +49,7 @@ def as_saved(words: UserWords) -> list[str]:
 
 def checked_entry(entry: WordEntry, normalize: Callable[[str], str]) -> tuple[str, str]:
     """Return the normalized word and its tag, which is NNG if the entry has none."""
-    where, word, tag = entry
+    where, word, tag, _ = entry
     check_text(word, f"{where}: the word")
     word = " ".join(normalize(unicodedata.normalize("NFC", word)).split())
     if not 0 < len(word) <= MAX_WORD_CHARS:
@@ -54,13 +57,34 @@ def checked_entry(entry: WordEntry, normalize: Callable[[str], str]) -> tuple[st
             f"{where}: the word {reprlib.repr(word)} is empty or too long; "
             f"give one word on each line, of 1 to {MAX_WORD_CHARS} characters"
         )
-    for char in word:
-        if char in "▁▃" or unicodedata.category(char) in ("Cc", "Cf"):
-            raise KotokError(f"{where}: {word!r} holds U+{ord(char):04X}; remove that character")
+    if not word.isalnum():  # this check is slow, and most words need none
+        _check_characters(word, where)
     name = tag_name(tag) if isinstance(tag, str) else tag
     if name != "" and name not in TAGS:
         raise KotokError(f"{where}: {word!r} has the {unknown_choice('tag', tag, TAGS)}")
     return word, name or TAGS[0]
+
+
+def _check_characters(word: str, where: str) -> None:
+    for char in word:
+        if char in "▁▃" or unicodedata.category(char) in ("Cc", "Cf"):
+            raise KotokError(f"{where}: {word!r} holds U+{ord(char):04X}; remove that character")
+
+
+def checked_parts(entry: WordEntry, word: str) -> tuple[str, ...]:
+    """Return the parts of a checked word. If the entry gives none, they are its eojeols."""
+    given = entry.parts.split() if isinstance(entry.parts, str) else entry.parts
+    if not isinstance(given, list | tuple) or not all(isinstance(part, str) for part in given):
+        raise KotokError(
+            f"{entry.where}: the parts of {word!r} are {reprlib.repr(given)}; give them in a list"
+        )
+    parts = unicodedata.normalize("NFC", " ".join(given)).split() or word.split()
+    if "".join(parts) != word.replace(" ", "") or not all(part in word for part in parts):
+        raise KotokError(
+            f"{entry.where}: the parts {reprlib.repr(given)} do not spell {word!r}; "
+            "give all of the word's parts, in order"
+        )
+    return tuple(parts) if len(parts) > 1 else ()
 
 
 def tag_name(tag: str) -> str:

@@ -45,7 +45,7 @@ def read_entries(path: Path) -> Iterator[WordEntry]:
                 has_words = True
                 yield entry
     if skipped:
-        where, word, tag = skipped[0]
+        where, word, tag, _ = skipped[0]
         warn(
             f"{len(skipped):,} entries are particles, endings, affixes, patterns or several "
             f"morphemes, and were left out of the user words; the first is {word!r} ({tag}) "
@@ -114,8 +114,7 @@ def _entry_lines(text: Text) -> list[tuple[int, str]]:
 
 def _line_entry(where: str, line: str, suffix: str) -> WordEntry:
     if _MECAB_ROW.match(line):
-        word, _, _, _, tag, *_ = next(csv.reader([line.replace("\r", " ").replace("\0", "\1")]))
-        return WordEntry(where, word, tag)
+        return _mecab_entry(where, next(csv.reader([line.replace("\r", " ").replace("\0", "\1")])))
     word, *other_fields = (field.strip() for field in _COMMENT.split(line)[0].split("\t"))
     tag = " ".join(field for field in other_fields if field and not _SCORE.fullmatch(field))
     scored = _WITH_TAG_AND_SCORE.fullmatch(word)
@@ -123,14 +122,27 @@ def _line_entry(where: str, line: str, suffix: str) -> WordEntry:
         word, tag = scored.groups()
     elif not tag and (tagged := _WITH_TAG.fullmatch(word)):
         word, tag = tagged.groups()
-    compound, *parts = word.split() or [""]
-    if len(parts) > 1 and "".join(parts) == compound:  # Nori lists a compound and then its parts
-        word = compound
+    word, parts = _split_compound(word)
     if suffix == ".csv" and len(word) > 2 and word[0] == word[-1] == '"':
         word = word[1:-1].replace('""', '"')
     # For a variant of a word, Kiwi puts the base form before the tag, as in 기생충/NNG.
     is_rule = "+" in tag or word.endswith("$")
-    return WordEntry(where, word, tag if is_rule else tag.rpartition("/")[2])
+    return WordEntry(where, word, tag if is_rule else tag.rpartition("/")[2], parts)
+
+
+def _mecab_entry(where: str, fields: list[str]) -> WordEntry:
+    """The last field of a compound is like 달빛/NNG/*+도서관/NNG/*."""
+    word, tag = fields[0], fields[4]
+    parts = tuple(part.partition("/")[0] for part in fields[-1].split("+"))
+    return WordEntry(where, word, tag, parts if "".join(parts) == word else ())
+
+
+def _split_compound(text: str) -> tuple[str, tuple[str, ...]]:
+    """Return a word and its parts. Nori writes them as 달빛도서관 달빛 도서관."""
+    compound, *parts = text.split() or [""]
+    if len(parts) > 1 and "".join(parts) == compound:
+        return compound, tuple(parts)
+    return text, ()
 
 
 def _is_tag(name: str) -> bool:

@@ -6,7 +6,7 @@ import struct
 import sys
 
 import pytest
-from lattices import morpheme_splitter, tiny_dictionary_files
+from lattices import morpheme_splitter, plain_tagger, tiny_dictionary_files
 
 from kotok import KotokError, _native
 from kotok.analyzers.mecab_dictionary import FINGERPRINT, fingerprint_of, open_dictionary
@@ -85,7 +85,7 @@ def test_the_module_survives_random_damage():
             engine = morpheme_splitter(dictionary)
             assert "".join(engine.split(text)) == " " + text
             with contextlib.suppress(UnicodeError):  # damaged features
-                assert dictionary.tag(text)[-1][1] == len(text)
+                assert plain_tagger(dictionary).morphemes(text)[-1].end == len(text)
             survived += 1
     assert 0 < survived < 300
 
@@ -98,4 +98,4 @@ def test_a_trie_that_runs_in_a_circle_is_refused():
     dictionary = _native.Dictionary(bytes(words), *others, {})
     for _ in range(2):
         with pytest.raises(_native.DamagedDictionary):
-            dictionary.tag("A")
+            plain_tagger(dictionary).morphemes("A")

@@ -8,25 +8,26 @@ import pytest
 from awkward_text import texts
 from conftest import ROOT, needs_reference, python
 from hypothesis import given
-from lattices import CODE_PATHS, morpheme_splitter, new_dictionary
+from lattices import CODE_PATHS, morpheme_splitter, new_dictionary, plain_tagger
 
 from kotok import _native
-from kotok.analyzers.mecab import ReferenceMecabAnalyzer, from_features
+from kotok.analyzers.loose_jamo import PLAIN_RULES
+from kotok.analyzers.mecab import ReferenceMecabAnalyzer, with_rules
 from kotok.analyzers.mecab_dictionary import open_dictionary
+from kotok.text.chunks import chunks
 
 SYLLABLES = [chr(code) for code in range(0xAC00, 0xD7A4)]
 WORDS_THAT_END_IN_A_SPACE = ["내셔날 ", "에듀 ", "캘리 ", "콜라비 "]
-reference = functools.cache(ReferenceMecabAnalyzer().analyze_chunk)
+reference = functools.cache(with_rules(ReferenceMecabAnalyzer(), PLAIN_RULES).analyze_chunk)
 
 
 @pytest.fixture(scope="module", params=CODE_PATHS)
 def check(request):
-    dictionary = new_dictionary(request.param)
+    tagger = plain_tagger(new_dictionary(request.param))
 
     def check_chunk(text):
         if chunk := text.strip(" "):
-            morphemes = [from_features(chunk, *entry) for entry in dictionary.tag(chunk)]
-            assert morphemes == reference(chunk)
+            assert repr(tagger.morphemes(chunk)) == repr(reference(chunk))  # with their parts
 
     return check_chunk
 
@@ -42,7 +43,8 @@ def test_sentences(check, sample_lines):
 def test_awkward_text(check):
     @given(texts)
     def check_text(text):
-        check(" ".join(text.replace("\0", "").replace("\uffff", "").split()))
+        for chunk, _ in chunks(text):
+            check(chunk)
 
     check_text()
 
@@ -74,10 +76,11 @@ def test_costs_too_large_for_16_bits_give_the_same_path(sample_lines):
     """Every path pays one penalty for each space here, so its size cannot matter."""
     files = open_dictionary()[1:5]
     usual, large = (
-        _native.Dictionary(*files, dict.fromkeys(range(1000), penalty)) for penalty in (0, 30_000)
+        plain_tagger(_native.Dictionary(*files, dict.fromkeys(range(1000), penalty)))
+        for penalty in (0, 30_000)
     )
     for line in sample_lines[:200]:
-        assert large.tag(line) == usual.tag(line)
+        assert large.morphemes(line) == usual.morphemes(line)
 
 
 def test_threads_fill_one_dictionary_together(sample_lines):

@@ -17,6 +17,16 @@ RELEASES = sorted(folder.name for folder in RELEASES_FOLDER.iterdir())
 # Public names, parameters and flags that no release has yet. Freezing a release empties the file.
 UNRELEASED = set(Path(__file__).with_name("unreleased.txt").read_text("utf-8").splitlines())
 
+# Work that is now done again, because the release's result was wrong: its MeCab-ko let ㆍ and loose
+# jamo swallow nouns. The tokenizer that is trained again has another file, and the same scores.
+CORRECTED = {
+    ("999faf3", "checkpoints/mecab"): {"nothing was counted again": False},
+    ("999faf3", "comparisons/small"): {
+        "nothing was done again": False,
+        "figures that changed": ["mecab+bpe-550"],
+    },
+}
+
 
 def frozen(release, name):
     return json.loads((RELEASES_FOLDER / release / f"{name}.json").read_bytes())
@@ -37,7 +47,17 @@ def names():
 @pytest.mark.parametrize(("release", "path", "expected"), list(stored_cases()))
 def test_what_was_stored_gives_the_results_that_it_gave(release, path, expected, monkeypatch):
     monkeypatch.chdir(RELEASES_FOLDER / release)
+    if (release, path) in CORRECTED:
+        expected = expected | CORRECTED[release, path]
     assert opening.describe(path) == expected
+
+
+def test_the_first_releases_checkpoint_resumes_under_its_own_rules(tmp_path):
+    stored = RELEASES_FOLDER / "999faf3"
+    copy = shutil.copytree(stored / "checkpoints" / "mecab", tmp_path / "checkpoint")
+    before = opening.contents(copy)
+    kotok.extend("mecab+bpe-8k", stored / "corpus.txt", 1, checkpoint=copy, progress=False)
+    assert opening.contents(copy) == before
 
 
 @pytest.mark.parametrize("release", RELEASES)

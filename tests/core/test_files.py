@@ -19,7 +19,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, m
 
 def test_the_file_describes_itself(small, saved_bytes):
     document = json.loads(saved_bytes(small))
-    assert (document["format"], document["version"], document["chunk_chars"]) == ("kotok", 1, 2048)
+    assert (document["format"], document["version"], document["chunk_chars"]) == ("kotok", 2, 2048)
     assert document["normalizer"] == {"type": "nfc"}
     assert document["pre_tokenizer"]["fingerprint"].startswith("crc32:")
     assert document["user_words"] == []
@@ -77,7 +77,7 @@ def test_a_broken_file_gets_cause_and_cure(small, saved_bytes, tmp_path, content
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda file: file.update(version=2), "format version 2.*upgrade kotok"),
+        (lambda file: file.update(version=3), "format version 3.*upgrade kotok"),
         (lambda file: file.update(chunk_chars=10), "chunk_chars=10; upgrade"),
         (lambda file: file.update(user_words=["한국은행장"]), "a user word is not"),
         (lambda file: file.update(spaces="drop"), "spaces='drop'; upgrade"),

@@ -177,7 +177,7 @@ def test_other_rules_are_refused(name):
         stage.from_settings({**saved, "rules": 2})
 
 
-@pytest.mark.parametrize("name", ["mecab", "mecab-stock", "kiwi"])
+@pytest.mark.parametrize("name", ["mecab-stock", "kiwi"])
 def test_analyzers_that_get_whole_chunks_save_no_rules(name):
     assert "rules" not in pre_tokenizers.BY_NAME[name]().settings()
 

@@ -9,7 +9,7 @@ import warnings
 from pathlib import Path
 
 from conftest import SAMPLE, train_small
-from lattices import tiny_dictionary_files
+from lattices import plain_tagger, tiny_dictionary_files
 from promises import check_promises, reference_ids
 
 import kotok
@@ -134,7 +134,7 @@ def dictionary(data):
             splitter = _native.PreTokenizerEngine(kind, made, {}, 2048, True, True, None)
             assert "".join(splitter.split(words)) == " " + words
         with contextlib.suppress(UnicodeError):  # damaged features
-            assert made.tag(words)[-1][1] == len(words)
+            assert plain_tagger(made).morphemes(words)[-1].end == len(words)
 
 
 def user_words(data):

@@ -3,7 +3,8 @@
 import struct
 
 from kotok import _native
-from kotok.analyzers.mecab import native_dictionary
+from kotok.analyzers.loose_jamo import PLAIN_RULES
+from kotok.analyzers.mecab import native_dictionary, new_tagger
 from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.text.chunks import CHUNK_CHARS
 
@@ -17,6 +18,10 @@ def new_dictionary(code_path="fastest"):
         dictionary.avoid_avx2()
         assert not dictionary.uses_avx2()
     return dictionary
+
+
+def plain_tagger(dictionary):
+    return new_tagger(PLAIN_RULES, dictionary=dictionary)
 
 
 def morpheme_splitter(dictionary):

@@ -44,7 +44,8 @@ def bytes_of(tok, piece):
 
 def reference_units(tok, text):
     stage = parts_of(tok).pre_tokenizer
-    twin = {Mecab: ReferenceMecab(), MecabNouns: ReferenceNouns()}.get(type(stage), stage)
+    kind = {Mecab: ReferenceMecab, MecabNouns: ReferenceNouns}.get(type(stage))
+    twin = kind(rules=stage.rules) if kind else stage
     return unit_rules(parts_of(tok)._replace(pre_tokenizer=twin)).split(tok.normalize(text))
 
 

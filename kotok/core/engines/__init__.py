@@ -19,14 +19,13 @@ if TYPE_CHECKING:
 
 
 def for_pre_tokenizer(rules: UnitRules, words: UserWords | None = None) -> PreTokenizerEngine:
-    if words:
-        return UserWordEngine(for_pre_tokenizer(rules), rules, words)
     if native_module.is_built():
         from kotok.core.engines import native
 
-        if twin := native.for_pre_tokenizer(rules):
+        if twin := native.for_pre_tokenizer(rules, words):
             return twin
-    return reference.PythonPreTokenizerEngine(rules)
+    plain = reference.PythonPreTokenizerEngine(rules)
+    return UserWordEngine(plain, rules, words) if words else plain
 
 
 def for_marked_units(rules: UnitRules, words: UserWords) -> PreTokenizerEngine:
@@ -66,9 +65,6 @@ def native_encoder(
 
 def connect(pre_tokenizer: PreTokenizerEngine, model: ModelEngine) -> Encode:
     """Return a function that runs both engines. If both are native, no Python runs in between."""
-    if isinstance(pre_tokenizer, UserWordEngine):
-        encode_plain = connect(pre_tokenizer.plain, model)
-        return lambda texts, threads: pre_tokenizer.encode(texts, threads, model, encode_plain)
     if encoder := native_encoder(Chain([Identity()]), pre_tokenizer, model):
         return lambda texts, threads: encoder.lists(texts, threads, None, None)
     return lambda texts, _: [model.encode(tuple(pre_tokenizer.split(text))) for text in texts]

@@ -6,6 +6,7 @@ from kotok._native import (
     Composer,
     Encoder,
     IdScheme,
+    MecabRules,
     ModelEngine,
     PreTokenizerEngine,
     SplitPattern,
@@ -16,7 +17,9 @@ from kotok._native import (
     whole_units,
     wordpiece,
 )
+from kotok.analyzers.loose_jamo import LATEST_RULES
 from kotok.analyzers.mecab import native_dictionary
+from kotok.analyzers.user_word_matching import native_matcher
 from kotok.core.units import UnitRules
 from kotok.models import Bpe, ByteBpe, FewestTokens, Model, MorphBpe, Unigram, WholeUnits, WordPiece
 from kotok.models.byte_bpe import pieces_over_bytes
@@ -36,6 +39,7 @@ from kotok.pre_tokenizers import (
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.stages.layout import Layout
 from kotok.text import unicode_classes
+from kotok.user_words.entries import UserWords
 
 _FROM_PIECES = {Bpe: bpe, WordPiece: wordpiece, WholeUnits: whole_units}
 _UNITS = {
@@ -51,7 +55,9 @@ _UNITS = {
 }
 
 
-def for_pre_tokenizer(rules: UnitRules, marks: bool = False) -> PreTokenizerEngine | None:
+def for_pre_tokenizer(
+    rules: UnitRules, words: UserWords | None = None, marks: bool = False
+) -> PreTokenizerEngine | None:
     stage = rules.pre_tokenizer
     if type(stage) not in _UNITS or rules.needs_tags or (marks and not rules.follows_pattern):
         return None
@@ -63,6 +69,8 @@ def for_pre_tokenizer(rules: UnitRules, marks: bool = False) -> PreTokenizerEngi
         rules.folds_spaces,
         rules.spans_spaces,
         _split_pattern(type(stage) is GptPhrases) if rules.follows_pattern else None,
+        rules=MecabRules(stage.rules if isinstance(stage, Mecab) else LATEST_RULES),
+        user_words=native_matcher(words) if words else None,
     )
 
 

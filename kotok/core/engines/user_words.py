@@ -1,4 +1,4 @@
-"""Makes each user word one unit.
+"""Makes each user word one unit. `split_around_user_words` in cpp/pre_tokenizer.cpp is the twin.
 
 The pre-tokenizer sees a common word, the stand-in, in place of each user word. So it finds the
 particles after a user word just as it does elsewhere.
@@ -8,55 +8,37 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from itertools import accumulate
 
-from kotok.analyzers.user_word_matching import Match, Matcher
+from kotok.analyzers.user_word_matching import insert_stand_ins, new_matcher
 from kotok.core.alignment import source_positions
-from kotok.core.engines.base import Encode, ModelEngine, PreTokenizerEngine
+from kotok.core.engines.base import PreTokenizerEngine
 from kotok.core.units import UnitRules
-from kotok.normalizers.base import Span
 from kotok.user_words.entries import UserWords
 
 
 class UserWordEngine:
-    """Wraps the engine `plain`. A text with no user word goes straight to that faster engine."""
+    """Wraps the engine `plain`, of a pre-tokenizer that has no native twin."""
 
     def __init__(self, plain: PreTokenizerEngine, rules: UnitRules, words: UserWords) -> None:
-        self.plain = plain
+        self._plain = plain
         self._padding = " " if rules.folds_spaces else ""
         self._space = " " if rules.folds_spaces or rules.follows_pattern else ""
         self._spellings = rules.decomposer.spellings() if rules.decomposer else {}
-        self._matcher = Matcher(words)
+        self._matcher = new_matcher(words)
 
     def split(self, text: str) -> list[str]:
-        return self._split_if_matched(text) or self.plain.split(text)
+        return self._split_if_matched(text) or self._plain.split(text)
 
     def count(self, texts: tuple[str, ...], threads: int) -> Counter[str]:
-        counts: Counter[str] = Counter()
-        plain_texts = []
-        for text in texts:
-            if units := self._split_if_matched(text):
-                counts.update(units)
-            else:
-                plain_texts.append(text)
-        counts.update(self.plain.count(tuple(plain_texts), threads))
-        return counts
-
-    def encode(
-        self, texts: tuple[str, ...], threads: int, model: ModelEngine, encode_plain: Encode
-    ) -> list[list[int]]:
-        """Return the ids of each text. `encode_plain` gets the texts that have no user word."""
-        splits = map(self._split_if_matched, texts)
-        rows = [model.encode(tuple(units)) if units else None for units in splits]
-        plain_texts = tuple(text for text, ids in zip(texts, rows, strict=True) if ids is None)
-        plain_rows = iter(encode_plain(plain_texts, threads))
-        return [next(plain_rows) if ids is None else ids for ids in rows]
+        return Counter(unit for text in texts for unit in self.split(text))
 
     def _split_if_matched(self, text: str) -> list[str]:
         """Return the units of `text`, or an empty list if it has no user word."""
         text.encode()  # raises on a lone surrogate
         if not (matches := self._matcher.matches(text)):
             return []
-        masked, spans = _insert_stand_ins(text, matches, len(self._padding))
-        units = self.plain.split(masked)
+        masked, spans = insert_stand_ins(text, matches)
+        spans = [(start + len(self._padding), end + len(self._padding)) for start, end in spans]
+        units = self._plain.split(masked)
         joined, ends = "".join(units), list(accumulate(map(len, units)))
         if self._spellings:
             origin = source_positions(self._padding + masked, joined, self._spellings)
@@ -71,22 +53,9 @@ class UserWordEngine:
 
         result: list[str] = []
         last_end = 0
-        for match, (start, end) in zip(matches, spans, strict=True):
+        for (word_start, word_end, _), (start, end) in zip(matches, spans, strict=True):
             space = self._space if start > last_end and joined[start - 1] == " " else ""
             result += units_between(last_end, start - len(space))
-            result.append(space + text[match.start : match.end].translate(self._spellings))
+            result.append(space + text[word_start:word_end].translate(self._spellings))
             last_end = end
         return result + units_between(last_end, len(joined))
-
-
-def _insert_stand_ins(text: str, matches: list[Match], shift: int) -> tuple[str, list[Span]]:
-    """Return `text` with a stand-in for each match, and the stand-ins' spans moved by `shift`."""
-    parts: list[str] = []
-    spans = []
-    last_end = 0
-    for start, end, stand_in in matches:
-        parts += (text[last_end:start], stand_in)
-        spans.append((start + shift, start + shift + len(stand_in)))
-        shift += len(stand_in) - (end - start)
-        last_end = end
-    return "".join([*parts, text[last_end:]]), spans

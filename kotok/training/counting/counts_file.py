@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from kotok._util.atomic_write import write_atomically
+from kotok.analyzers import mecab_dictionary
 from kotok.corpus.documents import Document
 from kotok.corpus.lines import Text
 from kotok.corpus.reading import Reading
@@ -47,7 +48,7 @@ def read_counts(document: Document, counter: UnitCounter) -> Iterator[UnitCount]
     if header.get("version") != _VERSION or header.keys() - _FIELDS:
         raise KotokError(f"{name} is from a later kotok; upgrade to the version that saved it")
     for field in (*counter.description, "marks"):
-        if header.get(field) != counter.description.get(field):
+        if _comparable(header.get(field)) != _comparable(counter.description.get(field)):
             saved = json.dumps(header.get(field), ensure_ascii=False)
             raise KotokError(
                 f"{name} was counted with other settings, {field}={saved[:200]}; "
@@ -64,6 +65,13 @@ def read_counts(document: Document, counter: UnitCounter) -> Iterator[UnitCount]
         else:
             break
     raise KotokError(damaged)
+
+
+def _comparable(setting: object) -> object:
+    """Leave out MeCab-ko's `rules`. They change few units, so either version's counts serve."""
+    if isinstance(setting, dict) and setting.get("dictionary") == mecab_dictionary.NAME:
+        return {name: value for name, value in setting.items() if name != "rules"}
+    return setting
 
 
 def _gzip_lines(lines: Iterator[str]) -> Iterator[bytes]:
