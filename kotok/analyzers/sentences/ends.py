@@ -1,0 +1,144 @@
+"""Decides which stops and final endings of one line end a sentence."""
+
+import re
+from collections.abc import Iterator
+
+from kotok.analyzers.sentences.endings import Ending, Tagger, find_endings
+from kotok.analyzers.sentences.pairs import CLOSING_BRACKETS, find_pairs
+from kotok.analyzers.sentences.tails import STOP, Tail, read_tail
+
+# A writer who puts a stop this soon after an ambiguous ending would have put one at the ending too.
+_STOP_IS_NEAR = 200
+_LOOK_BACK = 16
+_NOTE_CLOSERS = CLOSING_BRACKETS + ">〉"
+_WIDE_STOPS = "。！？"
+
+_SPACE = re.compile(r"\s*")
+# Words that never start a sentence, so they continue it even after a full stop.
+_PARTICLE = re.compile(r"(?:이?라(?:고|며|면서|는)|[는을를에의]|에서|으로|이다|입니다)\b|,")
+# Words that continue a sentence after a quotation, a question or a final ending.
+_QUOTING_WORD = re.compile(
+    r"(?:이?[라란]|(?:이?라|하|했)?(?:고|며|면서|는|던|더니)|하[여니면]|하길래|하기에|해[서도]"
+    r"|[한했]다|합니다|하였다|했[습었]\w+|등\w?)\b|싶"
+)
+# Words that continue a sentence after a final ending: 올까 봐, 하다 보니, 왔다 갔다, 좋아요 버튼.
+_AUXILIARY = re.compile(
+    r"(?:봐[서요]?|보[니면다네]|보니까|봅니다|봤\w*|말[까고든다]|마[나는냐]|못해|못하\w+|갔다"
+    r"|할|할지\w+|해|해야|했\w*|하[나네지]|하더\w+|하겠\w+|치[고자면]|않\w+|아니[하한할]\w*"
+    r"|(?:생각|판단)[하했한합해되]\w*|모르\w+|몰라\w?|누[르른를]\w*|눌[러렀]\w*|버튼\w*)\b"
+)
+_SEMICOLON = re.compile(r"(?<=[가-힣)]);")  # not the one in a smiley such as ^^;
+_WORRY = re.compile("(?<=까 봐)|(?<=까봐)")  # 올까 봐 gives the reason for what follows
+
+# A dot after these is part of an initial, a title, a list number or a date.
+_BEFORE_INNER_DOT = re.compile(
+    r"(?:(?<![A-Za-z])(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Mt|Co|Jr|Sr|No|Fig|Vol|vs|pp|cf|al|[IVX]+)"
+    r"|[\dⅠ-ⅿ])$"
+)
+_ENGLISH_NUMBER = re.compile(r"[a-z,] [$€£]?[\d.,]*\d$")  # as in "in 1990. The"
+_CAPITALIZED_WORD = re.compile(r"[A-Z][a-z]*\b")
+_LOWERCASE_WORD = re.compile(r"[a-z]+(?!\w)")
+_LIST_LETTER = re.compile("[가나다라마바사아자차카타파하거너더러머버서어저처커터퍼허ㄱ-ㅎ]")
+
+
+def sentence_ends(line: str, tagger: Tagger) -> Iterator[int]:
+    """Yield the position after each sentence of the line but the last."""
+    rules = _Rules(line, find_endings(line, tagger))
+    candidates = {*rules.endings, *(stop.start() for stop in STOP.finditer(line))}
+    sentence_start = read_to = 0
+    for position in sorted(candidates):
+        if position < read_to:
+            continue
+        tail = read_tail(line, position, rules.openers)
+        read_to = tail.end
+        if tail.end < len(line) and rules.is_end(sentence_start, position, tail):
+            yield tail.end
+            sentence_start = _skip_space(line, tail.end)
+
+
+class _Rules:
+    """In each method, `position` is where the last word ends and its tail starts."""
+
+    def __init__(self, line: str, endings: dict[int, Ending]) -> None:
+        self.line = line
+        self.endings = endings
+        self.pairs = find_pairs(line)
+        self.openers = set(self.pairs.values())
+        self.is_enclosed = bytearray(len(line) + 1)
+        for closer, opener in self.pairs.items():
+            self.is_enclosed[opener + 1 : closer + 1] = b"\1" * (closer - opener)
+
+    def is_end(self, sentence_start: int, position: int, tail: Tail) -> bool:
+        line = self.line
+        next_word = _skip_space(line, tail.end)
+        if position == sentence_start or self.is_enclosed[tail.end]:
+            return False
+        if _PARTICLE.match(line, next_word):
+            return False
+        if next_word == tail.end and not self._ends_with_no_space(position, tail):
+            return False
+        if not tail.stops:
+            return self._ends_with_no_stop(sentence_start, position, tail)
+        if tail.last_closer in self.pairs and self._is_inserted(sentence_start, tail):
+            return False
+        if tail.stops in (".", "。") and tail.last_closer is None:
+            return not self._is_inner_dot(sentence_start, position, next_word)
+        if line[position - 1].isascii() and _LOWERCASE_WORD.match(line, next_word):
+            return False
+        return not _QUOTING_WORD.match(line, next_word)
+
+    def _ends_with_no_space(self, position: int, tail: Tail) -> bool:
+        """As in 간다.그리고, and in Chinese and Japanese."""
+        if tail.last_closer is not None:
+            return tail.end in self.openers
+        if tail.stops and tail.stops[-1] in _WIDE_STOPS:
+            return True
+        starts_sentence = self.line[tail.end].isalpha() or tail.end in self.openers
+        ends_in_smiley = position < tail.end and self.line[tail.end - 1] not in _NOTE_CLOSERS
+        return position in self.endings and starts_sentence and bool(tail.stops or ends_in_smiley)
+
+    def _ends_with_no_stop(self, sentence_start: int, position: int, tail: Tail) -> bool:
+        line = self.line
+        next_word = _skip_space(line, tail.end)
+        is_quoted = tail.last_closer is not None
+        if is_quoted and self.pairs.get(tail.end - 1) != sentence_start:
+            return False  # a title or a remark, as in (이하 "법"이라 한다)
+        if _SEMICOLON.match(line, tail.end - 1):
+            return False
+        if _QUOTING_WORD.match(line, next_word) or _AUXILIARY.match(line, next_word):
+            return False
+        if self.endings[position] is Ending.CLEAR and not is_quoted:
+            return True
+        is_punctuated = STOP.search(line, next_word, next_word + _STOP_IS_NEAR)
+        return not (is_punctuated or _WORRY.match(line, position))
+
+    def _is_inserted(self, sentence_start: int, tail: Tail) -> bool:
+        """Whether the tail closes a remark or a title in the middle of a sentence."""
+        assert tail.last_closer is not None
+        opener = self.pairs[tail.last_closer]
+        if opener <= sentence_start:
+            return False
+        if self.line[tail.last_closer] in CLOSING_BRACKETS:
+            return True
+        is_introduced = self.line[max(0, opener - 2) : opener].rstrip().endswith((",", ":"))
+        return not (is_introduced or tail.stops.endswith("."))
+
+    def _is_inner_dot(self, sentence_start: int, position: int, next_word: int) -> bool:
+        line = self.line
+        if not line.startswith(".", position):
+            return False
+        if _LIST_LETTER.fullmatch(line, sentence_start, position):
+            return True
+        start = max(0, position - _LOOK_BACK)
+        if _ENGLISH_NUMBER.search(line, start, position):
+            return not _CAPITALIZED_WORD.match(line, next_word)
+        if _BEFORE_INNER_DOT.search(line, start, position):
+            return True
+        is_after_english = line[position - 1].isascii() and line[position - 1].isalpha()
+        return is_after_english and bool(_LOWERCASE_WORD.match(line, next_word))  # "etc. and"
+
+
+def _skip_space(line: str, position: int) -> int:
+    space = _SPACE.match(line, position)
+    assert space  # the pattern matches the empty string too
+    return space.end()
