@@ -436,6 +436,20 @@ class Tokenizer(ABC):
             )
         return self._vocabulary.ids[piece]
 
+    def vocab(self) -> dict[str, int]:
+        """Return the whole vocabulary, with the special tokens and the bytes.
+
+        Returns:
+            A new dict from each piece, written as `tokenize` shows it, to its id. It is in the
+            order of the ids. An id that another library's tokenizer does not use is left out.
+
+        Example:
+            >>> vocab = kotok.load("mecab+bpe-8k").vocab()
+            >>> len(vocab), vocab["[CLS]"]
+            (8000, 4)
+        """
+        return dict(self._vocabulary.ids)
+
     def __contains__(self, piece: object) -> bool:
         return isinstance(piece, str) and piece in self._vocabulary.ids
 
