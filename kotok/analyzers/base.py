@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
-from kotok._util.arguments import thread_count
+from kotok._util.arguments import check_flag, thread_count
 from kotok._util.texts import check_text, check_texts, map_batches
 from kotok.analyzers.konlpy_names import accepts_phrase
 from kotok.analyzers.morpheme import Morpheme, moved
-from kotok.analyzers.sentences import split_sentences
 from kotok.text.chunks import STAND_IN, WORD, chunks
 
 if TYPE_CHECKING:
@@ -155,7 +154,7 @@ class Analyzer(ABC):
         return [morpheme.lemma for morpheme in self.morphemes(text)]
 
     @accepts_phrase
-    def sentences(self, text: str) -> list[str]:
+    def sentences(self, text: str, *, join_lines: bool = False) -> list[str]:
         """Split a text into sentences.
 
         A sentence ends at a line break, at closing punctuation, or after a final ending. Only a
@@ -163,6 +162,8 @@ class Analyzer(ABC):
 
         Args:
             text: The text to analyze.
+            join_lines: Whether a sentence goes on after a line that was wrapped, as in text from
+                a PDF. Blank lines, headings and list items still end a sentence.
 
         Returns:
             The sentences, as slices of `text` with no white space around them.
@@ -174,12 +175,30 @@ class Analyzer(ABC):
             >>> kotok.analyzer().sentences("비가 온다. 정말 감사합니다 또 올게요")
             ['비가 온다.', '정말 감사합니다', '또 올게요']
         """
-        after_final_endings = {
-            morpheme.end
-            for morpheme in self.morphemes(text)
-            if morpheme.tag.rpartition("+")[2].startswith(self.final_ending_tags)
-        }
-        return split_sentences(text, after_final_endings)
+        return [text[start:end] for start, end in self.sentence_spans(text, join_lines=join_lines)]
+
+    def sentence_spans(self, text: str, *, join_lines: bool = False) -> list[tuple[int, int]]:
+        r"""Find where each sentence of a text starts and ends, by the rules of `sentences`.
+
+        Args:
+            text: The text to analyze.
+            join_lines: Whether a sentence goes on after a line that was wrapped.
+
+        Returns:
+            The span of each sentence, in order. Only white space lies outside the spans.
+
+        Raises:
+            KotokError: If `text` is not a str, or has a lone surrogate.
+
+        Example:
+            >>> kotok.analyzer().sentence_spans("비가 온다. 우산을\n챙겼다.", join_lines=True)
+            [(0, 6), (7, 15)]
+        """
+        from kotok.analyzers.sentences import find_sentences
+
+        check_text(text)
+        check_flag("join_lines", join_lines)
+        return find_sentences(text, self, join_lines)
 
     def morphemes(self, text: str) -> list[Morpheme]:
         """Find the morphemes of a text, with their tags, spans, dictionary forms and parts.
