@@ -57,9 +57,10 @@ class Lexicon {
   EntryRange all_entries() const { return {entries_, static_cast<uint32_t>(entry_count_)}; }
 
   // Returns the state that a word, or a prefix of a word, leads to.
-  State find(Text surface) const {
-    auto state = static_cast<State>(unit(0).base);
-    for (const char32_t c : surface) {
+  State find(Text surface) const { return follow(static_cast<State>(unit(0).base), surface); }
+
+  State follow(State state, Text more) const {
+    for (const char32_t c : more) {
       for_each_utf8_byte(c, [&](uint32_t byte) { state = follow_byte(state, byte); });
     }
     return state;

@@ -87,6 +87,7 @@ struct Tagger::Scratch {
   std::vector<char32_t> text;
   SeenChunk seen;
   Analyzer analyzer;
+  Analyzer rest_analyzer;
   WordMatcher::Scratch matcher;
 };
 
@@ -158,7 +159,7 @@ void Tagger::add_chunk(Text seen, Scratch& scratch, Analysis& analysis) const {
                      form_start + end - from, analysis);
       } else if (start < end) {  // it reaches into a stand-in, so the rest is analyzed alone
         add_morphemes(masked.substr(start, end - start), form_start + start - from,
-                      scratch.matcher.analyzer, analysis);
+                      scratch.rest_analyzer, analysis);
       }
       if (morpheme.end > to) break;
     }

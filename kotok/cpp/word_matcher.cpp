@@ -1,7 +1,6 @@
 #include "word_matcher.h"
 
 #include <algorithm>
-#include <initializer_list>
 #include <stdexcept>
 #include <utility>
 
@@ -13,37 +12,33 @@ namespace {
 
 constexpr size_t kContextChars = 12;
 constexpr size_t kLongChars = 4;
-constexpr int kAnswerBits = 15;  // 1 MB for each thread
 
-template <typename View>
-bool starts_with_any(View text, std::initializer_list<View> prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](View prefix) { return text.substr(0, prefix.size()) == prefix; });
-}
-
-bool is_verb_suffix(Bytes tag) { return starts_with_any<Bytes>(tag, {"XSV", "XSA"}); }
-
-bool is_grammatical(Bytes tag) {
-  return is_verb_suffix(tag) || starts_with_any<Bytes>(tag, {"J", "E", "VCP"});
-}
-
-bool may_follow(Bytes tag) {
-  return is_grammatical(tag) || starts_with_any<Bytes>(tag, {"XSN", "NNB", "VX"});
-}
-
-bool is_empty_or_last_particle(Text text) {
-  return text.empty() || text == U"이나" ||
-         (text.size() == 1 && Text(U"나이가을를은는의도만").find(text[0]) != Text::npos);
+// Returns the length of a particle such as 에서 at the start of `text`, which another may follow.
+size_t first_particle_size(Text text) {
+  const char32_t second = text.size() > 1 ? text[1] : 0;
+  switch (text[0]) {
+    case U'에': return second == U'서' || second == U'게' ? 2 : 1;
+    case U'로': case U'와': case U'과': case U'만': return 1;
+    case U'으': return second == U'로' ? 2 : 0;
+    case U'까': return second == U'지' ? 2 : 0;
+    case U'부': return second == U'터' ? 2 : 0;
+    case U'보': return second == U'다' ? 2 : 0;
+    case U'처': return second == U'럼' ? 2 : 0;
+    default: return 0;
+  }
 }
 
 bool is_plain_particles(Text text) {
   if (text[0] == U'들') text.remove_prefix(1);
-  for (const Text first : {U"", U"에서", U"에게", U"에", U"으로", U"로", U"와", U"과", U"까지",
-                           U"부터", U"보다", U"처럼", U"만"}) {
-    const bool has_first = text.substr(0, first.size()) == first;
-    if (has_first && is_empty_or_last_particle(text.substr(first.size()))) return true;
+  if (!text.empty()) text.remove_prefix(first_particle_size(text));
+  if (text.size() != 1) return text.empty() || text == U"이나";
+  switch (text[0]) {
+    case U'나': case U'이': case U'가': case U'을': case U'를':
+    case U'은': case U'는': case U'의': case U'도': case U'만':
+      return true;
+    default:
+      return false;
   }
-  return false;
 }
 
 bool is_decimal(char32_t before, char32_t mark, char32_t after) {
@@ -61,21 +56,9 @@ size_t choose_stand_in(Text word, Text after) {
   return consonant ? 2 : 0;
 }
 
-size_t index_at(const std::vector<Morpheme>& path, size_t position) {
-  size_t index = 0;
-  while (path[index].end <= position) ++index;
-  return index;
-}
-
-bool starts_word(const Analyzer& analyzer, const std::vector<Morpheme>& path, size_t start,
-                 bool is_long) {
-  const size_t index = index_at(path, start);
-  if (path[index].start < start) return is_long && analyzer.tag(index) == "UNKNOWN";
-  if (is_long) return true;
-  const Morpheme before = path[index - 1];
-  const Bytes tag = analyzer.tag(index - 1);
-  const bool is_noun = tag.substr(0, 1) == "N" && before.end - before.start > 1;
-  return (tag == "XPN" || tag == "MM" || is_noun) && !may_follow(analyzer.tag(index));
+bool starts_word(const uint8_t* traits, size_t start, bool is_long) {
+  if (!(traits[start] & kStartsHere)) return is_long && (traits[start] & kUnknown);
+  return is_long || ((traits[start - 1] & kOpensCompound) && !(traits[start] & kMayFollow));
 }
 
 }  // namespace
@@ -95,6 +78,7 @@ WordMatcher::WordMatcher(std::shared_ptr<const Dictionary> dictionary, const Pie
   }
   for (const Text word : words) {
     if (word.size() > kMaxWordChars) throw std::invalid_argument("a user word is too long");
+    states_.push_back(dictionary_->words().find(word));
   }
 }
 
@@ -139,15 +123,15 @@ void WordMatcher::match_if_alone(Text text, size_t last_end, size_t start, size_
   if (is_syllable(word.back())) {
     while (right < after.size() && is_syllable(after[right])) ++right;
   }
-  const size_t number = 3 * size_t{stand_in_of_[word_index]} + choose_stand_in(word, after);
+  const Text stand_in = stand_ins_[stand_in_of_[word_index]][choose_stand_in(word, after)];
   const Text eojeol = text.substr(start - left, left + word.size() + right);
-  const Context context{eojeol, left, left + word.size(), number};
-  if (left + right > 0 && !recall_stands_alone(context, scratch)) return;
+  const Context context{eojeol, left, left + word.size(), stand_in, states_[word_index]};
+  if (left + right > 0 && !stands_alone(context, scratch)) return;
 
   std::u32string& masked = scratch.masked;
   masked += text.substr(last_end, start - last_end);
   const size_t masked_start = masked.size();
-  masked += stand_in(number);
+  masked += stand_in;
   scratch.matches.push_back({start, end, masked_start, masked.size(), word_index});
 }
 
@@ -164,62 +148,40 @@ bool WordMatcher::joins(char32_t left, char32_t right) const {
   return !is_syllable(left) && kind != CharKind::kOther && kind == kind_of(left);
 }
 
-bool WordMatcher::recall_stands_alone(const Context& context, Scratch& scratch) const {
-  const Text eojeol = context.eojeol;
-  const bool is_syllables = std::all_of(eojeol.begin(), eojeol.end(), is_syllable);
-  if (eojeol.size() > Answer::kMaxChars || !is_syllables) return stands_alone(context, scratch);
-  decltype(Answer::question) question{static_cast<char16_t>(context.start),
-                                      static_cast<char16_t>(context.end),
-                                      static_cast<char16_t>(context.stand_in)};
-  uint64_t hash = context.start << 8 | context.end;
-  for (size_t i = 0; i < eojeol.size(); ++i) {
-    question[3 + i] = static_cast<char16_t>(eojeol[i]);
-    hash = (hash ^ eojeol[i]) * 0x9E3779B97F4A7C15u;
-  }
-  scratch.answers.resize(size_t{1} << kAnswerBits);
-  Answer& answer = scratch.answers[hash >> (64 - kAnswerBits)];
-  if (answer.question != question) answer = {question, stands_alone(context, scratch)};
-  return answer.stands_alone;
-}
-
 bool WordMatcher::stands_alone(const Context& context, Scratch& scratch) const {
-  const std::vector<Morpheme>& path = analyze(context.eojeol, {}, scratch);
-  if (context.start > 0 && !starts_word(scratch.analyzer, path, context.start, context.is_long())) {
-    return false;
+  // A shortcut for the usual case. Only a longer dictionary word could make the answer no.
+  const Text right = context.right();
+  if (context.start == 0 && is_plain_particles(right) &&
+      dictionary_->words().follow(context.state, right.substr(0, 1)) == Lexicon::kDeadEnd) {
+    return true;
   }
-  return context.right().empty() || ends_word(context, path, scratch);
+  const uint8_t* traits = scratch.readings.read(*dictionary_, context.eojeol);
+  if (context.start > 0 && !starts_word(traits, context.start, context.is_long())) return false;
+  return right.empty() || ends_word(context, traits, scratch);
 }
 
-bool WordMatcher::ends_word(const Context& context, const std::vector<Morpheme>& path,
-                            Scratch& scratch) const {
-  const size_t index = index_at(path, context.end);
-  const Morpheme following = path[index];
-  const Bytes tag = scratch.analyzer.tag(index);
-  const bool is_cut = following.start == context.end, is_unknown = tag == "UNKNOWN";
+bool WordMatcher::ends_word(const Context& context, const uint8_t* traits, Scratch& scratch) const {
+  const auto starts_here = [](uint8_t trait) { return trait & kStartsHere; };
+  const uint8_t following = traits[context.end];
+  const bool is_cut = starts_here(following), is_unknown = following & kUnknown;
   const bool is_inside_word = !is_cut && !is_unknown;
-  if (is_inside_word && following.start <= context.start) return false;
-  if (is_plain_particles(context.right())) return true;
+  const bool has_inner_cut =
+      std::any_of(traits + context.start + 1, traits + context.end, starts_here);
+  if (is_inside_word && !has_inner_cut) return false;
+
+  const Text right = context.right();
+  if (is_plain_particles(right)) return true;
   if (is_inside_word && !context.is_long()) return false;
   if (!is_inside_word && context.is_long()) return true;
-  const bool is_word = !is_unknown && following.end - following.start > 1;
-  if (is_cut && (is_word || is_verb_suffix(tag))) return true;
+  const bool is_word = !is_unknown && (following & kHasSeveralChars);
+  if (is_cut && (is_word || (following & kVerbSuffix))) return true;
 
-  // Only now is the second analysis needed: of what follows, after the stand-in.
-  const Text common = stand_in(context.stand_in);
-  const std::vector<Morpheme>& second = analyze(common, context.right(), scratch);
-  size_t next = index_at(second, common.size());
-  if (second[next].start != common.size()) return false;
-  if (is_inside_word) return is_grammatical(scratch.analyzer.tag(next));
-  const size_t end = common.size() + context.right().size();
-  for (; next < second.size() && second[next].start < end; ++next) {
-    if (!may_follow(scratch.analyzer.tag(next))) return false;
-  }
-  return true;
-}
-
-const std::vector<Morpheme>& WordMatcher::analyze(Text first, Text second, Scratch& scratch) const {
-  scratch.probe.assign(first).append(second).append(U" 것");
-  return scratch.analyzer.analyze(*dictionary_, scratch.probe, MecabRules::kPlain);
+  scratch.after_stand_in.assign(context.stand_in).append(right);
+  const uint8_t* rest = scratch.readings.read(*dictionary_, scratch.after_stand_in);
+  rest += context.stand_in.size();
+  if (!starts_here(rest[0])) return false;
+  if (is_inside_word) return rest[0] & kGrammatical;
+  return std::all_of(rest, rest + right.size(), [](uint8_t trait) { return trait & kMayFollow; });
 }
 
 }  // namespace kotok

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer.h"
+#include "eojeol_readings.h"
 #include "piece_trie.h"
 
 namespace kotok {
@@ -31,26 +31,16 @@ class WordMatcher {
     uint32_t word;
   };
 
-  // Remembers the answers for recent eojeols, since each answer takes up to two analyses. An entry
-  // holds its whole question, so it never gives another question's answer.
-  struct Answer {
-    static constexpr size_t kMaxChars = 12;
-    std::array<char16_t, kMaxChars + 3> question;
-    bool stands_alone;
-  };
-
   struct Scratch {
     std::vector<Match> matches;
     std::u32string masked;
-
-    Analyzer analyzer;
-    std::u32string probe;
-    std::vector<Answer> answers;
+    EojeolReadings readings;
+    std::u32string after_stand_in;
   };
 
   // `stand_ins[stand_in_of[i]]` are the stand-ins of `words[i]`. `char_kinds` has a CharKind for
-  // each of the first code points. All matchers must use the same dictionary and `stand_ins`,
-  // because they share the answers in a thread's scratch space.
+  // each of the first code points. All matchers must use the same dictionary, because they share
+  // the readings in a thread's scratch space.
   WordMatcher(std::shared_ptr<const Dictionary> dictionary, const Pieces& words,
               std::vector<uint8_t> stand_in_of, std::vector<StandIns> stand_ins,
               std::string char_kinds);
@@ -61,12 +51,13 @@ class WordMatcher {
   void find(Text text, Scratch& scratch) const;
 
  private:
-  // A word with the syllables that touch it, and the number of its stand-in.
+  // A word with the syllables that touch it.
   struct Context {
     Text eojeol;
     size_t start;
     size_t end;
-    size_t stand_in;
+    Text stand_in;
+    Lexicon::State state;  // where the word leads in the dictionary's trie
 
     Text right() const { return eojeol.substr(end); }
     bool is_long() const;
@@ -76,14 +67,12 @@ class WordMatcher {
                       Scratch& scratch) const;
   bool joins(char32_t left, char32_t right) const;
   CharKind kind_of(char32_t c) const;
-  Text stand_in(size_t number) const { return stand_ins_[number / 3][number % 3]; }
-  bool recall_stands_alone(const Context& context, Scratch& scratch) const;
   bool stands_alone(const Context& context, Scratch& scratch) const;
-  bool ends_word(const Context& context, const std::vector<Morpheme>& path, Scratch& scratch) const;
-  const std::vector<Morpheme>& analyze(Text first, Text second, Scratch& scratch) const;
+  bool ends_word(const Context& context, const uint8_t* traits, Scratch& scratch) const;
 
   std::shared_ptr<const Dictionary> dictionary_;
   PieceTrie trie_;
+  std::vector<Lexicon::State> states_;
   std::vector<uint8_t> stand_in_of_;
   std::vector<StandIns> stand_ins_;
   std::string char_kinds_;

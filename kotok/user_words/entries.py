@@ -1,5 +1,6 @@
 """Checks a user's words and tags."""
 
+import functools
 import reprlib
 import unicodedata
 from collections.abc import Callable, Mapping
@@ -87,6 +88,7 @@ def checked_parts(entry: WordEntry, word: str) -> tuple[str, ...]:
     return tuple(parts) if len(parts) > 1 else ()
 
 
+@functools.lru_cache(maxsize=256)
 def tag_name(tag: str) -> str:
     """Return the standard name of a tag, such as NNG for 명사. This does not check it."""
     name = "".join(tag.split()).upper().partition("-")[0]  # Kiwi marks irregular verbs as VV-I

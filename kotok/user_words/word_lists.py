@@ -87,8 +87,9 @@ def _document_entries(document: Document) -> Iterator[WordEntry]:
             raise _no_word_column(document.name)
         if document.suffix == ".csv" and shape.width > 1 and all("," in word for word in words):
             raise _no_word_column(document.name)
+    name, suffix = text.name, document.suffix
     for number, line in _entry_lines(text):
-        yield _line_entry(f"{text.name}, line {number}", line, document.suffix)
+        yield _line_entry(f"{name}, line {number}", line, suffix)
 
 
 def _workbook_entries(sheets: list[Table]) -> Iterator[WordEntry]:
@@ -113,6 +114,8 @@ def _entry_lines(text: Text) -> list[tuple[int, str]]:
 
 
 def _line_entry(where: str, line: str, suffix: str) -> WordEntry:
+    if line.isalnum():  # most lines are only a word
+        return WordEntry(where, line)
     if _MECAB_ROW.match(line):
         return _mecab_entry(where, next(csv.reader([line.replace("\r", " ").replace("\0", "\1")])))
     word, *other_fields = (field.strip() for field in _COMMENT.split(line)[0].split("\t"))
