@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from timing import beside_peers, calls, commands, processes, threads, worst_cases
+from timing import analyzer, beside_peers, calls, commands, processes, threads, worst_cases
 from timing.bench import Bench
 
 import kotok
@@ -18,10 +18,11 @@ from kotok.corpus import read_corpus
 from kotok.text.display import aligned
 
 # The peers come first, since some keep a cache and must get text that is new to the process.
-# kotok keeps no cache, so the other sections can use that text again.
+# kotok keeps a cache only for user words, so the other sections can use that text again.
 _SECTIONS = {
     "peers": beside_peers.measure,
     "calls": calls.measure,
+    "analyzer": analyzer.measure,
     "threads": threads.measure,
     "commands": commands.measure,
     "start": processes.measure,

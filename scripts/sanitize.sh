@@ -49,7 +49,7 @@ build asan address,undefined
 export ASAN_OPTIONS=detect_leaks=0:max_allocation_size_mb=1024 python seconds
 export -f run fuzz
 mkdir -p build/fuzz
-printf '%s\n' text tokenizer_file tokenizer_fields dictionary user_words strategy |
+printf '%s\n' text analysis tokenizer_file tokenizer_fields dictionary user_words strategy |
   xargs -P "$(nproc)" -n 1 bash -c 'fuzz "$0"'
 
 build tsan thread

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import math
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -47,6 +48,20 @@ def seconds_for(
     gc.collect(0)  # otherwise a contestant that delays collection would not pay for it
     seconds = clock() - start
     del result
+    return seconds
+
+
+def each(method: Callable[[Any], object]) -> Callable[[Sequence[Any]], object]:
+    return lambda items: [method(item) for item in items]
+
+
+def time_in_turns(*jobs: tuple[Callable[[Any], object], list[Any]]) -> list[float]:
+    """In a round each job gets different lines, so no job finds its text in the CPU's cache."""
+    seconds = [1e-9] * len(jobs)
+    for number in range(_MAX_ROUNDS):
+        for index, (work, items) in enumerate(jobs):
+            part, size = (number + index) % _MAX_ROUNDS, math.ceil(len(items) / _MAX_ROUNDS)
+            seconds[index] += seconds_for(work, items[part * size : (part + 1) * size])
     return seconds
 
 

@@ -5,6 +5,7 @@ import functools
 import json
 import struct
 import tempfile
+import unicodedata
 import warnings
 from pathlib import Path
 
@@ -33,7 +34,7 @@ STRATEGIES = (
 # A byte from 0x80 on stands for one of these, so that random bytes make text with words in it.
 FRAGMENTS = [
     *dict.fromkeys(SAMPLE.read_text(encoding="utf-8").split()[:70]),
-    *"은는이가을에의다요ㅋ뷁漢🍜▁…。”\u1100\u1161\u11a8\u0301\u0323\u034f\xa0\u3000\u2028\uf914\uffff",
+    *"은는이가을에의다요ㅋㅠㆍ뷁漢🍜▁…。”\u1100\u1161\u11a8\u0301\u0323\u034f\xa0\u3000\u2028\uf914\uffff",
     *("a" * 30, " " * 20, "사과" * 20, "가" * 2100),
 ]
 VALUES = (None, True, -1, 0, 1.5, 1e308, 10**400, "", " ", "\0", "\ud800", "가" * 300, [], [[]], {})
@@ -60,12 +61,32 @@ def as_file(data):
     return path
 
 
+def as_text(data):
+    parts = (chr(b) if b < 0x80 else FRAGMENTS[(b - 0x80) % len(FRAGMENTS)] for b in data)
+    return "".join(parts)[:4500]
+
+
+def analysis(data):
+    """With any words, the morphemes and their parts spell the text, and the units join to it."""
+    first, _, rest = data.partition(b" ")
+    made = unicodedata.normalize("NFC", as_text(rest))
+    with contextlib.suppress(KotokError):
+        words = [*as_text(first).replace("ㅋ", " ").split(), "가", "사과 사과"]
+        analyzer = kotok.analyzer(user_words=words)
+        tags = checked_words(words, str, ())
+        for morpheme in analyzer.morphemes(made):
+            for one in (morpheme, *morpheme.parts):
+                assert one.form.split() == made[one.start : one.end].split()
+        assert "".join("".join(analyzer.morphs(made)).split()) == "".join(made.split())
+        tok = OwnTokenizer(parts_of(tokenizers()[0])._replace(user_words=tags))
+        assert tok.decode(tok.encode(made)) == made
+
+
 def text(data):
     """The native module keeps the promises, and equals the reference."""
     if data:
         tok = tokenizers()[data[0] % (len(tokenizers()) - 1)]
-        parts = (chr(b) if b < 0x80 else FRAGMENTS[(b - 0x80) % len(FRAGMENTS)] for b in data[1:])
-        made = "".join(parts)[:4500]
+        made = as_text(data[1:])
         ids = check_promises(tok, made)
         assert tok.encode_batch([made, TEXT, made], 2)[::2] == [ids, ids]
         if len(made) < 300:  # the reference is slow
@@ -168,7 +189,5 @@ def seeds(target):
     return [bytes(range(start, 256, 7)) for start in range(7)]
 
 
-TARGETS = {
-    target.__name__: target
-    for target in (text, tokenizer_file, tokenizer_fields, dictionary, user_words, strategy)
-}
+_ALL = (text, analysis, tokenizer_file, tokenizer_fields, dictionary, user_words, strategy)
+TARGETS = {target.__name__: target for target in _ALL}

@@ -16,11 +16,11 @@ from kotok._util.child_process import python_command
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="they send POSIX signals")
 
-# It trains with user words on a corpus that never ends, so its workers stay.
+# regex counts in processes. The corpus never ends, so they stay.
 TRAINING = """
     import itertools, kotok
     texts = itertools.repeat("동네 책방에서 친구를 만났다. " * 100)
-    kotok.train(texts, "mecab+bpe-700", user_words=["책방"], threads=2)
+    kotok.train(texts, "regex+bpe-700", user_words=["책방"], threads=2)
 """
 # sentencepiece needs minutes for one long word.
 SENTENCEPIECE = """
