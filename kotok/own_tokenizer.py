@@ -26,6 +26,7 @@ from kotok.models import (
 )
 from kotok.normalizers import NFD, Jamo
 from kotok.pre_tokenizers import Kiwi
+from kotok.stages.layout import first_piece_id, shrunk_layout
 from kotok.tokenizer import Tokenizer, codec_of, remember_inputs
 
 # A module that only some methods need is imported inside them, which keeps start-up quick.
@@ -109,18 +110,19 @@ class OwnTokenizer(Tokenizer):
         return list(map(PythonModelEngine(model, self._parts.layout).ids_of, segmentations))
 
     def shrink(self, vocab_size: int) -> "OwnTokenizer":
-        model, fixed_ids = self._parts.model, self._parts.layout.fixed_ids
+        model, layout = self._parts.model, self._parts.layout
         if type(model) not in (Bpe, ByteBpe, MorphBpe, FewestTokens, WordPiece, WholeUnits):
             raise KotokError(
                 f"the pieces of {self._codec.name} are not ranked, so its vocabulary cannot be "
                 "cut; train the smaller size, or use one of: bpe, bbpe, morphbpe, wordpiece, "
                 "whole units"
             )
-        min_size = fixed_ids + editing.required_piece_count(model)
+        min_size = first_piece_id(layout) + editing.required_piece_count(model)
         vocab_size = check_whole_number("the new size", vocab_size, min_size, self.vocab_size)
-        smaller = editing.truncate(model, vocab_size - fixed_ids)
+        layout = shrunk_layout(layout, vocab_size)
+        smaller = editing.truncate(model, vocab_size - layout.fixed_ids)
         training = {**self._parts.training, "shrunk_to": vocab_size}
-        parts = self._parts._replace(model=smaller, training=training)
+        parts = self._parts._replace(model=smaller, layout=layout, training=training)
         shrunk = OwnTokenizer(standalone.record_piece_counts(parts, {}, self._parts))
         remember_inputs(shrunk, self._inputs)
         return shrunk

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from kotok._util import native_module
 from kotok.models import Model
-from kotok.stages.layout import Layout
+from kotok.stages.layout import Layout, in_id_order, special_ids
 
 if TYPE_CHECKING:
     from kotok._native import TokenTexts
@@ -57,17 +57,19 @@ class TokenBytes:
 
     @cached_property
     def _bytes(self) -> list[bytes]:
-        table = [b""] * len(self.layout.special_tokens)
+        special, single_bytes = [b""] * len(self.layout.special_tokens), []
         if self.layout.unknown_id is None:
-            table += [bytes([byte]) for byte in range(256)]
+            single_bytes = [bytes([byte]) for byte in range(256)]
         else:
-            table[self.layout.unknown_id] = "\ufffd".encode()
-        return table + self._model.piece_bytes()
+            special[self.layout.unknown_id] = "\ufffd".encode()
+        return in_id_order(self.layout, special, single_bytes + self._model.piece_bytes())
 
     @cached_property
     def _bytes_with_special(self) -> list[bytes]:
-        special = [token.encode() for token in self.layout.special_tokens]
-        return special + self._bytes[len(special) :]
+        table = list(self._bytes)
+        for token, token_id in special_ids(self.layout).items():
+            table[token_id] = token.encode()
+        return table
 
 
 def token_texts(texts: list[bytes]) -> "TokenTexts | None":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kotok.errors import KotokError
 from kotok.models import ByteBpe, Model
-from kotok.stages.layout import BYTE_PIECES, Layout
+from kotok.stages.layout import BYTE_PIECES, Layout, in_id_order
 
 
 class Vocabulary:
@@ -42,7 +42,10 @@ class Vocabulary:
 
 
 def own_vocabulary(layout: Layout, model: Model) -> Vocabulary:
-    """Number the special tokens first, then the 256 bytes if any, then the model's pieces."""
+    """Number the special tokens first, then the 256 bytes if any, then the model's pieces.
+
+    The special tokens that `kotok.extend` added lie among the pieces.
+    """
     single_bytes = list(BYTE_PIECES) if layout.byte_fallback else []
     is_byte_level = isinstance(model, ByteBpe)
     if is_byte_level:
@@ -53,7 +56,7 @@ def own_vocabulary(layout: Layout, model: Model) -> Vocabulary:
     mark = layout.space_mark
     shown = [piece.replace(" ", mark) for piece in (*single_bytes, *model.pieces)]
     vocabulary = Vocabulary(
-        [*layout.special_tokens, *shown],
+        in_id_order(layout, layout.special_tokens, shown),
         layout.special_tokens,
         layout.unknown_id,
         byte_fallback=layout.byte_fallback and not is_byte_level,

@@ -16,6 +16,18 @@ Vocabulary::Vocabulary(const Pieces& pieces, IdScheme scheme) : piece_starts_{0}
     piece_starts_.push_back(static_cast<uint32_t>(characters_.size()));
     longest_ = std::max(longest_, text.size());
   }
+  auto skipped = scheme_.skipped.begin();
+  for (TokenId id = scheme_.first_piece; id < id_count(); ++id) {
+    if (skipped != scheme_.skipped.end() && id == *skipped) {
+      ++skipped;
+    } else if (skipped != scheme_.skipped.begin()) {
+      late_ids_.push_back(id);
+    }
+  }
+  if (skipped != scheme_.skipped.end()) {
+    throw std::invalid_argument("the skipped ids are out of range or out of order");
+  }
+  early_pieces_ = size() - static_cast<uint32_t>(late_ids_.size());
 }
 
 void Vocabulary::append_fallback(char32_t character, std::vector<TokenId>& ids) const {

@@ -17,6 +17,8 @@ struct IdScheme {
   TokenId first_piece;
   // If there is no unknown token, the 256 ids before `first_piece` are for byte fallback.
   std::optional<TokenId> unknown;
+  // The ids of special tokens that lie among those of the pieces, in ascending order.
+  std::vector<TokenId> skipped = {};
 };
 
 class Vocabulary {
@@ -24,7 +26,9 @@ class Vocabulary {
   Vocabulary(const Pieces& pieces, IdScheme scheme);
 
   uint32_t size() const { return static_cast<uint32_t>(piece_starts_.size() - 1); }
-  TokenId id_count() const { return scheme_.first_piece + size(); }
+  TokenId id_count() const {
+    return scheme_.first_piece + size() + static_cast<TokenId>(scheme_.skipped.size());
+  }
   size_t longest() const { return longest_; }
   bool has_bytes() const { return !scheme_.unknown; }
 
@@ -38,8 +42,10 @@ class Vocabulary {
 
   // Appends the id of `piece`, or if that is kAbsent, the fallback for `character`.
   void append(uint32_t piece, char32_t character, std::vector<TokenId>& ids) const {
-    if (piece != kAbsent) {
+    if (piece < early_pieces_) {
       ids.push_back(scheme_.first_piece + piece);
+    } else if (piece != kAbsent) {
+      ids.push_back(late_ids_[piece - early_pieces_]);
     } else {
       append_fallback(character, ids);
     }
@@ -52,6 +58,8 @@ class Vocabulary {
   std::vector<uint32_t> piece_starts_;
   size_t longest_ = 1;
   IdScheme scheme_;
+  uint32_t early_pieces_;          // how many pieces come before the first skipped id
+  std::vector<TokenId> late_ids_;  // the ids of the other pieces
 };
 
 }  // namespace kotok

@@ -12,11 +12,12 @@ from kotok._util.extras import require
 from kotok.core.standalone import needs_analyzer
 from kotok.export import checking
 from kotok.export.checking import USE_TRANSFORMERS, NotExact
-from kotok.export.json_models import BYTE_LEVEL_MODELS, number_pieces
+from kotok.export.json_models import BYTE_LEVEL_MODELS
 from kotok.export.patterns import unit_patterns
 from kotok.export.target import Request
 from kotok.models import ByteBpe
 from kotok.own_tokenizer import OwnTokenizer, parts_of
+from kotok.stages.layout import special_ids
 from kotok.text.chunks import CHUNK_CHARS, WORD
 
 _UNICODE_FORMS = {normalizers.NFC: "NFC", normalizers.Identity: None}
@@ -41,7 +42,7 @@ def model_and_settings(tokenizer: OwnTokenizer) -> tuple[ByteBpe, dict[str, Any]
         "normalization": _UNICODE_FORMS[type(stages[0])],
         "prefix": " " if parts.layout.folds else "",
         "pattern": unit_patterns(parts)[-1],
-        "special_tokens": number_pieces(tokenizer.special_tokens),
+        "special_tokens": special_ids(parts.layout),
     }
 
 

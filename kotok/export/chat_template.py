@@ -28,7 +28,7 @@ def warn_of_missing_tokens(template: str, special_tokens: Sequence[str]) -> None
         warn(
             f"the chat template writes {', '.join(missing)}, but the tokenizer has no such special "
             "token, so each becomes several pieces of text that any message can imitate; use the "
-            "tokenizer's own special tokens in the template, or train with "
+            "tokenizer's own special tokens in the template, or train or extend with "
             f"special_tokens=[..., {', '.join(map(repr, missing))}] "
             f"(--special-tokens ... {shlex.join(missing)})"
         )

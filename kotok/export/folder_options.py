@@ -8,7 +8,7 @@ from kotok._util.arguments import check_flag, check_whole_number
 from kotok._util.texts import check_text
 from kotok.errors import KotokError
 from kotok.model_input.templates import Part, parse_template
-from kotok.stages.layout import Layout
+from kotok.stages.layout import Layout, leading_special_tokens, special_ids
 
 _TOKENS_BY_ROLE = {
     "pad": ("[PAD]", "<pad>", "<|pad|>"),
@@ -29,6 +29,11 @@ def find_roles(special_tokens: Sequence[str]) -> dict[str, str]:
             if token in special_tokens:
                 roles.setdefault(role, token)
     return roles
+
+
+def roles_of(layout: Layout) -> dict[str, str]:
+    """A token that `kotok.extend` added takes a role only if no leading special token has it."""
+    return find_roles(layout.special_tokens) | find_roles(leading_special_tokens(layout))
 
 
 @dataclass(frozen=True)
@@ -79,17 +84,17 @@ class FolderOptions:
         ending = [part._replace(type_id=1) for part in single[text_index + 1 :]]
         return single, (*single, Part(None, 1, 1), *ending)
 
-    def post_processor(self, special_tokens: Sequence[str]) -> dict[str, Any]:
+    def post_processor(self, layout: Layout) -> dict[str, Any]:
         """Return the templates as a tokenizer.json holds them."""
-        single, pair = self._templates(special_tokens)
+        single, pair = self._templates(layout.special_tokens)
+        ids = special_ids(layout)
         used = [part.token for part in (*single, *pair) if part.token]
         return {
             "type": "TemplateProcessing",
             "single": list(map(_describe_part, single)),
             "pair": list(map(_describe_part, pair)),
             "special_tokens": {
-                token: {"id": token, "ids": [special_tokens.index(token)], "tokens": [token]}
-                for token in used
+                token: {"id": token, "ids": [ids[token]], "tokens": [token]} for token in used
             },
         }
 
@@ -99,7 +104,7 @@ class FolderOptions:
         `normalized` is a special token that tokenizers must look for after normalizing.
         """
         special_tokens = layout.special_tokens
-        roles = find_roles(special_tokens)
+        roles = roles_of(layout)
         single, pair = self._templates(special_tokens)
         # `generate` of a GPT refuses token_type_ids, and a BERT needs them.
         is_bert = any(part.token and part.token == roles.get("cls") for part in single)
@@ -124,7 +129,7 @@ def added_tokens(layout: Layout, normalized: str | None = None) -> list[dict[str
     """Return the special tokens as the `added_tokens` of a tokenizer.json."""
     return [
         {"id": token_id, **_describe_token(token, layout, normalized)}
-        for token_id, token in enumerate(layout.special_tokens)
+        for token, token_id in special_ids(layout).items()
     ]
 
 

@@ -7,18 +7,20 @@ it would find `[CLS]` or `<0x41>` in a text. Each kind of model needs its own wa
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from kotok.export.checking import USE_WITH_KOTOK, NotExact
-from kotok.export.folder_options import find_roles
+from kotok.export.folder_options import roles_of
 from kotok.export.patterns import NON_SPACE, SPACE, escape
 from kotok.foreign.hugging_face import LETTER_OF_BYTE
 from kotok.models import Bpe, ByteBpe, FewestTokens, Model, MorphBpe, Unigram, WholeUnits, WordPiece
 from kotok.models.bpe import merge_steps
-from kotok.stages.layout import BYTE_PIECES, Layout
+from kotok.stages.layout import BYTE_PIECES, Layout, in_id_order
 from kotok.text.chunks import WHITE_SPACE
 
 BYTE_LEVEL_MODELS = (ByteBpe, MorphBpe)
+
+T = TypeVar("T")
 
 Described = tuple[dict[str, Any], list[str]]
 """A model, and patterns whose matches must be cut out of the units before it runs."""
@@ -39,11 +41,17 @@ def describe_model(model: Model, layout: Layout) -> Described:
     raise NotExact(f"tokenizers has no model like {model.name}; {USE_WITH_KOTOK}")
 
 
-def number_pieces(pieces: Sequence[str]) -> dict[str, int]:
-    vocabulary = {piece: token_id for token_id, piece in enumerate(pieces)}
+def number_pieces(layout: Layout, pieces: Sequence[str]) -> dict[str, int]:
+    """Return the id of each of `pieces`, which start with all special tokens."""
+    vocabulary = {piece: token_id for token_id, piece in enumerate(_by_id(layout, pieces))}
     if len(vocabulary) < len(pieces):
         raise NotExact(f"a special token is the same as a piece in this format; {USE_WITH_KOTOK}")
     return vocabulary
+
+
+def _by_id(layout: Layout, values: Sequence[T]) -> list[T]:
+    count = len(layout.special_tokens)
+    return in_id_order(layout, values[:count], values[count:])
 
 
 def pieces_and_merges(model: Bpe | ByteBpe) -> tuple[list[str], list[tuple[str, str]], bool]:
@@ -78,20 +86,21 @@ def _unigram(model: Unigram, layout: Layout, markers: list[str]) -> Described:
     cuts = _harmless_cuts(model, needs_cut)
     never_chosen = math.floor(min(lowest, 0.0)) * max(map(len, markers)) - 1.0
     scored = [(marker, lowest if marker in cuts else never_chosen) for marker in markers]
+    vocab = _by_id(layout, [*scored, *zip(model.pieces, model.scores, strict=True)])
     described = {
         "type": "Unigram",
-        "unk_id": _unknown_id(layout, markers),
-        "vocab": [*scored, *zip(model.pieces, model.scores, strict=True)],
+        "unk_id": _unknown_id(layout, [piece for piece, _ in vocab]),
+        "vocab": vocab,
         "byte_fallback": layout.byte_fallback,
     }
     return described, _cut_patterns(cuts, model, layout)
 
 
-def _unknown_id(layout: Layout, markers: list[str]) -> int:
+def _unknown_id(layout: Layout, pieces: list[str]) -> int:
     """With byte fallback, tokenizers never gives this id. transformers.js gives it for bytes."""
     # No text has the byte FF, and it decodes as U+FFFD. So it can stand for unknown text.
-    usual_token = find_roles(layout.special_tokens).get("unk", BYTE_PIECES[0xFF])
-    return markers.index(layout.unknown_token or usual_token)
+    usual_token = roles_of(layout).get("unk", BYTE_PIECES[0xFF])
+    return pieces.index(layout.unknown_token or usual_token)
 
 
 def _bpe(model: Bpe | ByteBpe, layout: Layout, markers: list[str]) -> Described:
@@ -116,7 +125,7 @@ def _wordpiece(model: WordPiece, layout: Layout, markers: list[str]) -> Describe
         "unk_token": layout.unknown_token,
         "continuing_subword_prefix": "",
         "max_input_chars_per_word": 1_000_000,
-        "vocab": number_pieces([*markers, *model.pieces]),
+        "vocab": number_pieces(layout, [*markers, *model.pieces]),
     }
     return described, _cut_patterns(_harmless_cuts(model, markers), model, layout)
 
@@ -129,7 +138,7 @@ def _whole_units(model: WholeUnits, layout: Layout, markers: list[str]) -> Descr
     gap_parts = "|".join([whole_gap, *gap_starts, f"{SPACE}(?!{NON_SPACE})"])
     pieces = [*markers, *model.pieces]
     if not layout.byte_fallback:
-        vocabulary = {"unk_token": layout.unknown_token, "vocab": number_pieces(pieces)}
+        vocabulary = {"unk_token": layout.unknown_token, "vocab": number_pieces(layout, pieces)}
         return {"type": "WordLevel", **vocabulary}, [gap_parts]
     single_chars = [piece for piece in model.pieces if len(piece) == 1]
     merges = [(" ", char) for char in single_chars if " " + char in model.index]
@@ -146,7 +155,7 @@ def _bpe_json(
         "fuse_unk": False,
         "byte_fallback": layout.byte_fallback,
         "ignore_merges": ignore_merges,
-        "vocab": number_pieces(pieces),
+        "vocab": number_pieces(layout, pieces),
         "merges": merges,
     }
 

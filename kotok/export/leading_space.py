@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kotok.core.file_format import Parts
-from kotok.export.folder_options import find_roles
+from kotok.export.folder_options import roles_of
 from kotok.export.patterns import escape
 
 Step = dict[str, Any]
@@ -23,7 +23,7 @@ def replace_step(pattern: str, content: str) -> Step:
 
 def inline_mask(parts: Parts) -> str | None:
     """Return the mask token, if tokenizers can find it after normalizing, inside the whole text."""
-    mask = find_roles(parts.layout.special_tokens).get("mask")
+    mask = roles_of(parts.layout).get("mask")
     survives = mask is not None and parts.normalizer.normalize(mask) == mask
     return mask if parts.layout.folds and survives else None
 

@@ -10,7 +10,7 @@ from kotok import normalizers
 from kotok.core.file_format import Parts
 from kotok.export import leading_space
 from kotok.export.checking import USE_WITH_KOTOK, NotExact
-from kotok.export.folder_options import FolderOptions, added_tokens, find_roles
+from kotok.export.folder_options import FolderOptions, added_tokens, roles_of
 from kotok.export.json_models import describe_model
 from kotok.export.leading_space import inline_mask, replace_step
 from kotok.export.patterns import NON_SPACE, SPACE, sentence_patterns, unit_patterns
@@ -76,7 +76,7 @@ def _check_spaces_after_special_tokens(
     layout: Layout, inline_mask: str | None, options: FolderOptions
 ) -> None:
     """Refuse what the space after a special token would make wrong."""
-    mask = find_roles(layout.special_tokens).get("mask")
+    mask = roles_of(layout).get("mask")
     if mask != inline_mask:
         raise NotExact(
             f"its normalizer changes {mask}, so tokenizers would add a space after each mask; "
@@ -90,7 +90,7 @@ def _check_spaces_after_special_tokens(
 
 
 def _post_processor(layout: Layout, options: FolderOptions) -> dict[str, Any]:
-    templates = options.post_processor(layout.special_tokens)
+    templates = options.post_processor(layout)
     if not options.trim_offsets:
         return templates
     # This step trims real spaces too. With add_prefix_space, it skips the space before a text.

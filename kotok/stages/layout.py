@@ -1,8 +1,9 @@
 """A tokenizer's choices about special tokens, spaces and byte fallback."""
 
 import reprlib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from kotok._util.arguments import check_choice, check_flag, check_whole_number
 from kotok._util.texts import check_text
@@ -16,16 +17,21 @@ SPACE_MARKS = {"fold": "▁", "token": "▃", "pattern": "▁"}
 # Callers choose between these. "pattern" comes with the `gpt` pre-tokenizers.
 SPACES_OPTIONS = ("fold", "token")
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Layout:
     """A tokenizer's choices about special tokens, spaces and byte fallback.
 
     Attributes:
-        special_tokens: The special tokens, in the order of their ids, which start at 0.
+        special_tokens: The special tokens, in the order of their ids. They have the first ids,
+            except those that `kotok.extend` added.
         spaces: "fold" if a space is part of the piece after it, or "token" if it is its own token.
             With `gpt` and `gpt-phrases` it is "pattern": their pattern places each space.
         unknown_token: The special token for text that has no piece. None means byte fallback.
+        added_special_ids: The ids of the last special tokens, which `kotok.extend` added. They lie
+            among the ids of the pieces, and the pieces skip them.
 
     Example:
         >>> layout = kotok.learners.Constraints().layout
@@ -36,6 +42,7 @@ class Layout:
     special_tokens: tuple[str, ...] = ()
     spaces: str = "fold"
     unknown_token: str | None = None
+    added_special_ids: tuple[int, ...] = ()
 
     @property
     def folds(self) -> bool:
@@ -90,6 +97,54 @@ class Layout:
         """
         byte_ids = len(BYTE_PIECES) if self.byte_fallback else 0
         return len(self.special_tokens) + byte_ids
+
+
+def leading_special_tokens(layout: Layout) -> tuple[str, ...]:
+    """Return the special tokens that have the first ids."""
+    return layout.special_tokens[: len(layout.special_tokens) - len(layout.added_special_ids)]
+
+
+def special_ids(layout: Layout) -> dict[str, int]:
+    ids = (*range(len(leading_special_tokens(layout))), *layout.added_special_ids)
+    return dict(zip(layout.special_tokens, ids, strict=True))
+
+
+def first_piece_id(layout: Layout) -> int:
+    """Return the id after the leading special tokens and the bytes."""
+    return layout.fixed_ids - len(layout.added_special_ids)
+
+
+def piece_ids(layout: Layout, piece_count: int) -> Sequence[int]:
+    """Return the id of each piece of a model."""
+    ids = range(first_piece_id(layout), layout.fixed_ids + piece_count)
+    if skipped := set(layout.added_special_ids):
+        return [token_id for token_id in ids if token_id not in skipped]
+    return ids
+
+
+def in_id_order(layout: Layout, special: Sequence[T], others: Iterable[T]) -> list[T]:
+    """Join a value for each special token and a value for each other id into one table by id."""
+    leading = len(leading_special_tokens(layout))
+    table = [*special[:leading], *others]
+    for token_id, value in zip(layout.added_special_ids, special[leading:], strict=True):
+        table.insert(token_id, value)
+    return table
+
+
+def with_special_tokens(layout: Layout, tokens: Sequence[str], first_id: int) -> Layout:
+    """Return the layout with more special tokens. `first_id` is the size of the vocabulary."""
+    return replace(
+        layout,
+        special_tokens=(*layout.special_tokens, *tokens),
+        added_special_ids=(*layout.added_special_ids, *range(first_id, first_id + len(tokens))),
+    )
+
+
+def shrunk_layout(layout: Layout, vocab_size: int) -> Layout:
+    """Return the layout without the added special tokens whose ids are `vocab_size` or more."""
+    kept_ids = tuple(token_id for token_id in layout.added_special_ids if token_id < vocab_size)
+    count = len(leading_special_tokens(layout)) + len(kept_ids)
+    return replace(layout, special_tokens=layout.special_tokens[:count], added_special_ids=kept_ids)
 
 
 def make_layout(

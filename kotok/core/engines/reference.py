@@ -12,7 +12,7 @@ from kotok.errors import KotokError
 from kotok.models import Bpe, ByteBpe, Model, Unigram, WholeUnits
 from kotok.models.byte_bpe import as_characters
 from kotok.models.random_numbers import uniform_numbers
-from kotok.stages.layout import Layout
+from kotok.stages.layout import Layout, leading_special_tokens, piece_ids
 
 
 class PythonPreTokenizerEngine:
@@ -32,8 +32,11 @@ class PythonModelEngine:
     def __init__(self, model: Model, layout: Layout) -> None:
         self._is_byte_level = isinstance(model, ByteBpe)
         self._model = model.over_bytes if isinstance(model, ByteBpe) else model
-        self._first_byte_id = len(layout.special_tokens)
-        self._first_piece_id = self._first_byte_id if self._is_byte_level else layout.fixed_ids
+        self._first_byte_id = len(leading_special_tokens(layout))
+        self._piece_ids = piece_ids(layout, len(model.pieces))
+        if self._is_byte_level:  # the 256 bytes are its first pieces
+            byte_ids = range(self._first_byte_id, self._first_byte_id + 256)
+            self._piece_ids = [*byte_ids, *self._piece_ids]
         self._unknown_id = layout.unknown_id
 
     def encode(self, units: tuple[str, ...]) -> list[int]:
@@ -48,7 +51,7 @@ class PythonModelEngine:
         ids = []
         for part in parts:
             if part in self._model.index:
-                ids.append(self._first_piece_id + self._model.index[part])
+                ids.append(self._piece_ids[self._model.index[part]])
             elif self._unknown_id is not None:
                 ids.append(self._unknown_id)
             else:

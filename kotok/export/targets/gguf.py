@@ -8,12 +8,13 @@ from kotok.core.file_format import Parts
 from kotok.export.byte_level import check_merges, model_and_settings
 from kotok.export.chat_template import warn_of_missing_tokens
 from kotok.export.checking import USE_TRANSFORMERS, NotExact
-from kotok.export.folder_options import find_roles
+from kotok.export.folder_options import roles_of
 from kotok.export.json_models import number_pieces, pieces_and_merges
 from kotok.export.target import Request, Target
 from kotok.own_tokenizer import parts_of
 from kotok.pre_tokenizers import Gpt, GptPhrases
 from kotok.stages.chat import default_chat_template
+from kotok.stages.layout import Layout, in_id_order, special_ids
 from kotok.tokenizer import codec_of
 
 _PURPOSE = "the gguf format"
@@ -33,7 +34,7 @@ def _make_files(request: Request) -> dict[str, bytes]:
             f"{parts.pre_tokenizer.name}+morphbpe, or {USE_TRANSFORMERS}"
         )
     gguf = require("gguf", _PURPOSE)
-    vocab = number_pieces([*tokenizer.special_tokens, *pieces])
+    vocab = number_pieces(parts.layout, [*tokenizer.special_tokens, *pieces])
     # llama.cpp is not a Python library. With this pattern and these merges, it runs as tokenizers.
     check_merges(request, _PURPOSE, vocab, merges, settings["pattern"], ignore_merges=False)
     chat_template = request.options.chat_template or default_chat_template(parts.layout)
@@ -49,9 +50,10 @@ def _make_files(request: Request) -> dict[str, bytes]:
         writer.add_token_list(list(vocab))
         # llama.cpp finds a CONTROL token in a text only on request, and any other kind always.
         special_types = [gguf.TokenType.CONTROL] * len(tokenizer.special_tokens)
-        writer.add_token_types(special_types + [gguf.TokenType.NORMAL] * len(pieces))
+        other_types = [gguf.TokenType.NORMAL] * len(pieces)
+        writer.add_token_types(in_id_order(parts.layout, special_types, other_types))
         writer.add_token_merges(list(map(" ".join, merges)))
-        _add_roles(writer, tokenizer.special_tokens)
+        _add_roles(writer, parts.layout)
         if chat_template:
             writer.add_chat_template(chat_template)
         writer.write_header_to_file()
@@ -69,8 +71,8 @@ def _check_pre_tokenizer(parts: Parts) -> None:
         )
 
 
-def _add_roles(writer: Any, special_tokens: tuple[str, ...]) -> None:
-    ids = {role: special_tokens.index(token) for role, token in find_roles(special_tokens).items()}
+def _add_roles(writer: Any, layout: Layout) -> None:
+    ids = {role: special_ids(layout)[token] for role, token in roles_of(layout).items()}
     # Without these two, llama.cpp gives both roles to id 11, whatever that is.
     if "eos" in ids:
         writer.add_eos_token_id(ids["eos"])

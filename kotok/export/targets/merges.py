@@ -21,7 +21,7 @@ def _make_files(request: Request) -> dict[str, bytes]:
         # ignore_merges looks up whole units, so cut any unit that is the same as a special token.
         starts = marker_starts(model, tokenizer.special_tokens, f"(?!{NON_SPACE})")
         settings["pattern"] = f"{starts}|{settings['pattern']}"
-    vocab = number_pieces([*tokenizer.special_tokens, *pieces])
+    vocab = number_pieces(parts_of(tokenizer).layout, [*tokenizer.special_tokens, *pieces])
     if any(left.startswith("#version") for left, _ in merges):
         raise NotExact("one of its merges would be read as a header; export it as tiktoken")
 

@@ -14,12 +14,12 @@ from kotok.core.file_format import Parts
 from kotok.core.standalone import needs_analyzer
 from kotok.export import checking
 from kotok.export.checking import USE_TRANSFORMERS, NotExact
-from kotok.export.folder_options import find_roles
+from kotok.export.folder_options import roles_of
 from kotok.export.target import Request, Target
 from kotok.models import Unigram
 from kotok.own_tokenizer import parts_of
 from kotok.pre_tokenizers.characters import Standalone
-from kotok.stages.layout import BYTE_PIECES
+from kotok.stages.layout import BYTE_PIECES, in_id_order, leading_special_tokens, special_ids
 
 _NORMALIZERS = (normalizers.Identity, normalizers.NFC, normalizers.NFD, normalizers.Jamo)
 
@@ -58,17 +58,17 @@ def _model_proto(parts: Parts) -> Any:
     model, layout = _checked_model(parts), parts.layout
     schema = require("sentencepiece.sentencepiece_model_pb2", "the sentencepiece format")
     kinds = schema.ModelProto.SentencePiece
-    roles = find_roles(layout.special_tokens)
+    roles = roles_of(layout)
     # sentencepiece requires an unknown token, although byte fallback means that no text gets it.
-    unknown = roles.setdefault("unk", layout.special_tokens[-1])
-    proto = schema.ModelProto()
-    for token in layout.special_tokens:
-        kind = kinds.UNKNOWN if token == unknown else kinds.CONTROL
-        proto.pieces.add(piece=token, score=0.0, type=kind)
-    for piece in BYTE_PIECES:
-        proto.pieces.add(piece=piece, score=0.0, type=kinds.BYTE)
+    unknown = roles.setdefault("unk", (leading_special_tokens(layout) or layout.special_tokens)[-1])
+    special = [
+        kinds(piece=token, score=0.0, type=kinds.UNKNOWN if token == unknown else kinds.CONTROL)
+        for token in layout.special_tokens
+    ]
+    others = [kinds(piece=piece, score=0.0, type=kinds.BYTE) for piece in BYTE_PIECES]
     for piece, score in zip(model.pieces, model.scores, strict=True):
-        proto.pieces.add(piece=piece.replace(" ", "▁"), score=score)
+        others.append(kinds(piece=piece.replace(" ", "▁"), score=score))
+    proto = schema.ModelProto(pieces=in_id_order(layout, special, others))
 
     trainer = proto.trainer_spec
     trainer.model_type, trainer.byte_fallback = trainer.UNIGRAM, True
@@ -76,7 +76,7 @@ def _model_proto(parts: Parts) -> Any:
     for role in ("unk", "bos", "eos", "pad"):
         setattr(trainer, f"{role}_id", -1)
         if role in roles:
-            setattr(trainer, f"{role}_id", layout.special_tokens.index(roles[role]))
+            setattr(trainer, f"{role}_id", special_ids(layout)[roles[role]])
             setattr(trainer, f"{role}_piece", roles[role])
 
     encoding_rules, decoding_rules = _replacement_rules(parts)

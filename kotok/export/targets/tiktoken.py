@@ -13,7 +13,9 @@ def _make_files(request: Request) -> dict[str, bytes]:
     tokenizer = request.tokenizer
     model, settings = model_and_settings(tokenizer)
     tokens = (piece.encode("latin-1") for piece in model.over_bytes.pieces)
-    ranks = {token: rank for rank, token in enumerate(tokens, len(tokenizer.special_tokens))}
+    special_ids = set(settings["special_tokens"].values())
+    ids = (token_id for token_id in range(tokenizer.vocab_size) if token_id not in special_ids)
+    ranks = dict(zip(tokens, ids, strict=True))
     loaded = require("tiktoken", "the tiktoken format").Encoding(
         codec_of(tokenizer).name,
         pat_str=settings["pattern"],

@@ -70,7 +70,7 @@ def _files_that_run_kotok(request: Request, config: dict[str, Any]) -> dict[str,
     tokenizer, name = request.tokenizer, KotokTokenizer.__name__
     backend = {
         "added_tokens": added_tokens(parts_of(tokenizer).layout),
-        "post_processor": request.options.post_processor(tokenizer.special_tokens),
+        "post_processor": request.options.post_processor(parts_of(tokenizer).layout),
         "trim_offsets": request.options.trim_offsets,
         "drops_added_spaces": request.options.texts_hold_special_tokens,
     }
@@ -151,7 +151,8 @@ def _check(request: Request, loaded: Any, texts: Iterable[str]) -> None:
 
     tokenizer = request.tokenizer
     special_ids = loaded.convert_tokens_to_ids(list(tokenizer.special_tokens))
-    if len(loaded) != tokenizer.vocab_size or special_ids != list(range(len(special_ids))):
+    own_special_ids = list(map(tokenizer.piece_to_id, tokenizer.special_tokens))
+    if len(loaded) != tokenizer.vocab_size or special_ids != own_special_ids:
         raise NotExact("transformers gives its special tokens other ids; upgrade transformers")
     decode = loaded.backend_tokenizer.decode_batch
     checking.compare(tokenizer, texts, "transformers", encode, decode, USE_WITH_KOTOK)
