@@ -19,7 +19,7 @@ from kotok.corpus import read_corpus
 from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.text.chunks import CHUNK_CHARS
 from kotok.text.display import aligned
-from kotok.training.terms.proposal import propose_terms
+from kotok.training.terms.proposal import find_terms
 
 _HEADER_BYTES = 72
 _TRIE_ENTRY = struct.Struct("<iI")
@@ -84,7 +84,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def proposed_words(lines: list[str], tokenizer: kotok.Tokenizer, mecab: MecabAnalyzer) -> set[str]:
-    return {term.word for term in propose_terms(lines, tokenizer, mecab, _MIN_COUNT, sys.maxsize)}
+    return {term.word for term in find_terms(lines, tokenizer, mecab, _MIN_COUNT, sys.maxsize)}
 
 
 def nouns_to_hide(lines: list[str], size: int) -> list[list[str]]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from kotok.text.jamo import compatibility_table
 
 _CONJOINING_JAMO = re.compile("[\u1100-\u11ff\ua960-\ua97f\ud7b0-\ud7ff]+")
+_CONTEXT_CHARS = 20
 # These are pale enough for black text, on a light page and on a dark page.
 _TOKEN_COLOURS = ("#cfe3ff", "#ffe2b8", "#cdeec9", "#f9d3e3", "#e0d6fb")
 
@@ -16,6 +17,14 @@ def visible(text: str) -> str:
     """Write invisible characters like `<U+0009>`, and conjoining jamo as compatibility jamo."""
     text = _CONJOINING_JAMO.sub(lambda jamo: jamo[0].translate(compatibility_table()), text)
     return "".join(char if _shows_alone(char) else f"<U+{ord(char):04X}>" for char in text)
+
+
+def excerpt(text: str, start: int, end: int) -> str:
+    """Return a span with the text around it, on one line. … shows where the text goes on."""
+    start, end = max(0, start - _CONTEXT_CHARS), end + _CONTEXT_CHARS
+    opening = "…" if start > 0 else ""
+    closing = "…" if end < len(text) else ""
+    return opening + " ".join(text[start:end].split()) + closing
 
 
 def aligned(rows: Sequence[Sequence[str]], left_columns: int = 1) -> list[str]:

@@ -1,19 +1,20 @@
 """`kotok terms`: proposes user words from a corpus."""
 
 import argparse
-from itertools import chain
 
-from kotok._util.arguments import check_whole_number
 from kotok._util.overwriting import check_standard_output
-from kotok.analyzers.mecab import MecabAnalyzer
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
-from kotok.cli.inputs import tokenizer_input
-from kotok.cli.options import add_option, add_pattern_option
-from kotok.corpus import Reader
-from kotok.errors import KotokError
+from kotok.cli.inputs import corpus_input, tokenizer_input
+from kotok.cli.options import add_option, add_pattern_option, values_of
 from kotok.loading import load
 from kotok.text.display import visible
+from kotok.training.terms.proposal import (
+    DEFAULT_MIN_COUNT,
+    DEFAULT_TOKENIZER,
+    DEFAULT_TOP,
+    propose_terms,
+)
 
 SUMMARY = "propose user words: frequent nouns that MeCab-ko's dictionary lacks or splits up"
 
@@ -21,29 +22,21 @@ SUMMARY = "propose user words: frequent nouns that MeCab-ko's dictionary lacks o
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser, weighted=False)
     help = "count the tokens that each word would save with this tokenizer"
-    add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, default="mecab+bpe-32k")
+    add_option(parser, "-t --tokenizer", "NAME_OR_FILE", help, default=DEFAULT_TOKENIZER)
     add_pattern_option(parser)
-    add_option(parser, "--top", "N", "propose at most this many words", type=int, default=1000)
+    add_option(
+        parser, "--top", "N", "propose at most this many words", type=int, default=DEFAULT_TOP
+    )
     help = "propose only words that occur at least N times"
-    add_option(parser, "--min-count", "N", help, type=int, default=5)
+    add_option(parser, "--min-count", "N", help, type=int, default=DEFAULT_MIN_COUNT)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from kotok.training.terms.proposal import propose_terms
-
-    check_whole_number("--top", arguments.top, 1, 10**9)
-    check_whole_number("--min-count", arguments.min_count, 1, 10**9)
     tokenizer = load(arguments.tokenizer, pattern=arguments.pattern)
-    known = set(tokenizer.user_words)
-    reader = Reader(corpus_from(arguments))
-    check_standard_output([reader.input, tokenizer_input(arguments.tokenizer)])
-    batches = reader.batches(None if arguments.quiet else "Reading")
-    texts = chain.from_iterable(batch.texts for batch in batches)
-    limit = arguments.top + len(known)
-    terms = propose_terms(texts, tokenizer, MecabAnalyzer(), arguments.min_count, limit)
-    terms = [term for term in terms if term.word not in known][: arguments.top]
-    if not reader.tally.texts:
-        raise KotokError("the corpus is empty or only white space; give a corpus with text")
+    corpus = corpus_from(arguments)
+    check_standard_output([corpus_input(arguments.corpus), tokenizer_input(arguments.tokenizer)])
+    options = values_of(arguments, "top", "min_count")
+    terms = propose_terms(corpus, tokenizer=tokenizer, progress=not arguments.quiet, **options)
     if terms:
         write_lines(["# word\ttag\t# tokens saved\ttimes seen\tmorphemes now\texample"])
     write_lines(
@@ -51,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
         for word, saved, times, morphemes, example in terms
     )
     if not arguments.quiet:
-        note(str(reader.tally))
+        note(corpus.report)
         saved = sum(term.tokens_saved for term in terms)
         note(f"Found {len(terms):,} terms, which would save about {saved:,} tokens here")
 

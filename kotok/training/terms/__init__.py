@@ -1,1 +1,1 @@
-"""`kotok terms`: proposes user words. Not part of the public API."""
+"""Proposes user words, for `kotok.propose_terms` and `kotok terms`."""

@@ -3,17 +3,24 @@
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO, NamedTuple
 
+from kotok._util.arguments import check_flag, check_whole_number
 from kotok.analyzers import Analyzer
-from kotok.errors import explain_os_errors
+from kotok.analyzers.mecab import MecabAnalyzer
+from kotok.corpus import Reader, Source
+from kotok.errors import KotokError, explain_os_errors
 from kotok.normalizers import NFC
+from kotok.text.display import excerpt
 from kotok.tokenizer import Tokenizer
+from kotok.training.llm.tokenizer_argument import GivenTokenizer, as_tokenizer
 from kotok.training.terms.nouns import RELIABLE_PARTICLES, WORD, Noun, find_nouns
+
+DEFAULT_TOKENIZER, DEFAULT_TOP, DEFAULT_MIN_COUNT = "mecab+bpe-32k", 1000, 5
 
 # With more words than this, the rarest are dropped, which limits memory to about a gigabyte.
 _MAX_WORDS = 4_000_000
-_CONTEXT_CHARS = 20
 _MIN_RELIABLE_SHARE = 0.1
 
 # Another particle can follow these particles and endings, as in 학교에서의 and 먹는지를.
@@ -26,24 +33,87 @@ _NON_TERM_ENDS = ("들", "등", "끼리", "적", "것", "거")
 
 
 class Term(NamedTuple):
-    """A proposed user word."""
+    """A proposed user word. `user_words` takes a list of these as it is.
+
+    Attributes:
+        word: The noun, in NFC.
+        tokens_saved: How many fewer tokens the corpus would take if the word were one token.
+        occurrences: How often the corpus has the word, alone or before a particle.
+        morphemes: How MeCab-ko splits the word when it is not a user word.
+        example: One use of the word, with the text around it.
+
+    Example:
+        >>> (term,) = kotok.propose_terms(["메트포르민을 먹는다", "메트포르민의 효과"] * 3)
+        >>> term.word, term.occurrences, term.example
+        ('메트포르민', 6, '메트포르민을 먹는다')
+    """
 
     word: str
     tokens_saved: int
     occurrences: int
     morphemes: list[str]
-    """How the analyzer splits the word when it is not a user word."""
     example: str
 
 
 def propose_terms(
+    corpus: Source,
+    *,
+    tokenizer: GivenTokenizer = DEFAULT_TOKENIZER,
+    top: int = DEFAULT_TOP,
+    min_count: int = DEFAULT_MIN_COUNT,
+    column: str | int | None = None,
+    encoding: str | None = None,
+    progress: bool = True,
+) -> list[Term]:
+    """Propose user words: frequent nouns that MeCab-ko's dictionary lacks or splits into parts.
+
+    Args:
+        corpus: The text to look in, as in `kotok.train`. A `weight` of a `Corpus` has no effect.
+        tokenizer: The tokenizer whose tokens would be saved, or its name or path. Its own user
+            words are not proposed again.
+        top: The most words to propose.
+        min_count: Propose only words that occur at least this many times.
+        column, encoding: How to read the corpus, as in `kotok.train`.
+        progress: Whether to show a progress bar on a terminal.
+
+    Returns:
+        Named tuples with the fields `word`, `tokens_saved`, `occurrences`, `morphemes` and
+        `example`. The word that saves the most tokens is first. Pass the list, or a part of it,
+        as `user_words`.
+
+    Raises:
+        KotokError: If an argument is not valid, or the corpus is empty or cannot be read.
+
+    Example:
+        >>> notes = ["메트포르민을 먹는다", "메트포르민의 효과"] * 3
+        >>> terms = kotok.propose_terms(notes)
+        >>> [term.word for term in terms]
+        ['메트포르민']
+        >>> kotok.extend("mecab+bpe-32k", notes, 2, user_words=terms).tokenize("메트포르민은")
+        ['▁메트포르민', '은']
+    """
+    top = check_whole_number("top", top, 1, 10**9)
+    min_count = check_whole_number("min_count", min_count, 1, 10**9)
+    check_flag("progress", progress)
+    loaded = as_tokenizer(tokenizer, "tokenizer")
+    reader = Reader(corpus, column, encoding)
+    batches = reader.batches("Reading" if progress else None)
+    texts = chain.from_iterable(batch.texts for batch in batches)
+    terms = find_terms(texts, loaded, MecabAnalyzer(), min_count, top)
+    if not reader.tally.texts:
+        raise KotokError("the corpus is empty or only white space; give a corpus with text")
+    return terms
+
+
+def find_terms(
     texts: Iterable[str], tokenizer: Tokenizer, analyzer: Analyzer, min_count: int, limit: int
 ) -> list[Term]:
+    known = set(tokenizer.user_words)
     # The examples come from a copy of the texts, since a pipe cannot be read twice.
     with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as copy:
         terms, usual_forms = [], {}
         for noun in find_nouns(_count_words(texts, copy), min_count):
-            if morphemes := _morphemes_if_unknown(noun, analyzer):
+            if noun.word not in known and (morphemes := _morphemes_if_unknown(noun, analyzer)):
                 saved = noun.occurrences * (len(tokenizer.encode(noun.word)) - 1)
                 terms.append(Term(noun.word, saved, noun.occurrences, morphemes, ""))
                 usual_forms[noun.word] = noun.word + _particles_by_count(noun)[0]
@@ -103,7 +173,4 @@ def _find_examples(lines: Iterable[str], words: set[str]) -> Iterator[tuple[str,
         for match in WORD.finditer(line):
             if match[0] in words:
                 words.remove(match[0])
-                start, end = max(0, match.start() - _CONTEXT_CHARS), match.end() + _CONTEXT_CHARS
-                opening = "…" if start > 0 else ""
-                closing = "…" if end < len(line) - 1 else ""
-                yield match[0], opening + " ".join(line[start:end].split()) + closing
+                yield match[0], excerpt(line.removesuffix("\n"), *match.span())
