@@ -1,6 +1,9 @@
 """Writes text for a cell of a spreadsheet, so that Excel keeps it as text, and reads it back."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 
 _FORMULA = re.compile(r"\s*[=+@＝＋－＠-]")
 _CONSTANT = re.compile(r"(?i)\s*(true|false|#[a-z][a-z/0_]+[!?]?)\s*")
@@ -13,6 +16,13 @@ _NUMBER_WORDS = re.compile(
 # A cell that has a letter, or one of kotok's marks, is never a number.
 _ONLY_IN_TEXT = re.compile(r"[^\W\d_]|[▁▃…]")
 _ESCAPE = re.compile(r"<U\+((?:10|[0-9A-F])?[0-9A-F]{4})>")
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    text.write("\ufeff")  # without a byte order mark, Excel reads the Hangul as CP949
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
 
 
 def starts_like_formula(text: str) -> bool:

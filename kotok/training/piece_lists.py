@@ -1,7 +1,9 @@
 """Reads the strings to forbid from a file: a plain list, or a reviewed table of `kotok vocab`."""
 
+import contextlib
 import os
 import re
+import warnings
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -11,12 +13,13 @@ from kotok._util.texts import check_text
 from kotok.corpus.binary_tables import read_sheets
 from kotok.corpus.delimited import read_delimited
 from kotok.corpus.documents import Document, open_documents
+from kotok.corpus.formats import document_tables
 from kotok.corpus.json_text import starts_like_json
 from kotok.corpus.lines import Text
 from kotok.corpus.reading import Reading
 from kotok.corpus.shapes import best_shape
 from kotok.corpus.tables import Table
-from kotok.errors import KotokError, warn
+from kotok.errors import KotokError, KotokWarning, warn
 from kotok.text.cells import from_cell
 
 # The headings of the columns that are read back.
@@ -48,6 +51,18 @@ def read_pieces(path: str | os.PathLike[str]) -> list[str]:
     if not strings:
         raise KotokError(f"{path} has no string to forbid; write one string on each line")
     return list(strings)
+
+
+def was_reviewed(path: Path) -> bool | None:
+    """Whether someone marked or deleted rows in a table of `kotok vocab`. None for other files."""
+    with contextlib.suppress(KotokError), warnings.catch_warnings():
+        warnings.simplefilter("ignore", KotokWarning)
+        for document in open_documents(path):
+            for table in document_tables(document, (STRING,), Reading()):
+                if {PIECE, STRING, ROW} <= set(table.names):
+                    rows = list(_rows(table))
+                    return len(rows) != _total(rows) or any(row.mark for row in rows)
+    return None
 
 
 def _document_strings(document: Document) -> Iterator[str]:
@@ -138,12 +153,18 @@ def _marked_rows(name: str, rows: list[_Row]) -> list[_Row]:
 
 def _check_most_were_deleted(name: str, rows: list[_Row]) -> None:
     """Refuse a table that nobody reviewed, or from which the unwanted rows were deleted."""
-    totals = [int(match[1]) for row in rows if (match := _ROW_OF_TOTAL.fullmatch(row.row_of_total))]
-    if totals and len(totals) > max(totals) / 2:
+    left, total = sum(bool(row.row_of_total) for row in rows), _total(rows)
+    if total and left > total / 2:
         raise KotokError(
-            f"{name} still has {len(totals):,} of its {max(totals):,} rows, and all of them would "
+            f"{name} still has {left:,} of its {total:,} rows, and all of them would "
             f"be forbidden; {_CURE}, or delete the other rows"
         )
+
+
+def _total(rows: list[_Row]) -> int:
+    """Return how many rows `kotok vocab` wrote, or 0 for any other table."""
+    matches = (_ROW_OF_TOTAL.fullmatch(row.row_of_total) for row in rows)
+    return max((int(match[1]) for match in matches if match), default=0)
 
 
 def _row_string(row: _Row) -> str:

@@ -1,9 +1,6 @@
 """Writes the report's files. docs/comparing.md describes results.json and results.csv."""
 
-import csv
-import io
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +10,10 @@ from kotok.compare.report.plots import draw_plots
 from kotok.compare.report.text import as_markdown
 from kotok.compare.results import Results, TokenizerResult
 from kotok.errors import escape_controls
+from kotok.text.cells import csv_text, starts_like_formula
 
 _SETTINGS = ("context", "width", "price", "test_lines", "seeds", "lm_tflops")
 _NUMBERS = ("value", "difference", "low", "high")
-_FORMULA = re.compile(r"\s*[=+@＝＋－＠-]")
 
 
 def write_report(results: Results, folder: Path) -> Path:
@@ -59,18 +56,15 @@ def _as_json(results: Results) -> str:
 
 
 def _as_csv(results: Results) -> str:
-    text = io.StringIO()
-    text.write("\ufeff")  # without a byte order mark, Excel reads the Hangul as CP949
-    writer = csv.writer(text)
-    writer.writerow(["tokenizer", "text", "measure", *_NUMBERS, "error"])
+    rows = [["tokenizer", "text", "measure", *_NUMBERS, "error"]]
     for result in results.tokenizers:
         name = _as_cell(result.name)
         for row in _score_rows(result):
             numbers = (row[number] for number in _NUMBERS)
-            writer.writerow([name, _as_cell(row["text"]), row["measure"], *numbers, ""])
+            rows.append([name, _as_cell(row["text"]), row["measure"], *numbers, ""])
         for error in result.errors:
-            writer.writerow([name, "", "", *[""] * len(_NUMBERS), _as_cell(error)])
-    return text.getvalue()
+            rows.append([name, "", "", *[""] * len(_NUMBERS), _as_cell(error)])
+    return csv_text(rows)
 
 
 def _score_rows(result: TokenizerResult) -> list[dict[str, Any]]:
@@ -92,4 +86,4 @@ def _round(number: float | None) -> float | None:
 def _as_cell(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula, and `cat` a control character."""
     cell = escape_controls(cell)
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return f"'{cell}" if starts_like_formula(cell) else cell

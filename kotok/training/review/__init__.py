@@ -1,0 +1,1 @@
+"""`kotok vocab`: lists the pieces of a tokenizer, for a person to review."""
