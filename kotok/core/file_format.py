@@ -17,7 +17,13 @@ from kotok.errors import KotokError
 from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.stages.base import StageT, describe
-from kotok.stages.layout import SPACE_MARKS, Layout, checked_special_tokens
+from kotok.stages.layout import (
+    SPACE_MARKS,
+    Layout,
+    checked_special_tokens,
+    first_piece_id,
+    leading_special_tokens,
+)
 from kotok.text.chunks import CHUNK_CHARS
 from kotok.user_words.entries import TAGS, UserWords, as_saved
 
@@ -64,6 +70,7 @@ def dump(parts: Parts, samples: Samples) -> bytes:
         "byte_fallback": layout.byte_fallback,
         "unknown_token": layout.unknown_token,
         "special_tokens": layout.special_tokens,
+        "added_special_ids": layout.added_special_ids,
         "training": parts.training,
         "checksum": _checksum(parts),
         "samples": samples,
@@ -71,6 +78,8 @@ def dump(parts: Parts, samples: Samples) -> bytes:
     }
     if layout.byte_fallback:
         del document["unknown_token"]
+    if not layout.added_special_ids:
+        del document["added_special_ids"]
     return (json.dumps(document, ensure_ascii=False, indent=1) + "\n").encode()
 
 
@@ -79,7 +88,7 @@ def _lowest_version(parts: Parts) -> int:
     stage = parts.pre_tokenizer
     if isinstance(stage, pre_tokenizers.Mecab) and stage.rules != PLAIN_RULES:
         return 2
-    return 1
+    return 2 if parts.layout.added_special_ids else 1
 
 
 def parse(data: bytes) -> tuple[Parts, Samples]:
@@ -110,6 +119,7 @@ def parse(data: bytes) -> tuple[Parts, Samples]:
     if isinstance(parts.pre_tokenizer, pre_tokenizers.Gpt) != (parts.layout.spaces == "pattern"):
         raise ValueError("its value of 'spaces' does not fit its pre-tokenizer")
     _check_piece_counts(parts)
+    _check_added_special_ids(parts)
     if _take(document, "checksum", str) != _checksum(parts):
         raise ValueError("its pieces, words or numbers do not match their checksum")
     samples = _take(document, "samples", dict)
@@ -136,7 +146,7 @@ def is_tokenizer_file(path: Path) -> bool:
 def _checksum(parts: Parts) -> str:
     texts = "\0".join([*parts.model.pieces, *as_saved(parts.user_words)])
     scores = parts.model.scores if isinstance(parts.model, models.Unigram) else ()
-    numbers = (*scores, *parts.training.get(PIECE_COUNTS, ()))
+    numbers = (*scores, *parts.training.get(PIECE_COUNTS, ()), *parts.layout.added_special_ids)
     data = texts.encode() + struct.pack(f"<{len(numbers)}d", *numbers)
     return f"crc32:{zlib.crc32(data):08x}"
 
@@ -152,6 +162,14 @@ def _check_piece_counts(parts: Parts) -> None:
         and 0 <= min(counts, default=0) <= max(counts, default=0) < 1 << 128
     ):
         raise ValueError("each piece needs one count")
+
+
+def _check_added_special_ids(parts: Parts) -> None:
+    layout = parts.layout
+    ids = list(layout.added_special_ids)
+    allowed = range(first_piece_id(layout), layout.fixed_ids + len(parts.model.pieces))
+    if ids != sorted(set(ids)) or not all(token_id in allowed for token_id in ids):
+        raise ValueError("the ids of its added special tokens are out of order or out of range")
 
 
 def _read_json(data: bytes) -> dict[str, Any]:
@@ -183,12 +201,16 @@ def _take_layout(document: dict[str, Any]) -> Layout:
     if spaces not in SPACE_MARKS:
         raise _upgrade_error(f"this kotok does not support spaces={reprlib.repr(spaces)}")
     tokens = checked_special_tokens(_take(document, "special_tokens", list), spaces)
-    if _take(document, "byte_fallback", bool):
-        return Layout(tokens, spaces)
-    unknown = _take(document, "unknown_token", str)
-    if unknown not in tokens:
+    ids = _take(document, "added_special_ids", list) if "added_special_ids" in document else []
+    if len(ids) > len(tokens) or set(map(type, ids)) - {int}:
+        raise ValueError("'added_special_ids' is not a list of the ids of its last special tokens")
+    unknown = None
+    if not _take(document, "byte_fallback", bool):
+        unknown = _take(document, "unknown_token", str)
+    layout = Layout(tokens, spaces, unknown, tuple(ids))
+    if unknown is not None and unknown not in leading_special_tokens(layout):
         raise ValueError("its unknown token is not a special token")
-    return Layout(tokens, spaces, unknown)
+    return layout
 
 
 def _take_user_words(document: dict[str, Any]) -> UserWords:

@@ -95,6 +95,23 @@ def test_shrinking_keeps_those_below_the_new_size():
         check_promises(shrunk.standalone(), TEXT)
 
 
+def test_only_a_file_with_added_special_tokens_needs_version_2():
+    base, once, twice = extended_twice("gpt+morphbpe-700")
+    document = json.loads(to_bytes(twice))
+    assert (document["version"], document["added_special_ids"]) == (2, added_ids(base, once))
+    document = json.loads(to_bytes(twice.shrink(base.vocab_size)))
+    assert (document["version"], "added_special_ids" in document) == (1, False)
+
+
+@pytest.mark.parametrize(
+    "ids", [[700, 701, 702], [701, 700, 722], [0, 701, 722], [700, 701, 2**40], ["700"], 700, []]
+)
+def test_a_file_with_other_ids_is_refused(ids, write):
+    document = json.loads(to_bytes(extended_twice("gpt+morphbpe-700")[2]))
+    with pytest.raises(KotokError, match="damaged or was edited"):
+        kotok.load(write("tok.json", json.dumps({**document, "added_special_ids": ids})))
+
+
 def test_the_standalone_form_scores_the_same_pieces(small):
     plain = kotok.extend(small, FIRST, 10).standalone()
     with_tokens = kotok.extend(small, FIRST, 13, special_tokens=ADDED).standalone()
