@@ -10,7 +10,8 @@ from pathlib import Path
 
 import kotok
 from kotok import _native
-from kotok.analyzers.mecab import MecabAnalyzer, from_features
+from kotok.analyzers.loose_jamo import LATEST_RULES
+from kotok.analyzers.mecab import MecabAnalyzer, new_tagger
 from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.analyzers.morpheme import Morpheme
 from kotok.cli.console import OneLineParser, run_command, write_lines
@@ -39,9 +40,10 @@ class ForgetfulMecab(MecabAnalyzer):
             files.char_bin,
             files.space_penalties(),
         )
+        self.tagger = new_tagger(LATEST_RULES, dictionary=self.dictionary)
 
     def analyze_chunk(self, chunk: str) -> list[Morpheme]:
-        return [from_features(chunk, *fields) for fields in self.dictionary.tag(chunk)]
+        return self.tagger.morphemes(chunk)
 
 
 def remove_words(sys_dic: bytearray, words: list[str]) -> bytes:
