@@ -29,6 +29,7 @@ _LAZY_MODULES = {
     "extend": "kotok.training.extension",
     "learners": "kotok.learners",
     "pack": "kotok.packing.pack",
+    "propose_terms": "kotok.training.terms.proposal",
     "register": "kotok.strategies.registry",
     "resize_embeddings": "kotok.training.llm.embeddings",
     "train": "kotok.training",
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from kotok.training.extension import extend
     from kotok.training.llm.embeddings import resize_embeddings
     from kotok.training.pipeline import Pipeline
+    from kotok.training.terms.proposal import propose_terms
 else:
 
     def __getattr__(name):
@@ -78,6 +80,7 @@ __all__ = [
     "normalizers",
     "pack",
     "pre_tokenizers",
+    "propose_terms",
     "register",
     "resize_embeddings",
     "train",

@@ -14,6 +14,7 @@ _COMMANDS = (
     "train",
     "extend",
     "terms",
+    "vocab",
     "count",
     "encode",
     "decode",

@@ -40,8 +40,11 @@ def add_layout_options(group: Any) -> None:
     add_flag(group, "--skip-bad", "skip and count broken rows and lines that cannot be decoded")
 
 
-def add_corpus_arguments(parser: argparse.ArgumentParser, *, weighted: bool = True) -> None:
-    parser.add_argument("corpus", nargs="+", type=Path, metavar="CORPUS", help=CORPUS_HELP)
+def add_corpus_arguments(
+    parser: argparse.ArgumentParser, *, weighted: bool = True, required: bool = True
+) -> None:
+    nargs = "+" if required else "*"
+    parser.add_argument("corpus", nargs=nargs, type=Path, metavar="CORPUS", help=CORPUS_HELP)
     group = add_reading_options(parser)
     parser.set_defaults(weight=[])
     if weighted:

@@ -10,6 +10,7 @@ from kotok.errors import KotokError
 from kotok.models import ByteBpe, Unigram, editing
 from kotok.models.unigram import log_shares
 from kotok.pre_tokenizers.characters import Standalone
+from kotok.stages.layout import piece_ids
 
 _BATCH = 100_000
 # Without a bonus for each token, Viterbi joins what the analyzer would cut. With this value, a
@@ -53,6 +54,7 @@ def record_piece_counts(
     model, layout = parts.model, parts.layout
     if not needs_analyzer(parts) or isinstance(model, ByteBpe):
         return parts
+    id_of_piece = piece_ids(layout, len(model.pieces))
     uses: Counter[int] = Counter()
     units_by_count = defaultdict(list)
     for unit, count in unit_counts.items():
@@ -60,7 +62,7 @@ def record_piece_counts(
     if base:
         for index, count in enumerate(base.training.get(PIECE_COUNTS, ())):
             if index < len(model.pieces):
-                uses[layout.fixed_ids + index] = count
+                uses[id_of_piece[index]] = count
             else:  # the count of a dropped piece goes to the pieces that replace it
                 units_by_count[count].append(base.model.pieces[index])
 
@@ -70,5 +72,5 @@ def record_piece_counts(
             ids = engine.encode(tuple(units[start : start + _BATCH]))
             for token_id, times in Counter(ids).items():
                 uses[token_id] += count * times
-    counts = [uses[layout.fixed_ids + index] for index in range(len(model.pieces))]
+    counts = [uses[token_id] for token_id in id_of_piece]
     return parts._replace(training={**parts.training, PIECE_COUNTS: counts})

@@ -120,7 +120,8 @@ PYBIND11_MODULE(_native, module) {
       .def("take_best", &take_best_pair)
       .def("merge", &PairScores::merge);
 
-  py::class_<IdScheme>(module, "IdScheme").def(py::init<TokenId, std::optional<TokenId>>());
+  py::class_<IdScheme>(module, "IdScheme")
+      .def(py::init<TokenId, std::optional<TokenId>, std::vector<TokenId>>());
 
   py::class_<ModelEngine, std::shared_ptr<ModelEngine>>(module, "ModelEngine")
       .def("encode", &ModelEngine::encode)

@@ -81,7 +81,9 @@ class HuggingFaceCodec(ForeignCodec):
             raise KotokError("its vocabulary is empty or damaged; copy it again from its source")
         added = sorted(backend.get_added_tokens_decoder().items())
         self.added_ids = frozenset(token_id for token_id, _ in added)
-        model = json.loads(definition)["model"]
+        document = json.loads(definition)
+        model, stages = document["model"], [document.get("pre_tokenizer"), document.get("decoder")]
+        self._is_byte_level = '"type": "ByteLevel"' in json.dumps(stages)  # also in a Sequence
         vocabulary = Vocabulary(
             [piece_by_id.get(token_id) for token_id in range(max(piece_by_id) + 1)],
             [token.content for _, token in added if token.special],
@@ -110,9 +112,10 @@ class HuggingFaceCodec(ForeignCodec):
     def readable_pieces_of(self, ids: list[int]) -> list[str]:
         """A byte-level tokenizer writes 학 as íķĻ. Turn such pieces back into text."""
         pieces = self.pieces_of(ids)
-        if type(self.backend.decoder).__name__ == "ByteLevel":
+        if self._is_byte_level:
             for index, piece in enumerate(pieces):
-                if all(ord(letter) in BYTE_OF_LETTER for letter in piece):
+                is_added = ids[index] in self.added_ids  # it is plain text
+                if not is_added and all(ord(letter) in BYTE_OF_LETTER for letter in piece):
                     piece_bytes = piece.translate(BYTE_OF_LETTER).encode("latin-1")
                     pieces[index] = spell(piece_bytes).replace(" ", "▁")
         return pieces

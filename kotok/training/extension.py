@@ -1,6 +1,7 @@
 """`kotok.extend`: adapts a tokenizer to a domain or to Korean. Old ids keep their meaning."""
 
 import os
+from collections.abc import Iterable
 
 from kotok._util.arguments import check_flag, check_whole_number
 from kotok._util.progress import stopwatch
@@ -24,6 +25,7 @@ from kotok.training.llm.tokenizer_argument import (
     as_tokenizer,
     warn_if_only_tokenizer_json,
 )
+from kotok.training.special_tokens import add_special_tokens
 from kotok.training.trainer import constraints_for, learner_memory_factor
 from kotok.user_words.argument import GivenWords, checked_words
 
@@ -36,6 +38,7 @@ def extend(
     user_words: GivenWords | None = None,
     split_user_words: bool = False,
     phrases: bool = False,
+    special_tokens: Iterable[str] = (),
     column: str | int | None = None,
     encoding: str | None = None,
     threads: int | None = None,
@@ -59,6 +62,8 @@ def extend(
         user_words, split_user_words: Words that are never cut, as in `kotok.train`.
         phrases: Whether a new token of a Hugging Face base may span spaces between Hangul. This
             changes the base's split pattern, which llama.cpp cannot follow.
+        special_tokens: Special tokens to add. They get the first new ids, and count towards `add`.
+            One that the base has already keeps its id.
         column, encoding: How to read the corpus, as in `kotok.train`.
         threads, memory, checkpoint, ray, progress: How to run, as in `kotok.train`.
 
@@ -87,19 +92,21 @@ def extend(
     tokenizer = as_tokenizer(base, "base")
     reader = Reader(corpus, column, encoding)
     user_words = reusable_words(user_words)
-    if isinstance(tokenizer, OwnTokenizer):
-        if phrases and not isinstance(parts_of(tokenizer).pre_tokenizer, GptPhrases):
+    start = add_special_tokens(tokenizer, special_tokens, add)
+    room = add - (start.vocab_size - tokenizer.vocab_size)
+    if isinstance(start, OwnTokenizer):
+        if phrases and not isinstance(parts_of(start).pre_tokenizer, GptPhrases):
             raise KotokError(
                 "phrases is for a Hugging Face base, since kotok's own tokenizers keep their "
                 "pre-tokenizer; leave it out, or start from gpt-phrases+morphbpe"
             )
-        extended = _extend_own(tokenizer, reader, add, user_words, split_user_words, resources)
+        extended = _extend_own(start, reader, room, user_words, split_user_words, resources)
     else:
         from kotok.training.llm.extension import extend_hugging_face
 
         warn_if_only_tokenizer_json(base)
         extended = extend_hugging_face(
-            tokenizer, reader, add, user_words, split_user_words, phrases, resources
+            start, reader, room, user_words, split_user_words, phrases, resources
         )
     if (added := extended.vocab_size - tokenizer.vocab_size) < add:
         warn(f"the corpus has only {added:,} new pieces to give; add text, or ask for fewer ids")

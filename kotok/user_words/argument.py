@@ -61,6 +61,8 @@ def _given_entries(source: object) -> Iterator[WordEntry]:
         where = f"the user word at index {index}"
         if isinstance(item, os.PathLike):
             yield from read_entries(Path(item))
+        elif isinstance(item, tuple) and hasattr(item, "tokens_saved"):  # from propose_terms
+            yield WordEntry(where, item[0])
         elif isinstance(item, tuple | list) and len(item) in (2, 3):
             yield WordEntry(where, *item)
         elif isinstance(item, str) and "." in item and Path(item).suffix and os.path.isfile(item):

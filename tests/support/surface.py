@@ -60,6 +60,7 @@ def returned_objects():
         "learner": learner,
         "model": learner.learn({"low": 2}),
         "layout": kotok.learners.Constraints().layout,
+        "term": kotok.propose_terms(["메트포르민을 먹는다", "메트포르민의 효과"] * 3)[0],
         "morpheme": kotok.analyzer().morphemes(text)[0],
         **analyzers,
     }

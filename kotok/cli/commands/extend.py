@@ -29,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_option(parser, "--add", "N", "how many ids to add, such as 500 or 4k", required=True)
     help = "for an LLM: let new tokens span spaces between Hangul; llama.cpp cannot follow this"
     add_flag(parser, "--phrases", help)
+    help = "special tokens to add, which get the first new ids and count towards --add"
+    add_option(parser, "--special-tokens", "TOKEN", help, nargs="*", default=())
     add_pattern_option(parser)
     add_training_arguments(parser)
 
@@ -51,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
         inputs = [corpus_input(arguments.corpus), user_words_input(arguments.user_words)]
         check_outputs(tokenizer_files_in(Path(output)), inputs)
     values = training_values(arguments, "split_user_words", "phrases", writes_folder=is_foreign)
-    tokenizer = extend(base=base, add=add, **values)
+    tokenizer = extend(base=base, add=add, special_tokens=arguments.special_tokens, **values)
     tokenizer.save(output)
     new = tokenizer.vocab_size - base.vocab_size
     note(f"Saved {tokenizer.vocab_size:,} ids to {output}, {new:,} of them new", arguments.quiet)

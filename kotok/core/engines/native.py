@@ -37,7 +37,7 @@ from kotok.pre_tokenizers import (
     Syllable,
 )
 from kotok.pre_tokenizers.characters import Standalone
-from kotok.stages.layout import Layout
+from kotok.stages.layout import Layout, first_piece_id, leading_special_tokens
 from kotok.text import unicode_classes
 from kotok.user_words.entries import UserWords
 
@@ -75,12 +75,12 @@ def for_pre_tokenizer(
 
 
 def for_model(model: Model, layout: Layout) -> ModelEngine | None:
-    scheme = IdScheme(layout.fixed_ids, layout.unknown_id)
+    scheme = IdScheme(first_piece_id(layout), layout.unknown_id, layout.added_special_ids)
     if isinstance(model, Unigram) and type(model) in (Unigram, FewestTokens):
         return unigram(model.pieces, model.scores, model.unknown_score, scheme)
     if isinstance(model, ByteBpe) and type(model) in (ByteBpe, MorphBpe):
         # The 256 bytes are the first pieces, so the unknown id is never used.
-        scheme = IdScheme(len(layout.special_tokens), 0)
+        scheme = IdScheme(len(leading_special_tokens(layout)), 0, layout.added_special_ids)
         return byte_bpe(pieces_over_bytes(model), scheme)
     build = _FROM_PIECES.get(type(model))
     return build(model.pieces, scheme) if build else None

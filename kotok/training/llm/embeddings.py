@@ -78,7 +78,10 @@ def old_ids_of_new_tokens(base: Tokenizer, extended: Tokenizer) -> list[list[int
             new_ids = range(base.vocab_size, extended.vocab_size)
             return [_hugging_face_old_ids(old, new, token_id) for token_id in new_ids]
         if isinstance(old, OwnCodec) and isinstance(new, OwnCodec):
-            return _own_old_ids(old.parts, new.parts)
+            of_pieces, special = iter(_own_old_ids(old.parts, new.parts)), extended.special_tokens
+            new_tokens = new.pieces_of(list(range(base.vocab_size, extended.vocab_size)))
+            # A new special token starts from its spelling, as it does with a Hugging Face base.
+            return [base.encode(one) if one in special else next(of_pieces) for one in new_tokens]
     raise KotokError(
         f"{new.name} is not an extension of {old.name}; give the model's own tokenizer "
         "first, and then the result of kotok.extend"
