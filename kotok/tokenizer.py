@@ -6,9 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from kotok._util.arguments import thread_count
+from kotok._util.arguments import check_whole_number, thread_count
 from kotok._util.ids import checked_id, checked_ids
-from kotok._util.texts import check_text, check_texts
+from kotok._util.texts import check_str, check_text, check_texts
 from kotok.core.alignment import Encoding
 from kotok.core.codec import Codec, add_special_ids
 from kotok.errors import KotokError, escape_controls
@@ -18,10 +18,14 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from kotok._util.overwriting import Input
+    from kotok.chunking.text_chunk import TextChunk
     from kotok.core.agreement import Agreement
     from kotok.corpus import Source
     from kotok.model_input.batch import ModelInput
     from kotok.streaming.stream import DecodeStream, StreamDecoder
+
+MAX_BUDGET = 2**63 - 1
+"""The highest `max_tokens`, so that a caller can give `sys.maxsize` for no limit."""
 
 
 class Tokenizer(ABC):
@@ -347,6 +351,67 @@ class Tokenizer(ABC):
         pad = Padding(self._vocabulary, max_length, padding, padding_side, pad_token)
         return build_batch(self._codec, texts, pairs, parts, limit, pad, offsets, threads)
 
+    def chunk(self, text: str, max_tokens: int, overlap: int = 0) -> "list[TextChunk]":
+        """Split a text into chunks that each fit a token budget, as RAG needs.
+
+        A chunk ends at a paragraph if it can, else at a sentence, else at a word. It never ends
+        inside a character, such as an NFD syllable or an emoji sequence.
+
+        Args:
+            text: The text to split.
+            max_tokens: The most ids that `encode` may give for a chunk. Special tokens are not
+                counted, so give 510 for a model that takes 512 and adds `[CLS]` and `[SEP]`.
+            overlap: Each chunk starts with the last words of the chunk before, as many as fit in
+                this many tokens. It counts towards `max_tokens`, and must be less than that.
+
+        Returns:
+            The chunks in order, each with its `text`, and its `start` and `end` in the whole text.
+            Only white space is left out, so a blank text has no chunks.
+
+        Raises:
+            KotokError: If an argument is not valid, or if one character alone takes more than
+                `max_tokens` tokens.
+
+        Example:
+            >>> tok = kotok.load("mecab+bpe-32k")
+            >>> [chunk.text for chunk in tok.chunk("비가 온다. 우산을 챙겼다.", 6)]
+            ['비가 온다.', '우산을 챙겼다.']
+        """
+        from kotok.chunking.splitting import Splitter
+
+        check_text(text)
+        max_tokens = check_whole_number("max_tokens", max_tokens, 1, MAX_BUDGET)
+        overlap = check_whole_number("overlap", overlap, 0, max_tokens - 1)
+        return list(Splitter(text, self._count_tokens, max_tokens, overlap).text_chunks())
+
+    def truncate(self, text: str, max_tokens: int) -> str:
+        """Keep as much of the start of a text as fits a token budget.
+
+        The result may end inside a word, but never inside a character. Only the start of a long
+        text is encoded.
+
+        Args:
+            text: The text to shorten.
+            max_tokens: The most ids that `encode` may give for the result. Special tokens are not
+                counted.
+
+        Returns:
+            The text itself if it fits. Otherwise its start, with no white space at the end. That is
+            empty if not even the first character fits.
+
+        Raises:
+            KotokError: If an argument is not valid.
+
+        Example:
+            >>> kotok.load("mecab+bpe-32k").truncate("학교에서도 만났다", 2)
+            '학교에서'
+        """
+        from kotok.chunking.truncation import truncate
+
+        check_str(text)
+        max_tokens = check_whole_number("max_tokens", max_tokens, 0, MAX_BUDGET)
+        return truncate(text, self._count_tokens, max_tokens)
+
     def decode(self, ids: Iterable[int], *, keep_special: bool = False) -> str:
         """Turn ids back into text.
 
@@ -667,6 +732,9 @@ class Tokenizer(ABC):
         if losses := self._codec.losses():
             return f"<kotok.Tokenizer {name}, lossy: {', '.join(losses)}>"
         return f"<kotok.Tokenizer {name}>"
+
+    def _count_tokens(self, text: str) -> int:
+        return len(self.encode(text))
 
     def _special_ids(self, bos: str | None, eos: str | None) -> tuple[int | None, int | None]:
         return self._vocabulary.special_id(bos), self._vocabulary.special_id(eos)

@@ -1,0 +1,87 @@
+"""The places where a text chunk may end. Each lies right after text that is not white space."""
+
+import re
+from bisect import bisect
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import pairwise
+
+from kotok.analyzers.mecab import MecabAnalyzer
+from kotok.analyzers.sentences.lines import BLANK_LINE, LINE
+from kotok.text.characters import character_spans, is_inside_character
+
+BreakFinder = Callable[[int, int], list[int]]
+"""Returns the breaks of one kind that lie after a start, and not after an end."""
+
+_WORD_END = re.compile(r"\S(?!\S)")
+_WORD_START = re.compile(r"(?<=\s)\S")
+_MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
+
+
+class Breaks:
+    """Finds each kind of break on first use, so that MeCab runs only if a sentence is needed."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def between_parts(self) -> list[BreakFinder]:
+        """Return the kinds that are better than the end of a word, the best first."""
+        return [
+            lambda start, end: _between(self._paragraph_ends, start, end),
+            lambda start, end: _between(self._sentence_ends_at_line_ends, start, end),
+            lambda start, end: _between(self._sentence_ends, start, end),
+            lambda start, end: _between(self._line_ends, start, end),
+        ]
+
+    def word_ends(self, start: int, end: int) -> list[int]:
+        ends = [match.end() for match in _WORD_END.finditer(self._text, start, end + 1)]
+        return ends[: bisect(ends, end)]
+
+    def word_starts(self, start: int, end: int) -> list[int]:
+        return [match.start() for match in _WORD_START.finditer(self._text, start + 1, end)]
+
+    def character_ends(self, start: int, end: int) -> list[int]:
+        return [span[1] for span in character_spans(self._text, start, end)]
+
+    def character_starts(self, start: int, end: int) -> list[int]:
+        return [span[0] for span in character_spans(self._text, start, end) if span[0] > start]
+
+    @cached_property
+    def _lines(self) -> list[tuple[int, int]]:
+        return [line.span() for line in LINE.finditer(self._text)]
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return self._without_headings(end for _, end in self._lines)
+
+    @cached_property
+    def _paragraph_ends(self) -> list[int]:
+        gaps = ((end, start) for (_, end), (start, _) in pairwise(self._lines))
+        ends = [end for end, next_start in gaps if BLANK_LINE.search(self._text, end, next_start)]
+        return self._without_headings([*ends, len(self._text)])
+
+    @cached_property
+    def _sentence_ends(self) -> list[int]:
+        spans = MecabAnalyzer().sentence_spans(self._text, join_lines=True)
+        ends = (end for _, end in spans if not is_inside_character(self._text, end))
+        return self._without_headings(ends)
+
+    @cached_property
+    def _sentence_ends_at_line_ends(self) -> list[int]:
+        """Many texts have no blank lines, and start a new line for each paragraph."""
+        if len(self._lines) == 1:
+            return []
+        return sorted(set(self._line_ends).intersection(self._sentence_ends))
+
+    def _without_headings(self, ends: Iterable[int]) -> list[int]:
+        """A heading belongs with the text after it."""
+        return [end for end in ends if end not in self._heading_ends]
+
+    @cached_property
+    def _heading_ends(self) -> set[int]:
+        lines = self._lines[:-1]
+        return {end for start, end in lines if _MARKDOWN_HEADING.match(self._text, start, end)}
+
+
+def _between(positions: list[int], start: int, end: int) -> list[int]:
+    return positions[bisect(positions, start) : bisect(positions, end)]
