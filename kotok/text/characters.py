@@ -13,6 +13,8 @@ LONGEST_CHARACTER = 32
 _CLUSTER = regex.compile(r"\X")
 # Unicode joins a space to the mark after it. Here, white space always stands alone.
 _SPACE_OR_WORD = regex.compile(r"[\s\x1c-\x1f]|[^\s\x1c-\x1f]+")
+# Each of these is a whole character, unless something else follows it.
+_PLAIN = regex.compile("[!-~·‘’“”…ㄱ-ㆎ一-鿿가-힣]+")
 # On a run of flags, \X takes quadratic time. So it gets the text in blocks.
 _BLOCK = 256
 
@@ -24,6 +26,10 @@ def character_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]
     """
     while start < end:
         block_end = min(start + _BLOCK, end)
+        if _PLAIN.fullmatch(text, start, block_end + 1):
+            yield from zip(range(start, block_end), range(start + 1, block_end + 1), strict=True)
+            start = block_end
+            continue
         # With some more text, the last character of the block is whole.
         for character in _characters(text[start : block_end + LONGEST_CHARACTER]):
             character_end = start + len(character)

@@ -4,6 +4,7 @@ Tags alone cannot tell. With no stop after it, MeCab tags the 다 of 갔다 as a
 as an adverb more often than as a final ending. So the rules use the spelling of the word too.
 """
 
+import functools
 import re
 from enum import Enum, auto
 from typing import ClassVar, Protocol
@@ -11,6 +12,9 @@ from typing import ClassVar, Protocol
 from kotok.analyzers.morpheme import Morpheme
 from kotok.text.chunks import CHUNK_CHARS, spans_of_words
 from kotok.text.jamo import final_consonant, is_syllable
+
+
+_FINALS = 28  # counting the one that stands for no final consonant
 
 
 class Tagger(Protocol):
@@ -29,16 +33,15 @@ class Ending(Enum):
     """Also joins clauses: 갔어, 가니, 갈까."""
 
 
-_SYLLABLES = [chr(code) for code in range(ord("가"), ord("힣") + 1)]
-
-
 def _with_final_of(example: str) -> str:
     """Return a pattern for any syllable that has the same final consonant as `example`."""
-    return f"[{''.join(_SYLLABLES[final_consonant(example) :: 28])}]"
+    codes = range(ord("가") + final_consonant(example), ord("힣") + 1, _FINALS)
+    return f"[{''.join(map(chr, codes))}]"
 
 
 # These patterns see the last few syllables of a word.
 _WORD_END = re.compile("[가-힣]{1,4}$")
+_CLEAR_LAST_SYLLABLES = "다요죠까오"
 _PAST = _with_final_of("었")
 _CLEAR_WITH_ANY_TAG = re.compile(
     f"(?:{_with_final_of('습')}(?:니다|니까|시다|시오)|{_PAST}다|[어아네세까]요)$"
@@ -55,17 +58,26 @@ _LOOK_BACK = 4
 def find_endings(line: str, tagger: Tagger) -> dict[int, Ending]:
     """Return the kind of each final ending, by the position after it."""
     endings = {}
+    final_tags = tagger.final_ending_tags
     # One chunk at a time, so that a long line never has all of its morphemes in memory.
     for start, end in spans_of_words(line, CHUNK_CHARS, CHUNK_CHARS):
         chunk = line[start:end]
-        previous_tag = ""
-        for morpheme in tagger.morphemes(chunk):
-            if not is_syllable(chunk[morpheme.end : morpheme.end + 1]):
-                word = _WORD_END.search(chunk, max(0, morpheme.end - _LOOK_BACK), morpheme.end)
-                if word and (kind := _kind_of(word[0], morpheme, previous_tag, tagger)):
-                    endings[start + morpheme.end] = kind
-            previous_tag = morpheme.tag
+        morphemes = tagger.morphemes(chunk)
+        for index, (_, tag, _, position, _) in enumerate(morphemes):
+            if chunk[position - 1] not in _CLEAR_LAST_SYLLABLES and not _is_ending(tag, final_tags):
+                continue
+            word = _WORD_END.search(chunk, max(0, position - _LOOK_BACK), position)
+            if not word or is_syllable(chunk[position : position + 1]):
+                continue
+            previous_tag = morphemes[index - 1].tag if index else ""
+            if kind := _kind_of(word[0], morphemes[index], previous_tag, tagger):
+                endings[start + position] = kind
     return endings
+
+
+@functools.lru_cache(4096)
+def _is_ending(tag: str, final_tags: tuple[str, ...]) -> bool:
+    return tag.rpartition("+")[2].startswith(("E", *final_tags))
 
 
 def _kind_of(word: str, last: Morpheme, previous_tag: str, tagger: Tagger) -> Ending | None:
