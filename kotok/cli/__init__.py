@@ -18,6 +18,7 @@ _COMMANDS = (
     "count",
     "encode",
     "decode",
+    "chunk",
     "pack",
     "explain",
     "export",

@@ -24,6 +24,7 @@ from kotok.corpus.text_column import NoSuchColumn, Samples, no_such_column, pass
 from kotok.errors import KotokError
 
 FORMATS = ("text", "table", "json")
+LINES = "lines of text"
 
 _DELIMITER_BY_SUFFIX = {".csv": ",", ".tsv": "\t"}
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -46,6 +47,8 @@ def holds_counts(document: Document, reading: Reading) -> bool:
 def document_texts(document: Document, reading: Reading) -> Iterator[list[str]]:
     """Return batches with a text for each line, or for each row and chosen column."""
     kind = document.binary_format or reading.format or document.suffix
+    if kind in reading.text_suffixes:
+        kind = "text"
     if kind in _READERS:
         reading.facts["format"] = kind
         return in_batches(_READERS[kind](document, reading))
@@ -60,7 +63,7 @@ def document_texts(document: Document, reading: Reading) -> Iterator[list[str]]:
         ignored = "the column" if reading.columns else "--header"
         message = f"{text.name} is not a table, so {ignored} is ignored and whole lines are read"
         reading.tally.warn_once("no table", message)
-    reading.facts["format"] = "lines of text"
+    reading.facts["format"] = LINES
     return text.good_lines()
 
 

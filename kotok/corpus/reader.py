@@ -16,7 +16,7 @@ from kotok._util.progress import Advance, no_advance, progress_bar
 from kotok.corpus.batches import Batch
 from kotok.corpus.documents import BadDocument, Document, open_documents
 from kotok.corpus.encodings import checked_encoding
-from kotok.corpus.formats import FORMATS, document_texts, holds_counts
+from kotok.corpus.formats import FORMATS, LINES, document_texts, holds_counts
 from kotok.corpus.joining import JOINS, join_lines
 from kotok.corpus.objects import as_items, item_texts
 from kotok.corpus.paths import STANDARD_INPUT, Listing, total_bytes
@@ -146,6 +146,14 @@ class Part(NamedTuple):
     items: Iterator[Any] | None
 
 
+class SourceFile(NamedTuple):
+    """One document of a run. The same name may come twice, but the number differs."""
+
+    number: int
+    name: str
+    has_lines: bool
+
+
 class Reader:
     """One pass over a source. Creating a reader checks all the paths."""
 
@@ -154,6 +162,8 @@ class Reader:
         self.tally = Tally()
         self.input = Input("part of the corpus", [])
         """For `check_outputs`."""
+        self.current_source = SourceFile(0, "the corpus", has_lines=False)
+        """Where the latest batch came from."""
         self.parts = list(self._parts_of(Corpus(source, column=column, encoding=encoding)))
 
     @property
@@ -253,7 +263,10 @@ class Reader:
                     continue
                 self.tally.files += 1
                 try:
+                    reading.facts.pop("format", None)
                     batches = document_texts(document, reading)
+                    has_lines = reading.facts.get("format") == LINES
+                    self.current_source = SourceFile(self.tally.files, document.name, has_lines)
                     yield from join_lines(batches, corpus.join, document.name)
                 except BadDocument as error:
                     on_bad(error)

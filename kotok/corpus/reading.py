@@ -28,6 +28,8 @@ class Reading:
     quoting: bool | None = None
     skip_bad: bool | None = None
     """None where the user has no such option."""
+    text_suffixes: Sequence[str] = ()
+    """Files with these suffixes are lines of text, whatever their content looks like."""
     shows_notes: bool = False
     tally: Tally = field(default_factory=Tally)
     facts: dict[str, str] = field(default_factory=dict)

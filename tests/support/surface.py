@@ -48,6 +48,7 @@ def returned_objects():
         "foreign tokenizer": foreign,
         "encoding": tokenizer.align(text),
         "agreement": tokenizer.agreement([text], tokenizer),
+        "text chunk": tokenizer.chunk(text, 8)[0],
         "decode stream": tokenizer.decode_stream(),
         "model input": batch,
         "bio labels": labels,
