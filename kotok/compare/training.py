@@ -82,9 +82,10 @@ class GridTrainer:
         family, last_learner, parts = self._last_learned
         if family != cell.family or not learns_first_pieces_of(learner, last_learner):
             return None
+        if parts.layout.fixed_ids + len(parts.model.pieces) < last_learner.vocab_size:
+            return None
         pieces = cell.size - parts.layout.fixed_ids
-        # Outside this range, real training must run, to give its error or its warning.
-        if not editing.required_piece_count(parts.model) <= pieces <= len(parts.model.pieces):
+        if pieces < editing.required_piece_count(parts.model):  # real training gives the error
             return None
         training = {**parts.training, **learner.settings()}
         return parts._replace(model=editing.truncate(parts.model, pieces), training=training)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from kotok.learners.base import Constraints
+from kotok.learners.piece_rules import rules_of
 
 # Rarer characters are left to byte fallback. 0.9999 spends 2,500 more ids, mostly on rare Hanja,
 # and makes held-out text 11% longer at 8k.
@@ -26,6 +27,8 @@ def count_characters(unit_counts: Mapping[str, int], constraints: Constraints) -
     special_tokens = constraints.layout.special_tokens
     for excluded in (" ", _UNLEARNABLE, *constraints.reserved_characters, *special_tokens):
         del counts[excluded]
+    for forbidden in list(filter(rules_of(constraints).forbids, counts)):
+        del counts[forbidden]
     return counts
 
 

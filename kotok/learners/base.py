@@ -12,6 +12,7 @@ from kotok.models.base import MAX_PIECE_CHARS
 from kotok.stages.layout import BYTE_PIECES, SPACE_MARKS, Layout
 
 MAX_VOCAB_SIZE = 10_000_000
+MAX_MIN_COUNT = 10**12
 
 # These pieces are fixed, because cleaned corpora have no such runs to learn from. BPE merges in
 # this order, so lengths that double come first, and long runs are built from the longest pieces.
@@ -109,7 +110,8 @@ class Constraints:
 
         Yields:
             Each text of at most 256 characters that has no reserved character, and is neither a
-            reserved spelling nor a white space piece.
+            reserved spelling nor a white space piece. In training, it also follows the user's
+            `forbid` and `digits`.
 
         Example:
             >>> list(kotok.learners.Constraints().allowed_pieces([" 학교", "▁학교", "<0xEA>"]))
@@ -137,6 +139,9 @@ class Learner(ABC):
     2. Define `learn`. It may return a built-in model, or a registered `Model` of your own.
     3. If `__init__` takes more arguments, add them to `settings`.
     4. Decorate the class with `kotok.register`.
+
+    Pass your pieces through `Constraints.allowed_pieces`, or kotok refuses a model that breaks
+    `forbid` or `digits`. How often a piece must occur is up to your learner.
 
     Args:
         vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
@@ -167,7 +172,7 @@ class Learner(ABC):
 
     def __init__(self, vocab_size: int, *, min_count: int = 1) -> None:
         self.vocab_size = check_whole_number("the vocabulary size", vocab_size, 1, MAX_VOCAB_SIZE)
-        self.min_count = check_whole_number("min_count", min_count, 1, 10**12)
+        self.min_count = check_whole_number("min_count", min_count, 1, MAX_MIN_COUNT)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.vocab_size})"

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from kotok.learners.alphabet import FULL_HANGUL_SIZE
 from kotok.learners.base import Constraints, Learner
-from kotok.learners.fragments import drop_rare
+from kotok.learners.frequent_merges import learn_frequent_merges
+from kotok.learners.piece_rules import rules_of
 from kotok.learners.pruning import prune
-from kotok.learners.sentencepiece_trainer import longer_pieces, train_sentencepiece
 from kotok.learners.subwords import SubwordLearner
 from kotok.models import Bpe, FewestTokens, Model
 
@@ -22,7 +22,8 @@ class BpeLearner(SubwordLearner):
 
     Args:
         vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
-        min_count: A piece must occur at least this many times.
+        min_count: A piece must occur at least this many times. Even with 1, no piece of two
+            characters or more is learned from a string seen once.
         character_coverage: The share of the corpus's characters that have a piece, from 0.5 to 1.
             None means 0.9995, and also keeps rare jamo and, from 16,000 ids on, everyday Hangul.
 
@@ -41,15 +42,16 @@ class BpeLearner(SubwordLearner):
         self, fragments: Mapping[str, int], alphabet: list[str], room: int, constraints: Constraints
     ) -> Model:
         merge_count = _CANDIDATES_PER_PIECE * room if constraints.spans_spaces else room
-        scores = train_sentencepiece(
-            "bpe",
+        rules = rules_of(constraints, self.min_count)
+        merges = learn_frequent_merges(
             fragments,
             merge_count,
             constraints.max_piece_chars,
             constraints.mix_scripts,
+            rules,
+            rules.allows,
             split_by_whitespace=not constraints.spans_spaces,
         )
-        merges = drop_rare(longer_pieces(scores, merge_count), fragments, self.min_count)
         required = [*constraints.white_space_pieces, *alphabet]
         if not constraints.spans_spaces:
             return Bpe([*required, *merges])
@@ -58,7 +60,10 @@ class BpeLearner(SubwordLearner):
 
 
 def learns_first_pieces_of(smaller: Learner, larger: Learner) -> bool:
-    """Whether `smaller` would learn exactly the first pieces of `larger` from the same counts."""
+    """Whether `smaller` would learn exactly the first pieces of `larger` from the same counts.
+
+    This holds only if `larger` fills its size, since rare merges are dropped wherever they stand.
+    """
     if not (type(smaller) is BpeLearner and type(larger) is BpeLearner):
         return False
     # With the default coverage, the alphabet grows at FULL_HANGUL_SIZE.

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from kotok.learners.alphabet import count_characters
 from kotok.learners.base import NO_CONSTRAINTS, Constraints, Learner
-from kotok.learners.fragments import count_fragments, drop_rare, split_scripts
-from kotok.learners.sentencepiece_trainer import longer_pieces, train_sentencepiece
+from kotok.learners.fragments import count_fragments, split_scripts
+from kotok.learners.frequent_merges import learn_frequent_merges
+from kotok.learners.piece_rules import rules_of
 from kotok.learners.unit_counts import check_unit_counts
 from kotok.models import ByteBpe
 from kotok.models.byte_bpe import as_characters, spell
@@ -22,7 +23,8 @@ class ByteBpeLearner(Learner):
 
     Args:
         vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
-        min_count: A piece must occur at least this many times.
+        min_count: A piece must occur at least this many times. Even with 1, no piece of two
+            characters or more is learned from a string seen once.
 
     Raises:
         KotokError: An argument has the wrong type, or is out of range.
@@ -46,10 +48,17 @@ class ByteBpeLearner(Learner):
         runs = split_scripts(count_fragments(unit_counts, characters, constraints), constraints)
         letters = {as_characters(run).translate(_TO_LETTERS): count for run, count in runs.items()}
         max_bytes = BYTES_PER_SYLLABLE * constraints.max_piece_chars
-        scores = train_sentencepiece("bpe", letters, room, max_bytes, mix_scripts=True)
-        merges = drop_rare(longer_pieces(scores, room), letters, self.min_count)
-        pieces = [spell(piece.translate(_FROM_LETTERS).encode("latin-1")) for piece in merges]
-        return ByteBpe([*white_space, *pieces])
+        rules = rules_of(constraints, self.min_count)
+
+        def allows(piece: str) -> bool:
+            return rules.allows_bytes(_bytes_of(piece))
+
+        merges = learn_frequent_merges(letters, room, max_bytes, True, rules, allows)
+        return ByteBpe([*white_space, *(spell(_bytes_of(piece)) for piece in merges)])
+
+
+def _bytes_of(letters: str) -> bytes:
+    return letters.translate(_FROM_LETTERS).encode("latin-1")
 
 
 class SingleBytesLearner(Learner):

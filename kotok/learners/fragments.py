@@ -5,18 +5,23 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from kotok.learners.base import Constraints
+from kotok.learners.piece_rules import PieceRules, rules_of
 
 # sentencepiece skips long lines, and its Unigram trainer stalls on long words.
 _MAX_FRAGMENT_CHARS = 64
+_FIRST_BATCH, _LARGEST_BATCH = 10_000, 100_000
 
 
 def count_fragments(
     unit_counts: Mapping[str, int], alphabet: Iterable[str], constraints: Constraints
 ) -> Counter[str]:
-    """Count the short runs of `alphabet` in the units. No run holds a whole reserved spelling."""
+    """Count the short runs of `alphabet` in the units.
+
+    No run holds a whole reserved spelling, or any part of a place that has a forbidden string.
+    """
     fragment = re.compile(f"[ {re.escape(''.join(alphabet))}]{{1,{_MAX_FRAGMENT_CHARS}}}")
     groups = groupby(sorted(constraints.reserved_spellings), key=lambda token: token[0])
     reserved_by_start = {char: tuple(tokens) for char, tokens in groups}
@@ -27,7 +32,7 @@ def count_fragments(
         return match[0] + "\0" if is_reserved else match[0]  # NUL is in no alphabet
 
     fragments: Counter[str] = Counter()
-    for unit, count in unit_counts.items():
+    for unit, count in rules_of(constraints).without_forbidden(unit_counts).items():
         for text in fragment.findall(possible_start.sub(break_if_reserved, unit)):
             fragments[text] += count
     return fragments
@@ -55,16 +60,31 @@ def _script_of(char: str) -> str:
     return script if script in ("HANGUL", "CJK") else "letter"
 
 
-def drop_rare(pieces: Sequence[str], fragments: Mapping[str, int], min_count: int) -> list[str]:
-    """Keep the pieces that occur at least `min_count` times in `fragments`."""
-    if min_count == 1:
-        return list(pieces)
-    # Prefixes are counted too, so that the scan can stop where no piece continues.
-    counts = {piece[:end]: 0 for piece in pieces for end in range(2, len(piece) + 1)}
-    for text, count in fragments.items():
+def drop_rare(pieces: Sequence[str], fragments: Mapping[str, int], rules: PieceRules) -> list[str]:
+    """Keep the pieces that are frequent in `fragments`. Overlapping occurrences count as one."""
+    counts = dict.fromkeys(pieces, 0)
+    surely_frequent = max(rules.lowest_count, max(rules.weights, default=1) + 1)
+    uncertain = list(pieces)
+    rows, batch_size = iter(fragments.items()), _FIRST_BATCH
+    # In a large corpus, every piece is certain long before the end.
+    while uncertain and (batch := list(islice(rows, batch_size))):
+        _add_occurrences(counts, uncertain, batch)
+        uncertain = [piece for piece in uncertain if counts[piece] < surely_frequent]
+        batch_size = min(2 * batch_size, _LARGEST_BATCH)
+    return [piece for piece in pieces if rules.is_frequent(counts[piece])]
+
+
+def _add_occurrences(
+    counts: dict[str, int], pieces: Sequence[str], rows: Iterable[tuple[str, int]]
+) -> None:
+    wanted = set(pieces)
+    prefixes = {piece[:end] for piece in pieces for end in range(2, len(piece) + 1)}
+    for text, count in rows:
+        found = set()
         for start in range(len(text) - 1):
-            for end in range(start + 2, len(text) + 1):
-                if text[start:end] not in counts:
-                    break
-                counts[text[start:end]] += count
-    return [piece for piece in pieces if counts[piece] >= min_count]
+            end = start + 2
+            while end <= len(text) and text[start:end] in prefixes:
+                found.add(text[start:end])
+                end += 1
+        for piece in found & wanted:
+            counts[piece] += count * text.count(piece)

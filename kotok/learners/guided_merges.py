@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from kotok._util import native_module
 from kotok.errors import KotokError
 from kotok.learners.pair_scores import ReferencePairScores
+from kotok.learners.piece_rules import NO_RULES, PieceRules
 from kotok.models.morph_bpe import Merge
 
 if TYPE_CHECKING:
@@ -30,12 +31,12 @@ class MergeRules:
         allows: Whether some bytes may become a piece.
         penalty: What an occurrence of a pair across a mark costs. Any other occurrence earns 1.
             With 0, the result is ordinary BPE.
-        min_score: Learning stops when no pair has this score.
+        pieces: The user's rules. A pair's score must pass as the count of its piece.
     """
 
     allows: Callable[[bytes], bool] = lambda piece: True
     penalty: int = DEFAULT_PENALTY
-    min_score: int = 1
+    pieces: PieceRules = NO_RULES
 
 
 def learn_guided_merges(
@@ -86,8 +87,10 @@ def _merges(
     pieces = list(numbers)
     while best := scores.take_best():
         left, right, score = best
-        if score < rules.min_score:
+        if score < rules.pieces.lowest_count:
             return
+        if not rules.pieces.is_frequent_pair(score, left == right):
+            continue
         piece = pieces[left] + pieces[right]
         if piece not in numbers and _may_merge(pieces[left], pieces[right], rules):
             yield pieces[left], pieces[right]
@@ -103,7 +106,7 @@ def _may_merge(left: bytes, right: bytes, rules: MergeRules) -> bool:
         return False
     if rules.penalty and not _respects_characters(left, right):
         return False
-    return rules.allows(piece)
+    return rules.pieces.allows_bytes(piece) and rules.allows(piece)
 
 
 def _respects_characters(left: bytes, right: bytes) -> bool:

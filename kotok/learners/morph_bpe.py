@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from kotok._util.arguments import check_whole_number
 from kotok.learners.base import NO_CONSTRAINTS, Constraints, Learner
 from kotok.learners.guided_merges import DEFAULT_PENALTY, MergeRules, learn_guided_merges
+from kotok.learners.piece_rules import rules_of
 from kotok.learners.unit_counts import check_unit_counts
 from kotok.models import MorphBpe
 from kotok.models.byte_bpe import spell
@@ -29,7 +30,7 @@ class MorphBpeLearner(Learner):
 
     Args:
         vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
-        min_count: A pair must have at least this score.
+        min_count: A pair must have at least this score, and at least 2.
         penalty: A whole number from 0 to 1,000. With 0, the result is ordinary BPE.
 
     Attributes:
@@ -88,7 +89,11 @@ def extend_morph_bpe(
     if phrases_after is None and constraints.spans_spaces:
         phrases_after = int(SHARE_BEFORE_PHRASES * room)
     allows, old_pieces = _piece_filter(constraints), set(model.piece_bytes())
-    rules = MergeRules(lambda piece: piece not in old_pieces and allows(piece), penalty, min_count)
+    piece_rules = rules_of(constraints, min_count)
+    rules = MergeRules(
+        lambda piece: piece not in old_pieces and allows(piece), penalty, piece_rules
+    )
+    unit_counts = piece_rules.without_forbidden(unit_counts)
     merges = learn_guided_merges(unit_counts, merges_of(model), room, rules, phrases_after)
     return MorphBpe([*model.pieces, *(spell(left + right) for left, right in merges)])
 

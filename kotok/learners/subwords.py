@@ -8,6 +8,7 @@ from kotok._util.arguments import check_number
 from kotok.learners.alphabet import CHARACTER_COVERAGE, choose_alphabet, count_characters
 from kotok.learners.base import NO_CONSTRAINTS, Constraints, Learner
 from kotok.learners.fragments import count_fragments
+from kotok.learners.piece_rules import rules_of
 from kotok.learners.unit_counts import check_unit_counts
 from kotok.models import Model
 
@@ -35,7 +36,9 @@ class SubwordLearner(Learner):
         covered = choose_alphabet(
             char_counts, self.character_coverage, self.vocab_size, constraints.decomposed
         )
-        alphabet = [char for char in covered if char_counts[char] >= self.min_count]
+        # A character seen once gives nothing away, and without byte fallback it would be lost.
+        min_count = rules_of(constraints, self.min_count).min_count
+        alphabet = [char for char in covered if char_counts[char] >= min_count]
         fixed_ids = constraints.fixed_ids + len(constraints.white_space_pieces)
         room = self._ids_left(
             fixed_ids + len(alphabet),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from kotok.learners.alphabet import by_frequency
 from kotok.learners.base import NO_CONSTRAINTS, Constraints, Learner
+from kotok.learners.piece_rules import rules_of
 from kotok.learners.unit_counts import check_unit_counts
 from kotok.models import WholeUnits
 
@@ -17,7 +18,8 @@ class WholeUnitLearner(Learner):
 
     Args:
         vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
-        min_count: A piece must occur at least this many times.
+        min_count: A piece must occur at least this many times. Even with 1, no piece of two
+            characters or more is learned from a string seen once.
 
     Raises:
         KotokError: An argument has the wrong type, or is out of range.
@@ -49,5 +51,15 @@ class WholeUnitLearner(Learner):
     def _pick_frequent(
         self, counts: Mapping[str, int], room: int, constraints: Constraints
     ) -> list[str]:
-        allowed = {unit: counts[unit] for unit in constraints.allowed_pieces(counts)}
-        return [unit for unit, count in by_frequency(allowed)[:room] if count >= self.min_count]
+        rules = rules_of(constraints, self.min_count)
+
+        def is_frequent(unit: str) -> bool:
+            # Without byte fallback, a character that starts a word is lost unless it has a piece
+            # with its space.
+            bare_unit = unit if constraints.layout.byte_fallback else unit.removeprefix(" ")
+            if len(bare_unit) == 1:
+                return counts[unit] >= rules.min_count
+            return rules.is_frequent(counts[unit])
+
+        allowed = constraints.allowed_pieces(filter(is_frequent, counts))
+        return [unit for unit, _ in by_frequency({unit: counts[unit] for unit in allowed})[:room]]

@@ -1,5 +1,6 @@
 """Learns WordPiece in Python, since no library takes counts and always gives the same result."""
 
+import functools
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -9,6 +10,7 @@ from typing import Any
 from kotok._util.arguments import check_flag
 from kotok.learners.base import Constraints
 from kotok.learners.fragments import split_scripts
+from kotok.learners.piece_rules import PieceRules, rules_of
 from kotok.learners.subwords import SubwordLearner
 from kotok.models import WordPiece
 
@@ -26,7 +28,8 @@ class WordPieceLearner(SubwordLearner):
 
     Args:
         vocab_size: The number of ids in the tokenizer, including special tokens and bytes.
-        min_count: A piece must occur at least this many times.
+        min_count: A piece must occur at least this many times. Even with 1, no piece of two
+            characters or more is learned from a string seen once.
         character_coverage: The share of the corpus's characters that have a piece, from 0.5 to 1.
             None means 0.9995, and also keeps rare jamo and, from 16,000 ids on, everyday Hangul.
         frequent_first: Whether to use that threshold. If False, all pairs compete from the start.
@@ -62,18 +65,19 @@ class WordPieceLearner(SubwordLearner):
     ) -> WordPiece:
         corpus = _Corpus(split_scripts(fragments, constraints))
         pieces: dict[str, None] = {}  # an ordered set, since two merges may make the same piece
-        merges = self._run_merges(corpus, constraints.max_piece_chars)
+        rules = rules_of(constraints, self.min_count)
+        merges = self._run_merges(corpus, constraints.max_piece_chars, rules)
         while len(pieces) < room and (piece := next(merges, None)):
             pieces[piece] = None
         return WordPiece([*constraints.white_space_pieces, *alphabet, *pieces])
 
-    def _run_merges(self, corpus: "_Corpus", max_chars: int) -> Iterator[str]:
+    def _run_merges(self, corpus: "_Corpus", max_chars: int, rules: PieceRules) -> Iterator[str]:
         top = heapq.nlargest(_FIRST_ROUND_PAIRS, corpus.pair_counts.values())
         threshold = top[-1] if self.frequent_first and len(top) == _FIRST_ROUND_PAIRS else 1
-        while threshold > self.min_count:
-            yield from _merge_all(corpus, threshold, max_chars)
+        while threshold > rules.lowest_count:
+            yield from _merge_all(corpus, threshold, max_chars, rules)
             threshold = threshold * 3 // 4
-        yield from _merge_all(corpus, self.min_count, max_chars)
+        yield from _merge_all(corpus, rules.lowest_count, max_chars, rules)
 
 
 class _Corpus:
@@ -126,15 +130,21 @@ class _Corpus:
         return set(changes)
 
 
-def _merge_all(corpus: _Corpus, threshold: int, max_chars: int) -> Iterator[str]:
+def _merge_all(corpus: _Corpus, threshold: int, max_chars: int, rules: PieceRules) -> Iterator[str]:
     """Merge by score until no pair occurs `threshold` times. Count, then text, breaks a tie."""
     queue: list[tuple[float, int, Pair]] = []
     current: dict[Pair, tuple[float, int, Pair]] = {}  # other entries in the queue are stale
     pairs_with: defaultdict[str, set[Pair]] = defaultdict(set)
 
+    @functools.cache
+    def may_be_piece(pair: Pair) -> bool:
+        piece = "".join(pair)
+        return len(piece) <= max_chars and rules.allows(piece)
+
     def rescore(pair: Pair) -> None:
         count = corpus.pair_counts[pair]
-        if count >= threshold and len(pair[0]) + len(pair[1]) <= max_chars:
+        is_frequent = count >= threshold and rules.is_frequent_pair(count, pair[0] == pair[1])
+        if is_frequent and may_be_piece(pair):
             current[pair] = (-corpus.score(pair), -count, pair)
             heapq.heappush(queue, current[pair])
             pairs_with[pair[0]].add(pair)

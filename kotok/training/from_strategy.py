@@ -7,14 +7,16 @@ from collections.abc import Iterable
 from kotok._util.atomic_write import check_writable
 from kotok._util.overwriting import check_outputs
 from kotok.corpus import Reader, Source
+from kotok.pre_tokenizers import Regex
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, Layout
-from kotok.strategies.parsing import parse_strategy
+from kotok.strategies.parsing import parse_strategy, split_strategy
 from kotok.tokenizer import Tokenizer
 from kotok.training.counting.counts_file import write_counts
 from kotok.training.counting.resources import checked_resources
 from kotok.training.counting.run import count_corpus
 from kotok.training.inputs import dictionary_input, reusable_words, user_words_input
 from kotok.training.pipeline import Pipeline
+from kotok.training.steering import GivenStrings, checked_steering
 from kotok.training.trainer import Trainer
 from kotok.user_words.argument import GivenWords
 
@@ -30,6 +32,7 @@ def train(
     spaces: str = "fold",
     byte_fallback: bool = True,
     min_count: int | None = None,
+    forbid: GivenStrings | None = None,
     character_coverage: float | None = None,
     pattern: str | None = None,
     digits: int | None = None,
@@ -58,10 +61,14 @@ def train(
         spaces: `"fold"` joins a space to the piece after it. `"token"` makes each space a token,
             shown as `▃`.
         byte_fallback: If False, text with no piece becomes `[UNK]` or `<unk>`, and is lost.
-        min_count: How often a piece must occur in the corpus to be learned.
+        min_count: How often a piece must occur in the corpus to be learned. In any case, no piece
+            of two characters or more is learned from a string seen once.
+        forbid: Strings that no piece may hold, or the path of a list or a reviewed table of them.
+            A space or `▁` at either end is ignored. The file records the strings only as hashes.
         character_coverage: The share of the corpus's characters that get pieces.
         pattern: For `regex`: a pattern to use in place of its GPT-style pattern.
-        digits: For the default pattern of `regex`: the most digits in one unit, 1 or 3.
+        digits: The most digits in a piece. With 1 or 3, the default pattern of `regex` also cuts
+            numbers into units of that length.
         dictionary: For `mecab-stock`: the folder of a compiled dictionary.
         column: The text column of a table, or the path to the text field of JSON.
         encoding: The encoding of the files. By default, kotok detects UTF-8, UTF-16, UTF-32 and
@@ -82,13 +89,13 @@ def train(
             is too small for the corpus's characters and the user words.
 
     Example:
-        >>> tok = kotok.train(["학교에서 만났다", "학교에 갔다"], "mecab+bpe-300")
+        >>> tok = kotok.train(["학교에서 만났다", "학교에 갔다"] * 2, "mecab+bpe-300")
         >>> tok.vocab_size
         300
         >>> tok.tokenize("학교에서 만났다")
         ['▁학교', '에서', '▁만났', '다']
     """
-    pre_tokenizer_options = {"pattern": pattern, "digits": digits, "dictionary": dictionary}
+    pre_tokenizer_options = _pre_tokenizer_options(strategy, pattern, digits, dictionary)
     learner_options = {"min_count": min_count, "character_coverage": character_coverage}
     stages = parse_strategy(strategy, pre_tokenizer_options, learner_options)
     return Pipeline(*stages).train(
@@ -99,6 +106,8 @@ def train(
         reserved=reserved,
         spaces=spaces,
         byte_fallback=byte_fallback,
+        forbid=forbid,
+        digits=digits,
         column=column,
         encoding=encoding,
         threads=threads,
@@ -107,6 +116,16 @@ def train(
         ray=ray,
         progress=progress,
     )
+
+
+def _pre_tokenizer_options(
+    strategy: str, pattern: str | None, digits: int | None, dictionary: object
+) -> dict[str, object]:
+    options = {"pattern": pattern, "dictionary": dictionary}
+    has_default_pattern = split_strategy(strategy)[1] == Regex.name and pattern is None
+    if has_default_pattern and checked_steering(digits=digits).digits in (1, 3):
+        options["digits"] = digits
+    return options
 
 
 def count(
@@ -137,7 +156,8 @@ def count(
             must have the same pre-tokenizer, user words and normalizers, but it may add `jamo`.
         path: The file to write. It must not be an input, or be inside a folder of the corpus.
         user_words: Words that are each counted as one unit, as in `kotok.train`.
-        pattern, digits, dictionary: The settings of the pre-tokenizer, as in `kotok.train`.
+        pattern, dictionary: The settings of the pre-tokenizer, as in `kotok.train`.
+        digits: For the default pattern of `regex`: the most digits in one unit, 1 or 3.
         column, encoding: How to read the corpus, as in `kotok.train`.
         threads, memory, checkpoint, ray, progress: How to run, as in `kotok.train`.
 
@@ -146,7 +166,7 @@ def count(
             cannot be written.
 
     Example:
-        >>> kotok.count(["학교에서 만났다", "학교에 갔다"], "mecab", "school.counts")
+        >>> kotok.count(["학교에서 만났다", "학교에 갔다"] * 2, "mecab", "school.counts")
         >>> kotok.train("school.counts", "mecab+bpe-300").tokenize("학교에서")
         ['▁학교', '에서']
     """

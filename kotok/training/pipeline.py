@@ -16,6 +16,12 @@ from kotok.tokenizer import Tokenizer, remember_inputs
 from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import checked_resources
 from kotok.training.inputs import reusable_words, user_words_input
+from kotok.training.steering import (
+    GivenStrings,
+    check_user_words,
+    checked_steering,
+    warn_of_kept_pieces,
+)
 from kotok.training.trainer import Trainer, checked_chain, layout_after, learner_memory_factor
 from kotok.user_words.argument import GivenWords
 
@@ -72,6 +78,8 @@ class Pipeline:
         reserved: int = 0,
         spaces: str = "fold",
         byte_fallback: bool = True,
+        forbid: GivenStrings | None = None,
+        digits: int | None = None,
         column: str | int | None = None,
         encoding: str | None = None,
         threads: int | None = None,
@@ -86,6 +94,7 @@ class Pipeline:
             corpus: A path, a list of `Path`s, an iterable of texts, or one or more `kotok.Corpus`.
             user_words, split_user_words: Words that are never cut, as in `kotok.train`.
             special_tokens, reserved, spaces, byte_fallback: The layout, as in `kotok.train`.
+            forbid, digits: What no piece may hold, as in `kotok.train`.
             column, encoding: How to read the corpus, as in `kotok.train`.
             threads, memory, checkpoint, ray, progress: How to run, as in `kotok.train`.
 
@@ -100,7 +109,7 @@ class Pipeline:
         Example:
             >>> learner = kotok.learners.BpeLearner(292)
             >>> pipeline = kotok.Pipeline([], kotok.pre_tokenizers.Mecab(), learner)
-            >>> pipeline.train(["학교에서", "학교에"]).tokenize("학교에서")
+            >>> pipeline.train(["학교에서", "학교에"] * 2).tokenize("학교에서")
             ['▁학교', '에서']
         """
         layout = make_layout(special_tokens, reserved, spaces, byte_fallback)
@@ -108,6 +117,7 @@ class Pipeline:
         trainer = Trainer(self._chain, self.pre_tokenizer, self.learner, layout)
         check_flag("split_user_words", split_user_words)
         resources = checked_resources(threads, memory, checkpoint, ray, progress)
+        steering = checked_steering(forbid=forbid, digits=digits)
         user_words = reusable_words(user_words)
         counter = trainer.unit_counter(user_words)
         words = counter.words
@@ -118,10 +128,13 @@ class Pipeline:
                 "or allow splitting them with split_user_words=True (--split-user-words)"
             )
         reader = Reader(corpus, column, encoding)
+        rules = steering.rules(self._chain, reader)
+        check_user_words(rules, words, self._chain)
+        warn_of_kept_pieces(rules, layout.special_tokens, "special tokens")
         factor = learner_memory_factor(self._chain, self.learner.name, trainer.spans_spaces)
         counts = count_for_learner(
             reader, counter, resources, layout, factor, words, trainer.spans_spaces
         )
-        tokenizer = trainer.learn(counts, progress, words, units)
-        remember_inputs(tokenizer, [reader.input, user_words_input(user_words)])
+        tokenizer = trainer.learn(counts, progress, words, units, rules)
+        remember_inputs(tokenizer, [reader.input, user_words_input(user_words), steering.input])
         return tokenizer

@@ -1,6 +1,7 @@
 """The steps of training, which `Pipeline.train`, `count` and `kotok compare` share."""
 
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from kotok import learners, models, pre_tokenizers
 from kotok._util.progress import stopwatch
@@ -9,6 +10,7 @@ from kotok.core.standalone import record_piece_counts
 from kotok.core.user_word_pieces import add_word_pieces
 from kotok.errors import KotokError, warn
 from kotok.learners.byte_bpe import SingleBytesLearner
+from kotok.learners.piece_rules import NO_RULES, PieceRules, SteeredConstraints
 from kotok.normalizers import Normalizer
 from kotok.normalizers.chain import Chain
 from kotok.own_tokenizer import OwnTokenizer
@@ -19,6 +21,7 @@ from kotok.strategies import registry
 from kotok.strategies.parsing import Stages
 from kotok.training.counting.learner_input import LearnerInput
 from kotok.training.counting.unit_counter import UnitCounter
+from kotok.training.steering import piece_texts, rules_record
 from kotok.user_words.argument import GivenWords, checked_words
 from kotok.user_words.entries import UserWords
 
@@ -70,7 +73,12 @@ class Trainer:
         return is_bpe and self.layout.folds and isinstance(self.pre_tokenizer, PhrasePreTokenizer)
 
     def learn(
-        self, learner_input: LearnerInput, progress: bool, words: UserWords, word_units: list[str]
+        self,
+        learner_input: LearnerInput,
+        progress: bool,
+        words: UserWords,
+        word_units: list[str],
+        rules: PieceRules = NO_RULES,
     ) -> OwnTokenizer:
         """Learn the model, and make each of `word_units` one token."""
         normalizer, pre_tokenizer = self.normalizer, self.pre_tokenizer
@@ -81,14 +89,15 @@ class Trainer:
         if word_units:  # the parts of a user word need no pieces
             user_units = set(word_units)
             counts = {unit: count for unit, count in counts.items() if unit not in user_units}
-        constraints = constraints_for(normalizer, pre_tokenizer, layout, self.spans_spaces)
+        constraints = constraints_for(normalizer, pre_tokenizer, layout, self.spans_spaces, rules)
         with stopwatch(f"Learning from {len(counts):,} distinct units", progress):
             model = learner.learn(counts, constraints)
         registry.check_stage(model, models.Model)
+        _check_follows_rules(learner, model, rules)
         if word_units:
             max_pieces = learner.vocab_size - layout.fixed_ids
             model = add_word_pieces(model, word_units, max_pieces, layout.fixed_ids)
-        training = {**learner.settings(), **record}
+        training = {**learner.settings(), **rules_record(rules), **record}
         parts = Parts(normalizer, pre_tokenizer, model, layout, training, words)
         try:
             tokenizer = OwnTokenizer(record_piece_counts(parts, learner_input.counts))
@@ -96,19 +105,36 @@ class Trainer:
             message = f"{learner!r} made a model in which {error}; see Constraints"
             raise KotokError(message) from None
         if tokenizer.vocab_size < learner.vocab_size:
-            warn(self._why_smaller(tokenizer.vocab_size))
+            warn(self._why_smaller(tokenizer.vocab_size, rules))
         return tokenizer
 
-    def _why_smaller(self, size: int) -> str:
+    def _why_smaller(self, size: int, rules: PieceRules) -> str:
         if isinstance(self.pre_tokenizer, pre_tokenizers.Byte):
             return (
                 f"byte makes each byte a token, so the vocabulary has {size:,} ids; "
                 f"ask for byte-{size}, or to merge the bytes, train eojeol+bbpe"
             )
-        other_fix = "lower min_count, " if self.learner.min_count > 1 else ""
+        min_count = self.learner.min_count
+        rare = f"fewer than {min_count:,} times" if min_count > 2 else "once"
+        fixes = ["add text"]
+        if min_count > 2:
+            fixes.append("lower min_count")
+        if rules.restricts_text:
+            fixes.append("loosen forbid or digits")
         return (
             f"the corpus is too small for {self.learner.vocab_size:,} ids, so the vocabulary "
-            f"has {size:,}; add text, {other_fix}or ask for a smaller size"
+            f"has {size:,}: no piece is learned from a string seen {rare}; {', '.join(fixes)}, "
+            "or ask for a smaller size"
+        )
+
+
+def _check_follows_rules(learner: learners.Learner, model: models.Model, rules: PieceRules) -> None:
+    """kotok's learners follow the rules. A user's own learner may not."""
+    for piece in filterfalse(rules.allows, piece_texts(model)):
+        option = "forbid" if rules.forbids(piece) else "digits"
+        raise KotokError(
+            f"the learner {learner.name} does not follow {option}; leave {option} out, or make "
+            "the learner pass its pieces through Constraints.allowed_pieces"
         )
 
 
@@ -151,13 +177,15 @@ def constraints_for(
     pre_tokenizer: pre_tokenizers.PreTokenizer,
     layout: Layout,
     spans_spaces: bool = False,
+    rules: PieceRules = NO_RULES,
 ) -> learners.Constraints:
-    return learners.Constraints(
+    return SteeredConstraints(
         layout,
         decomposed=normalizer.decomposer is not None,
         mix_scripts=isinstance(pre_tokenizer, _MIXES_SCRIPTS),
         spans_spaces=spans_spaces,
         from_corpus=True,
+        rules=rules,
     )
 
 

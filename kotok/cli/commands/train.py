@@ -4,15 +4,21 @@ import argparse
 
 from kotok.cli.console import note
 from kotok.cli.options import add_option
-from kotok.cli.training_options import add_stage_options, add_training_arguments, training_values
+from kotok.cli.training_options import (
+    STEERING_OPTIONS,
+    add_stage_options,
+    add_steering_options,
+    add_training_arguments,
+    training_values,
+)
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, SPACES_OPTIONS
 from kotok.training.from_strategy import train
 
 SUMMARY = "learn a tokenizer from a corpus"
 
-_STAGE_OPTIONS = ("strategy", "pattern", "digits", "dictionary")
+_STAGE_OPTIONS = ("strategy", "pattern", "dictionary")
 _LAYOUT_OPTIONS = ("special_tokens", "reserved", "spaces", "byte_fallback")
-_LEARNING_OPTIONS = ("split_user_words", "min_count", "character_coverage")
+_LEARNING_OPTIONS = ("split_user_words", "character_coverage", *STEERING_OPTIONS)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_option(group, "--spaces", None, help, choices=SPACES_OPTIONS, default="fold")
     help = "encode text that has no piece as [UNK] or <unk>, instead of as bytes"
     group.add_argument("--no-byte-fallback", dest="byte_fallback", action="store_false", help=help)
-    add_option(group, "--min-count", "N", "learn only pieces that occur at least N times", type=int)
+    add_steering_options(group)
     help = "the share of the characters that get pieces (default: 0.9995, and everyday Hangul)"
     add_option(group, "--character-coverage", "SHARE", help, type=float)
-    add_stage_options(parser)
+    add_stage_options(parser, learns=True)
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -29,6 +29,8 @@ OTHER_SCRIPTS = (
     "Kim's GPT-4o_x,  3.14159 (café)!?\t\r\n\n  2024",
     "漢字 かな 🍜 Привет ㄅㄆ ㆐ ꀀ ꥐ ꯹ ▁ <0x41>",
 )
+# Where tokenizer_config.json records the rules of each extension. transformers keeps unknown keys.
+_RECORD_KEY = "kotok_extended"
 
 
 class ExtendedTokenizer(HuggingFaceTokenizer):
@@ -144,7 +146,16 @@ def check_folder(path: str | os.PathLike[str]) -> None:
         raise KotokError(f"cannot write {path}: {existing} is read-only; choose another folder")
 
 
-def extended_files(base: HuggingFaceCodec, merges: Merges, pre_tokenizer: Any) -> dict[str, bytes]:
+def extension_record(base: HuggingFaceCodec) -> dict[str, Any]:
+    """Return the rules that earlier extensions recorded, in the form of a `training` record."""
+    config = json.loads(base.files.get("tokenizer_config.json", "{}"))
+    steps = config.get(_RECORD_KEY)
+    return {"extended": steps if isinstance(steps, list) else []}
+
+
+def extended_files(
+    base: HuggingFaceCodec, merges: Merges, pre_tokenizer: Any, record: dict[str, Any]
+) -> dict[str, bytes]:
     """Return the files of `base` by name, with the vocabulary and the merges of `merges`.
 
     `pre_tokenizer` is that of the extended tokenizer, as a tokenizer.json holds it.
@@ -163,6 +174,8 @@ def extended_files(base: HuggingFaceCodec, merges: Merges, pre_tokenizer: Any) -
         document = {**loaded, "pre_tokenizer": pre_tokenizer}
         config = config_that_keeps_pattern(config, base)
         files[MODULE_FILE] = PLAIN_MODULE
+    if record["extended"]:
+        config[_RECORD_KEY] = record["extended"]
     if "vocab_size" in config:
         config["vocab_size"] = max(merges.vocab.values()) + 1
     files["tokenizer.json"] = _json_bytes(with_merges(document, merges.vocab, merges.pairs))

@@ -9,6 +9,7 @@ from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceCodec
 from kotok.foreign.tiktoken_conversion import as_hugging_face
 from kotok.foreign.tiktoken_ranks import TiktokenCodec
+from kotok.learners.piece_rules import text_of
 from kotok.normalizers import NFC
 from kotok.normalizers.chain import Chain
 from kotok.stages.layout import Layout
@@ -16,7 +17,12 @@ from kotok.tokenizer import Tokenizer, codec_of
 from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import Resources
 from kotok.training.llm.corpus_units import unit_counter_for
-from kotok.training.llm.extended import OTHER_SCRIPTS, ExtendedTokenizer, extended_files
+from kotok.training.llm.extended import (
+    OTHER_SCRIPTS,
+    ExtendedTokenizer,
+    extended_files,
+    extension_record,
+)
 from kotok.training.llm.learning import (
     extend_merges,
     hangul_fragments,
@@ -27,6 +33,13 @@ from kotok.training.llm.merges import Merges, with_merges
 from kotok.training.llm.phrases import with_phrases
 from kotok.training.llm.spelling import HANGUL_RUN, Spelling, spelling_of
 from kotok.training.llm.text_stages import TextStages
+from kotok.training.steering import (
+    NO_STEERING,
+    Steering,
+    check_user_words,
+    rules_record,
+    warn_of_kept_pieces,
+)
 from kotok.user_words.argument import GivenWords, checked_words
 
 # Learning holds the counts, their Hangul fragments, and the tokens of those fragments.
@@ -41,6 +54,7 @@ def extend_hugging_face(
     split_user_words: bool,
     phrases: bool,
     resources: Resources,
+    steering: Steering = NO_STEERING,
 ) -> Tokenizer:
     codec = codec_of(base)
     if isinstance(codec, TiktokenCodec):
@@ -57,12 +71,18 @@ def extend_hugging_face(
     stages = TextStages(document, merges.spelling)
     normalizer = Chain([NFC()])
     words = checked_words(user_words, normalizer.normalize, base.special_tokens)
+    record = extension_record(codec)
+    rules = steering.rules(normalizer, reader, record)
+    check_user_words(rules, words, normalizer)
+    if rules.forbidden:
+        old_pieces = (text_of(merges.spelling.bytes_of(token)) for token in merges.vocab)
+        warn_of_kept_pieces(rules, old_pieces, "old pieces")
     whole_words = [] if split_user_words else word_tokens(words, stages, merges, add)
 
     # Unused user words are not reported: no file could list them, and they still become tokens.
     counter = unit_counter_for(reader, normalizer, words, phrases)
     counts = count_for_learner(reader, counter, resources, Layout(), _MEMORY_FACTOR).counts
-    fragments = hangul_fragments(counts, stages, phrases)
+    fragments = hangul_fragments(counts, stages, phrases, rules)
     del counts  # frees memory for the learner
     if not fragments:
         raise KotokError(
@@ -70,13 +90,15 @@ def extend_hugging_face(
             "Hangul; give Korean text, and check its column and encoding"
         )
     with stopwatch(f"Learning from {len(fragments):,} distinct units", resources.progress):
-        ranked = rank_new_tokens(fragments, stages, merges, add, phrases)
+        ranked = rank_new_tokens(fragments, stages, merges, add, phrases, rules)
         merges = extend_merges(merges, ranked, whole_words, add)
 
+    if step := rules_record(rules):
+        record = {"extended": [*record["extended"], {"from": base.vocab_size, **step}]}
     extended = ExtendedTokenizer(
         json.dumps(with_merges(document, merges.vocab, merges.pairs), ensure_ascii=False),
         f"{codec.source_name}+{len(merges.new_tokens)}",
-        extended_files(codec, merges, document["pre_tokenizer"]),
+        extended_files(codec, merges, document["pre_tokenizer"], record),
     )
     if problem := _find_problem(codec, cast(HuggingFaceCodec, codec_of(extended)), merges.spelling):
         raise KotokError(

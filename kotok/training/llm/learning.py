@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from kotok.errors import KotokError
 from kotok.learners.guided_merges import MergeRules, learn_guided_merges
 from kotok.learners.morph_bpe import SHARE_BEFORE_PHRASES
+from kotok.learners.piece_rules import PieceRules
 from kotok.models.morph_bpe import Merge
 from kotok.text.marks import MARK
 from kotok.training.llm.merges import Merges
@@ -45,23 +46,33 @@ def word_tokens(words: Iterable[str], stages: TextStages, merges: Merges, add: i
     return tokens
 
 
-def hangul_fragments(counts: Mapping[str, int], stages: TextStages, phrases: bool) -> Counter[str]:
+def hangul_fragments(
+    counts: Mapping[str, int], stages: TextStages, phrases: bool, rules: PieceRules
+) -> Counter[str]:
     """Count the runs of Hangul in the units, with their marks, as the base's merges get them."""
     find_fragments = (_PHRASE_FRAGMENT if phrases else _FRAGMENT).findall
     changed_letters = stages.changed_letters()
     fragments: Counter[str] = Counter()
     for counted, count in counts.items():
         unit = counted.translate(changed_letters) if changed_letters else counted
+        if rules.forbidden:
+            unit = rules.forbidden.hidden_in(unit)
         for fragment in find_fragments(unit):
             fragments[fragment] += count
         # The first word of a text follows a space in a longer text, and some bases add that space.
-        if first_word := _BARE_WORD.match(unit):
+        # Counting a rare word in both ways would make it look frequent.
+        if rules.is_frequent(count) and (first_word := _BARE_WORD.match(unit)):
             fragments[" " + first_word[0]] += count
     return fragments
 
 
 def rank_new_tokens(
-    fragments: Mapping[str, int], stages: TextStages, merges: Merges, add: int, phrases: bool
+    fragments: Mapping[str, int],
+    stages: TextStages,
+    merges: Merges,
+    add: int,
+    phrases: bool,
+    rules: PieceRules,
 ) -> list[str]:
     """Return up to `add` new tokens, in the order of their merges."""
     spelling = merges.spelling
@@ -80,7 +91,7 @@ def rank_new_tokens(
 
     phrases_after = int(SHARE_BEFORE_PHRASES * add) if phrases else None
     learned = learn_guided_merges(
-        fragments, _as_merges_of_bytes(merges), add, MergeRules(allows), phrases_after
+        fragments, _as_merges_of_bytes(merges), add, MergeRules(allows, pieces=rules), phrases_after
     )
     return [spelling.token_of(left + right) for left, right in learned]
 
