@@ -44,10 +44,8 @@ class PieceRules:
 
     def is_frequent_pair(self, count: int, are_equal: bool) -> bool:
         """The same for two neighbouring tokens. One `aaa` counts as two pairs of `a` and `a`."""
-        if not are_equal:
-            return self.is_frequent(count)
-        without_overlaps = (count + 1) // 2
-        return self.is_frequent(count) and without_overlaps not in {1, *self.weights}
+        without_overlaps = (count + 1) // 2 if are_equal else count
+        return self.is_frequent(count) and self.is_frequent(without_overlaps)
 
     def allows(self, piece: str) -> bool:
         """Whether a piece has neither too many digits nor a forbidden string."""

@@ -123,7 +123,7 @@ class Trainer:
             fixes.append("loosen forbid or digits")
         return (
             f"the corpus is too small for {self.learner.vocab_size:,} ids, so the vocabulary "
-            f"has {size:,}: no piece is learned from a string seen {rare}; {', '.join(fixes)}, "
+            f"has {size:,}; no piece is learned from a string seen {rare}, so {', '.join(fixes)}, "
             "or ask for a smaller size"
         )
 

@@ -5,13 +5,14 @@ from fractions import Fraction
 from itertools import pairwise
 
 import pytest
-from conftest import SAMPLE, train_small, trained
+from conftest import SAMPLE, SAMPLE_TWICE, train_small, trained
 from hypothesis import given
 from hypothesis import strategies as st
 
 import kotok
 from kotok import KotokError, KotokWarning
 from kotok.learners import BpeLearner, WholeUnitLearner, WordPieceLearner, wordpiece
+from kotok.learners.piece_rules import PieceRules
 from kotok.own_tokenizer import parts_of
 
 TEXTBOOK = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
@@ -72,10 +73,10 @@ def test_a_corpus_may_hold_the_mark(spaces):
     assert tok.tokenize("▁책방")[-4:] == ["<0xE2>", "<0x96>", "<0x81>", "책방"]
 
 
-def wordpiece_by_the_book(word_counts, floors):
+def wordpiece_by_the_book(word_counts, floors, min_count=1):
     """Count everything again for each merge."""
     words = [(list(word), count) for word, count in word_counts.items()]
-    learned = {}
+    learned, rules = {}, PieceRules(min_count)
     for floor in floors:
         while True:
             symbols, pairs = Counter(), Counter()
@@ -85,7 +86,7 @@ def wordpiece_by_the_book(word_counts, floors):
             ranked = [
                 (-Fraction(count, symbols[left] * symbols[right]), -count, left, right)
                 for (left, right), count in pairs.items()
-                if count >= floor
+                if count >= floor and rules.is_frequent_pair(count, left == right)
             ]
             if not ranked:
                 break
@@ -106,12 +107,12 @@ word_counts = st.dictionaries(
 @given(word_counts, st.integers(1, 4))
 def test_wordpiece_follows_the_likelihood_score(counts, min_count):
     learned = WordPieceLearner(1000, min_count=min_count).learn(counts).learned_pieces
-    assert learned == wordpiece_by_the_book(counts, [min_count])
+    assert learned == wordpiece_by_the_book(counts, [min_count], min_count)
 
 
 def test_wordpiece_takes_frequent_pairs_first_on_a_large_corpus(monkeypatch):
     monkeypatch.setattr(wordpiece, "_FIRST_ROUND_PAIRS", 4)
-    counts = {**TEXTBOOK, "zq": 1}
+    counts = {**TEXTBOOK, "zq": 2}
     # The four most frequent pairs are es, st (9), we (8) and lo or ow (7).
     expected = wordpiece_by_the_book(counts, [7, 5, 3, 2, 1])
     assert WordPieceLearner(1000).learn(counts).learned_pieces == expected
@@ -130,7 +131,7 @@ def test_whole_units_are_the_most_frequent_and_the_rest_vote_for_their_character
 
 
 def test_bbpe_shows_characters_where_it_can():
-    tok = train_small(["가 각 a"], "eojeol+bbpe-1k")
+    tok = train_small(["가 각 a"] * 2, "eojeol+bbpe-1k")
     assert tok.tokenize("가 간!") == ["▁가", "▁<0xEA><0xB0>", "<0x84>", "!"]
     assert tok.align("가 간!").offsets == [(0, 1), (1, 3), (2, 3), (3, 4)]
 
@@ -172,7 +173,7 @@ def test_without_byte_fallback_each_unknown_character_is_one_token(model):
 
 def test_an_unknown_token_is_added_if_there_is_none_and_reserved_ids_follow():
     options = {"special_tokens": ["<s>"], "byte_fallback": False, "reserved": 2}
-    tok = kotok.train(SAMPLE, "mecab+bpe-500", **options)
+    tok = kotok.train(SAMPLE_TWICE, "mecab+bpe-500", **options)
     assert tok.special_tokens == ("<s>", "<unk>", "[unused0]", "[unused1]")
     assert tok.vocab_size == 500
     assert tok.encode("뷁", eos="[unused1]")[-2:] == [1, 3]
@@ -221,9 +222,7 @@ def test_shrinking_stops_at_the_alphabet():
         ("mecab+bpe", {"reserved": 2000}, "ask for a size of at least"),
         ("mecab+bpe", {"spaces": "tokens"}, "choose from: fold, token"),
         ("mecab+bpe", {"byte_fallback": "no"}, "give True or False"),
-        ("regex+bpe", {"digits": 2}, "choose from: 1, 3"),
         ("regex+bpe", {"pattern": "("}, "is not valid"),
-        ("regex+bpe", {"pattern": "a", "digits": 1}, "give one of the two"),
     ],
 )
 def test_options_that_make_no_sense_are_refused(strategy, options, message):

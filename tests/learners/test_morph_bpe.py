@@ -8,7 +8,7 @@ import pytest
 import tiktoken
 import tokenizers
 from awkward_text import texts
-from conftest import SAMPLE, train_small, trained
+from conftest import SAMPLE, SAMPLE_TWICE, train_small, trained
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -74,9 +74,9 @@ def test_a_penalty_of_0_always_merges_a_most_frequent_pair():
 
 
 def test_an_occurrence_across_a_mark_costs_the_penalty():
-    assert learned({"ab": 13, "a|b": 1}) == ("ab",)
-    assert learned({"ab": 12, "a|b": 1}) == ()
-    assert learned({"ab": 12, "a|b": 1}, penalty=11) == ("ab",)
+    assert learned({"ab": 14, "a|b": 1}) == ("ab",)
+    assert learned({"ab": 13, "a|b": 1}) == ()
+    assert learned({"ab": 13, "a|b": 1}, penalty=11) == ("ab",)
     assert learned({"ab": 14, "a|b": 1}, min_count=3) == ()
 
 
@@ -102,7 +102,7 @@ def test_pieces_that_span_spaces_come_last_and_end_in_no_space():
     assert spanning
     assert spanning[0] >= int(0.85 * len(pieces))
     phrases = [f"봄 {letter}" for letter in "abcdefgh"]
-    tok = train_small(phrases, "gpt-phrases+morphbpe-400", min_count=2)
+    tok = train_small(phrases, "gpt-phrases+morphbpe-400")
     assert tok.tokenize("봄 a") == ["봄", "▁", "a"]
 
 
@@ -117,7 +117,7 @@ def test_no_piece_looks_like_another_id(name, text):
 @pytest.fixture(scope="module", params=["gpt", "gpt-phrases"])
 def with_other_libraries(request):
     base = trained(f"{request.param}+morphbpe-900")
-    tok = kotok.extend(base, SAMPLE, 100)
+    tok = kotok.extend(base, SAMPLE_TWICE, 100)
     parts = parts_of(tok)
     pattern, first_id = parts.pre_tokenizer.pattern, len(tok.special_tokens)
     ids = {piece: id_ for id_, piece in enumerate(parts.model.over_bytes.pieces, first_id)}

@@ -28,14 +28,14 @@ def small_batches(monkeypatch):
 
 
 def test_a_weight_counts_like_copies(sample_lines, saved_bytes, command, write, tmp_path):
-    first, rest = sample_lines[:10], sample_lines[10:]
+    first, rest = sample_lines[:10] * 2, sample_lines[10:] * 2  # no string is seen once
     expected = saved_bytes(kotok.train(first * 3 + rest, "mecab+bpe-700"))
     weighted = [Corpus(first, weight=3), Corpus(rest)]
     assert saved_bytes(kotok.train(weighted, "mecab+bpe-700")) == expected
 
-    write("in/law/a.txt", "\n".join(first * 2))
+    write("in/law/a.txt", "\n".join(first))
     write("in/b.txt", "\n".join(rest))
-    options = ["-s", "mecab+bpe-700", "-o", tmp_path / "t.json", "--dedup"]
+    options = ["-s", "mecab+bpe-700", "-o", tmp_path / "t.json"]
     command("train", tmp_path / "in", "--weight", f"{tmp_path}/in/law=3", *options)
     assert (tmp_path / "t.json").read_bytes() == expected
     assert (

@@ -10,7 +10,7 @@ import unicodedata
 
 import pytest
 import tokenizers
-from conftest import SAMPLE, SHARED, needs_corpora, python
+from conftest import SAMPLE, SAMPLE_TWICE, SHARED, needs_corpora, python
 from hub_models import hub_folder
 from llm_bases import BUILDERS, KOREAN, LICENSE, byte_level
 from tokenizers import models, pre_tokenizers
@@ -44,7 +44,7 @@ def made(tmp_path_factory):
     @functools.cache
     def make(kind):
         BUILDERS[kind](base := tmp_path_factory.mktemp(kind))
-        kotok.extend(base, SAMPLE, ADD).save(extended := tmp_path_factory.mktemp("extended"))
+        kotok.extend(base, SAMPLE_TWICE, ADD).save(extended := tmp_path_factory.mktemp("extended"))
         return base, extended
 
     return make
@@ -134,7 +134,7 @@ def test_words_whose_syllables_an_old_merge_glues_still_become_one_token():
 def test_exactly_so_many_are_added_and_they_are_the_first_of_more(kind, add, made):
     base, more = map(kotok.load, made(kind))
     assert (
-        codec_of(kotok.extend(base, SAMPLE, add)).vocabulary.pieces
+        codec_of(kotok.extend(base, SAMPLE_TWICE, add)).vocabulary.pieces
         == codec_of(more).vocabulary.pieces[: base.vocab_size + add]
     )
 
@@ -148,14 +148,14 @@ def test_new_tokens_follow_morphemes_and_missing_syllables_come_first(made):
 
 def test_every_way_to_give_the_base_and_the_corpus_gives_the_same(made, tmp_path):
     folder, expected = made("llama3")
-    kotok.count(SAMPLE, "gpt", path=(counts := tmp_path / "sample.counts"))
+    kotok.count(SAMPLE_TWICE, "gpt", path=(counts := tmp_path / "sample.counts"))
     file = shutil.copy(folder / "tokenizer.json", tmp_path / "alone.json")
-    decomposed = [unicodedata.normalize("NFD", line) for line in reversed(KOREAN)]
+    decomposed = [unicodedata.normalize("NFD", line) for line in reversed(SAMPLE_TWICE)]
     for base, corpus in [
         (AutoTokenizer.from_pretrained(folder), counts),
         (tokenizers.Tokenizer.from_file(str(file)), decomposed),
-        (pickle.loads(pickle.dumps(kotok.load(folder))), SAMPLE),
-        (file, SAMPLE),
+        (pickle.loads(pickle.dumps(kotok.load(folder))), SAMPLE_TWICE),
+        (file, SAMPLE_TWICE),
     ]:
         pickle.loads(pickle.dumps(kotok.extend(base, corpus, ADD))).save(tmp_path / "out")
         loaded = AutoTokenizer.from_pretrained(tmp_path / "out")
@@ -177,14 +177,14 @@ def test_a_transformers_object_keeps_what_was_added_to_it(made, tmp_path):
 @pytest.mark.parametrize("kind", ["qwen2", "llama2"])
 def test_user_words_become_one_token_within_the_ids_asked_for(kind, made):
     base, words = kotok.load(made(kind)[0]), ["아토르바스타틴", "메트포르민"]
-    tok = kotok.extend(base, SAMPLE, 200, user_words=words)
+    tok = kotok.extend(base, SAMPLE_TWICE, 200, user_words=words)
     assert tok.vocab_size == base.vocab_size + 200
     for text in (*words, *(f" {word}" for word in words)):
         assert len(tok.encode(f"1{text}")) == len(tok.encode("1")) + 1
     with pytest.raises(KotokError, match="the user words take"):
         kotok.extend(base, SAMPLE, 5, user_words=words)
     with pytest.raises(KotokError, match="'제2형 당뇨병' cannot be one token"):
-        kotok.extend(base, SAMPLE, 200, user_words=["제2형 당뇨병"])
+        kotok.extend(base, SAMPLE_TWICE, 200, user_words=["제2형 당뇨병"])
     split = kotok.extend(base, SAMPLE, 5, user_words=["제2형 당뇨병"], split_user_words=True)
     assert split.vocab_size == base.vocab_size + 5
 
@@ -227,7 +227,7 @@ def test_saving_beside_the_old_files_updates_or_names_them(made, tmp_path):
     before = {path: path.read_bytes() for path in base.iterdir()}
     for path in before:
         (folder / path.name).symlink_to(path)
-    kotok.extend(base, SAMPLE, ADD).save(folder)
+    kotok.extend(base, SAMPLE_TWICE, ADD).save(folder)
     assert {path: path.read_bytes() for path in base.iterdir()} == before
     (folder / "tokenizer.json").unlink()
     assert kotok.load(folder).encode_batch(KOREAN) == kotok.load(expected).encode_batch(KOREAN)
@@ -235,7 +235,7 @@ def test_saving_beside_the_old_files_updates_or_names_them(made, tmp_path):
     base, expected = made("llama2")
     folder = shutil.copytree(base, tmp_path / "copy")
     with pytest.warns(KotokWarning, match=r"tokenizer\.model is from another tokenizer"):
-        kotok.extend(base, SAMPLE, ADD).save(folder)
+        kotok.extend(base, SAMPLE_TWICE, ADD).save(folder)
     assert kotok.load(folder).encode_batch(KOREAN) == kotok.load(expected).encode_batch(KOREAN)
 
 
@@ -248,7 +248,8 @@ def test_a_folder_that_would_change_the_ids_is_left_as_it_was(made, write):
 
 def test_the_command_writes_a_folder_and_spares_its_inputs(command, made, tmp_path, write):
     base, expected = made("qwen2")
-    status, _, messages = command("extend", base, SAMPLE, "--add", ADD, "-o", tmp_path / "a" / "b")
+    twice = write("twice.txt", "\n".join(SAMPLE_TWICE))
+    status, _, messages = command("extend", base, twice, "--add", ADD, "-o", tmp_path / "a" / "b")
     assert (status, f"{ADD} of them new" in messages) == (0, True)
     for path in expected.iterdir():
         assert (tmp_path / "a" / "b" / path.name).read_bytes() == path.read_bytes()

@@ -2,7 +2,7 @@
 
 import pytest
 import transformers
-from conftest import SAMPLE, python, trained
+from conftest import SAMPLE, SAMPLE_TWICE, python, trained
 from hub_models import hub_folder
 from llm_bases import BUILDERS, KOREAN
 
@@ -167,7 +167,7 @@ def test_distilgpt2_starts_from_a_lower_loss_than_with_random_rows():
         model = transformers.AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
     except OSError:
         pytest.skip("cannot download the weights of distilgpt2")
-    extended = kotok.extend(base, SAMPLE, 500)
+    extended = kotok.extend(base, SAMPLE_TWICE, 500)
     ids = torch.tensor([extended.encode(" ".join(KOREAN[:4]))])
     resize_embeddings(model, base, extended)
     with torch.no_grad():

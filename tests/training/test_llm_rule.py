@@ -14,7 +14,11 @@ from transformers import AutoTokenizer
 
 import kotok
 from kotok import KotokError, KotokWarning
+from kotok.corpus import Reader
+from kotok.training.counting.resources import Resources
+from kotok.training.llm.extension import extend_hugging_face
 from kotok.training.llm.spelling import HANGUL_RUN
+from kotok.training.steering import checked_steering
 
 pytestmark = pytest.mark.filterwarnings("ignore:the corpus has only|the corpus is too small")
 
@@ -160,3 +164,29 @@ def test_o200k_keeps_its_special_tokens(tmp_path):
     assert tok.vocab_size == base.vocab_size + 50
     assert tok.piece_to_id("<|endoftext|>") == base.piece_to_id("<|endoftext|>")
     assert tok.encode("\n".join(LICENSE)) == base.encode("\n".join(LICENSE))
+
+
+def test_a_base_learns_nothing_seen_once_or_forbidden_and_remembers_the_rule(tmp_path):
+    def extend(base, **options):
+        corpus = Reader(["뷁똠쀍 계좌", *["홍길동 고객", "고객 홍길동"] * 9])
+        steering = checked_steering(**options)
+        return extend_hugging_face(base, corpus, 99, None, False, False, Resources(1), steering)
+
+    def new_texts(tok, base):
+        return [tok.decode([one]) for one in range(base.vocab_size, tok.vocab_size)]
+
+    (tmp_path / "base").mkdir()
+    BUILDERS["gpt2"](tmp_path / "base")
+    base = kotok.load(tmp_path / "base")
+    texts = new_texts(extend(base), base)
+    assert " 홍길동" in texts
+    assert not any(char in text for text in texts for char in "뷁똠쀍")
+    assert " 홍길동" not in new_texts(extend(base, min_count=99), base)
+
+    extend(base, forbid=["길동"]).save(tmp_path / "first")
+    assert "길동" not in (tmp_path / "first" / "tokenizer_config.json").read_text("utf-8")
+    texts = new_texts(extend(first := kotok.load(tmp_path / "first")), base)
+    assert " 고객" in texts
+    assert not any("길동" in text for text in texts)
+    with pytest.warns(kotok.KotokWarning, match="forbidden string is in 2 of the old pieces"):
+        extend(first, forbid=["고객"])

@@ -6,6 +6,7 @@ from conftest import SAMPLE, train_small, trained
 import kotok
 from kotok import KotokError, KotokWarning
 from kotok.learners import BpeLearner, UnigramLearner, unigram
+from kotok.learners.piece_rules import NO_RULES
 from kotok.normalizers import NFC
 from kotok.pre_tokenizers import Mecab
 
@@ -55,8 +56,8 @@ def test_unigram_learns_a_frequent_unit_that_is_part_of_no_other():
 def test_unigram_seeds_are_weighted_by_count_and_capped():
     fragments = {"abc": 5, "bcd": 2, "xy": 1}
     expected = {"ab": 5, "bc": 7, "cd": 2, "abc": 5, "bcd": 2}
-    assert unigram._frequent_substrings(fragments, 5, 16, 1) == expected
-    assert unigram._frequent_substrings(fragments, 3, 16, 1) == {"ab": 5, "bc": 7, "abc": 5}
+    assert unigram._frequent_substrings(fragments, 5, 16, NO_RULES) == expected
+    assert unigram._frequent_substrings(fragments, 3, 16, NO_RULES) == {"ab": 5, "bc": 7, "abc": 5}
 
 
 def test_unigram_takes_whole_runs_of_white_space():
@@ -64,7 +65,7 @@ def test_unigram_takes_whole_runs_of_white_space():
 
 
 def test_an_unseen_syllable_round_trips():
-    tok = train_small(["가나다"])
+    tok = train_small(["가나다"] * 2)
     assert tok.tokenize("가뷁나") == ["▁가", "<0xEB>", "<0xB7>", "<0x81>", "나"]
     assert tok.decode(tok.encode("가뷁나")) == "가뷁나"
 
