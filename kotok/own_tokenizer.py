@@ -47,7 +47,7 @@ class OwnTokenizer(Tokenizer):
     """A tokenizer that kotok trained. `kotok.Tokenizer` describes its methods.
 
     Example:
-        >>> tok = kotok.train(["학교에서 만났다", "학교에 간다"], "mecab+bpe-296")
+        >>> tok = kotok.train(["학교에서 만났다", "학교에 간다"] * 2, "mecab+bpe-296")
         >>> tok.tokenize("학교에")
         ['▁학교', '에']
     """

@@ -80,7 +80,7 @@ class Tokenizer(ABC):
         """The user words, in their normalized form. Each is always one unit.
 
         Example:
-            >>> tok = kotok.train(["한국은행장이 왔다"], "mecab+bpe-291", user_words=["한국은행장"])
+            >>> tok = kotok.train(["한국은행장이 왔다"], "mecab+bpe-290", user_words=["한국은행장"])
             >>> tok.user_words
             ('한국은행장',)
         """

@@ -22,6 +22,8 @@ from kotok.loading import shipped_tokenizers
 pytest.register_assert_rewrite("promises")
 
 SAMPLE = Path(__file__).parent / "data" / "sample.txt"
+# No piece is learned from a string seen once.
+SAMPLE_TWICE = SAMPLE.read_text(encoding="utf-8").splitlines() * 2
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 
@@ -88,10 +90,10 @@ def marks_for(name):
 
 @functools.cache
 def trained(strategy, **options):
-    """A shipped tokenizer, or a small one from the sample text."""
+    """A shipped tokenizer, or a small one from the sample text, twice so that all of it counts."""
     if strategy in shipped_tokenizers() and not options:
         return kotok.load(strategy)
-    return kotok.train(SAMPLE, strategy, **options)
+    return kotok.train(SAMPLE_TWICE, strategy, **options)
 
 
 def train_small(corpus, strategy="eojeol+bpe-1k", **options):
@@ -138,9 +140,9 @@ def shipped():
     return trained("mecab+bpe-32k")
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def small():
-    return trained("mecab+bpe-700")
+    return kotok.train(SAMPLE, "mecab+bpe-700")
 
 
 @pytest.fixture

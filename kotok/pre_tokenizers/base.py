@@ -37,7 +37,7 @@ class PreTokenizer(Stage):
         ...     needs_analyzer = False
         ...     def cuts(self, chunk):
         ...         return [position for position, char in enumerate(chunk) if char in "은는"]
-        >>> kotok.train(["학교는"], "before_topic-287").tokenize("학교는")
+        >>> kotok.train(["학교는"] * 2, "before_topic-287").tokenize("학교는")
         ['▁학교', '는']
     """
 

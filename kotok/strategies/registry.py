@@ -54,7 +54,7 @@ def register(stage: T) -> T:
         ...     name = "no_tildes"
         ...     def normalize(self, text):
         ...         return text.replace("~", "")
-        >>> kotok.train(["좋아요~"], "no_tildes+eojeol-286").tokenize("좋아요~~")
+        >>> kotok.train(["좋아요~"] * 2, "no_tildes+eojeol-286").tokenize("좋아요~~")
         ['▁좋아요']
     """
     kind = next((kind for kind in _TABLES if isinstance(stage, type) and kind in stage.mro()), None)

@@ -105,7 +105,7 @@ def test_train_takes_the_options_of_the_function(kotok, saved_bytes, tmp_path):
 
 
 def test_with_space_tokens_decode_asks_whether_numbers_are_ids(kotok, tmp_path):
-    corpus = ["12 34 가 <U+0009>"]
+    corpus = ["12 34 가 <U+0009>"] * 2
     train_small(corpus, "eojeol-1k", spaces="token").save(tmp_path / "t")
     own = ["-t", tmp_path / "t"]
     for flags in ([], ["--ids"]):

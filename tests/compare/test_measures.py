@@ -74,11 +74,11 @@ def test_all_domains_are_pooled_and_not_averaged(letters):
 
 def test_oov_counts_units_in_a_whole_unit_vocabulary():
     # ▁가나, then one token for all of ▁나가다.
-    assert measured(kotok.train(["가나"], "eojeol-286"), "가나 나가다")["oov_percent"] == 50
+    assert measured(kotok.train(["가나"] * 2, "eojeol-286"), "가나 나가다")["oov_percent"] == 50
 
 
 def test_a_byte_level_model_knows_everything_but_splits_characters():
-    found = measured(kotok.train(["가나"], "eojeol+bbpe-283"), "a뷁")
+    found = measured(kotok.train(["가나"] * 2, "eojeol+bbpe-283"), "a뷁")
     assert (found["oov_percent"], found["byte_percent"]) == (0, 100 * 3 / 5)
 
 

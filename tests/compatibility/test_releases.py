@@ -18,7 +18,8 @@ RELEASES = sorted(folder.name for folder in RELEASES_FOLDER.iterdir())
 UNRELEASED = set(Path(__file__).with_name("unreleased.txt").read_text("utf-8").splitlines())
 
 # Work that is now done again, because the release's result was wrong: its MeCab-ko let ㆍ and loose
-# jamo swallow nouns. The tokenizer that is trained again has another file, and the same scores.
+# jamo swallow nouns. The tokenizer that is trained again has another file. It also stops short of
+# its size, where the release learned a string seen once, so its scores change too.
 CORRECTED = {
     ("999faf3", "checkpoints/mecab"): {"nothing was counted again": False},
     ("999faf3", "comparisons/small"): {
@@ -44,12 +45,17 @@ def names():
     return surface.public_names()
 
 
+# The release filled its sizes with strings that its small corpus has only once.
+@pytest.mark.filterwarnings("ignore:the corpus is too small")
 @pytest.mark.parametrize(("release", "path", "expected"), list(stored_cases()))
 def test_what_was_stored_gives_the_results_that_it_gave(release, path, expected, monkeypatch):
     monkeypatch.chdir(RELEASES_FOLDER / release)
     if (release, path) in CORRECTED:
         expected = expected | CORRECTED[release, path]
-    assert opening.describe(path) == expected
+    described = opening.describe(path)
+    if changed := isinstance(described, dict) and described.get("figures that changed"):
+        described["figures that changed"] = sorted({key.partition(",")[0] for key in changed})
+    assert described == expected
 
 
 def test_the_first_releases_checkpoint_resumes_under_its_own_rules(tmp_path):

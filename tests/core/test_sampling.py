@@ -17,7 +17,7 @@ from kotok.models import Bpe, Unigram
 from kotok.stages.layout import Layout
 
 TEXT = "학교에서 친구를 만났다. 한국어 문장은 조사와 어미가 붙는다."
-SAMPLERS = ["mecab+bpe-32k", "jamo+mecab+unigram-450", "eojeol+bbpe-700"]
+SAMPLERS = ["mecab+bpe-32k", "jamo+mecab+unigram-600", "eojeol+bbpe-700"]
 SCORES = {"a": -1.0, "b": -2.0, "ab": -2.5, "ba": -4.0, "aba": -3.0}
 DRAWS = 20_000
 
@@ -66,7 +66,7 @@ def test_nbest_gives_the_best_of_all_ways(units, count):
 
 @given(texts)
 def test_the_first_of_nbest_is_the_encoding(text):
-    tok = trained("jamo+mecab+unigram-450")
+    tok = trained("jamo+mecab+unigram-500")
     ways = tok.nbest(text, 3)
     assert ways[0] == tok.encode(text)
     assert {tok.decode(ids) for ids in ways} == {tok.normalize(text)}

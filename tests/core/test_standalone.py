@@ -114,7 +114,7 @@ def test_training_counts_each_piece_as_encoding_uses_it(small, sample_lines):
 
 
 def test_shrinking_hands_the_counts_down(small):
-    assert counts_of(small.shrink(660)) == counts_of(trained("mecab+bpe-660"))
+    assert counts_of(small.shrink(660)) == counts_of(kotok.train(SAMPLE, "mecab+bpe-660"))
 
 
 @pytest.mark.parametrize("strategy", ["mecab+bpe-700", "mecab-nouns+bpe-700"])

@@ -7,7 +7,7 @@ import pickle
 
 import pytest
 from awkward_text import fragments
-from conftest import SAMPLE, train_small, with_needs
+from conftest import SAMPLE, SAMPLE_TWICE, train_small, with_needs
 from hypothesis import given
 from hypothesis import strategies as st
 from promises import check_nothing_is_lost, check_offsets_cover_the_text, check_text_stays_text
@@ -27,7 +27,7 @@ WORDS = (DRUG, "한국은행장", "나가", "1,2-디클로로에탄", "GPT4", "�
 
 @functools.cache
 def add_word_pieces(strategy, words=WORDS, **options):
-    return train_small(SAMPLE, strategy, user_words=words, **options)
+    return train_small(SAMPLE_TWICE, strategy, user_words=words, **options)
 
 
 def units(tok, text):

@@ -102,8 +102,8 @@ def test_content_words_alone_can_be_decomposed():
 
 
 def test_nfd_also_decomposes_accents_and_jamo_does_not():
-    assert train_small(["é"], "nfd+syllable-1k").tokenize("é") == ["▁e", "\u0301"]
-    assert train_small(["é"], "jamo-1k").tokenize("é") == ["▁é"]
+    assert train_small(["é"] * 2, "nfd+syllable-1k").tokenize("é") == ["▁e", "\u0301"]
+    assert train_small(["é"] * 2, "jamo-1k").tokenize("é") == ["▁é"]
 
 
 def test_only_lossy_stages_make_a_tokenizer_lossy():

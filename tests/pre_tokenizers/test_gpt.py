@@ -101,7 +101,9 @@ class TestATrainedTokenizer:
 
     def test_a_user_word_is_one_token(self, name):
         words = ["메트포르민", "한국 은행"]
-        tok = train_small(["메트포르민을 한국 은행에"], f"{name}+morphbpe-400", user_words=words)
+        tok = train_small(
+            ["메트포르민을 한국 은행에"] * 2, f"{name}+morphbpe-400", user_words=words
+        )
         assert tok.tokenize("메트포르민을 한국 은행에 ") == [
             "메트포르민",
             "을",

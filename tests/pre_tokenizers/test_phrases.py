@@ -106,4 +106,4 @@ def test_a_user_word_is_one_token():
 def test_saved_counts_give_the_same_tokenizer(tmp_path):
     kotok.count(SAMPLE, "mecab-nouns", tmp_path / "counts")
     again = kotok.train(tmp_path / "counts", "mecab-nouns+bpe-700")
-    assert to_bytes(again) == to_bytes(trained("mecab-nouns+bpe-700"))
+    assert to_bytes(again) == to_bytes(kotok.train(SAMPLE, "mecab-nouns+bpe-700"))

@@ -217,7 +217,7 @@ def toy_dictionary(tmp_path):
 def test_stock_mecab_takes_any_dictionary_and_finds_it_again(toy_dictionary, monkeypatch):
     analyzer = kotok.analyzer("mecab-stock", dictionary=toy_dictionary)
     assert analyzer.pos("학교에") == [("학", "A"), ("교에", "B")]
-    saved = to_bytes(train_small(["학교에"], "mecab-stock-1k", dictionary=toy_dictionary))
+    saved = to_bytes(train_small(["학교에"] * 2, "mecab-stock-1k", dictionary=toy_dictionary))
     assert from_bytes(saved, "it").tokenize("학교에") == ["▁학", "교에"]
 
     moved = toy_dictionary.rename(toy_dictionary.with_name("moved"))
@@ -240,7 +240,7 @@ def test_another_dictionarys_path_is_saved_as_given(toy_dictionary, prefix, monk
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(toy_dictionary.parent))
     path = prefix + toy_dictionary.name
-    saved = to_bytes(train_small(["학교에"], "mecab-stock-1k", dictionary=path))
+    saved = to_bytes(train_small(["학교에"] * 2, "mecab-stock-1k", dictionary=path))
     assert json.loads(saved)["pre_tokenizer"]["dictionary"] == path
     assert from_bytes(saved, "it").tokenize("학교에") == ["▁학", "교에"]
 

@@ -61,6 +61,6 @@ def test_the_promises_hold(strategy, tmp_path):
     ],
 )
 def test_the_six_strategies_of_park_et_al(strategy, options, pieces):
-    tok = train_small(["나랑 쇼핑하자."], f"{strategy}-1k", byte_fallback=False, **options)
+    tok = train_small(["나랑 쇼핑하자."] * 2, f"{strategy}-1k", byte_fallback=False, **options)
     assert tok.tokenize("나랑 쇼핑하자.") == pieces.split()
     assert tok.decode(tok.encode("나랑  쇼핑하자.")) == "나랑  쇼핑하자."

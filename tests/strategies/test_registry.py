@@ -37,7 +37,7 @@ def own():
 
 
 def test_a_strategy_name_can_use_them():
-    tok = train_small(["학교에서도 [가]"], "no_brackets+every_n-1k")
+    tok = train_small(["학교에서도 [가]"] * 2, "no_brackets+every_n-1k")
     assert tok.tokenize("학교에서도 [가]") == ["▁학교", "에서", "도", "▁가"]
     assert repr(tok).startswith("<kotok.Tokenizer no_brackets+every_n-")
 
@@ -132,7 +132,7 @@ def test_a_saved_private_setting_and_a_filled_cache_are_fine():
     stage = kotok.register(type("Kept", (Private,), {"settings": lambda self: {"n": self._n}}))(3)
     stage.cuts("학교에서도")
     pipeline = kotok.Pipeline(normalizers.NFC(), stage, learners.WholeUnitLearner(287))
-    tok = pickle.loads(pickle.dumps(pipeline.train(["학교에서도"])))
+    tok = pickle.loads(pickle.dumps(pipeline.train(["학교에서도"] * 2)))
     assert tok.tokenize("학교에서도") == ["▁학교에", "서도"]
 
 

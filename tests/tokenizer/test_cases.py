@@ -139,7 +139,9 @@ def test_a_user_word_is_one_token_and_cuts_no_other_word(name):
         "나가 봐",
         "아토르바스타틴 또 아토르바스타틴",
     ]
-    tok = train_small(corpus, f"{name}+bpe-1k", user_words=["한국은행장", "나가", "아토르바스타틴"])
+    tok = train_small(
+        corpus * 2, f"{name}+bpe-1k", user_words=["한국은행장", "나가", "아토르바스타틴"]
+    )
     assert "▁한국은행장" in tok.tokenize(corpus[0])
     assert "나가" not in tok.tokenize(corpus[1])
     assert [piece.lstrip("▁") for piece in tok.tokenize(corpus[3])].count("아토르바스타틴") == 2
