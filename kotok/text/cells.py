@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable
 
 _FORMULA = re.compile(r"\s*[=+@＝＋－＠-]")
-_CONSTANT = re.compile(r"(?i)\s*(true|false|#[a-z][a-z/0_]+[!?]?)\s*")
+# LibreOffice in Korean reads 참 and 거짓 as TRUE and FALSE.
+_CONSTANT = re.compile(r"(?i)\s*(true|false|참|거짓|#[a-z][a-z/0_]+[!?]?)\s*")
 # Beside digits and punctuation, Excel takes these as parts of a number, a date or a time.
 _NUMBER_WORDS = re.compile(
     "(?i)january|february|march|april|june|july|august|september|october|november|december"

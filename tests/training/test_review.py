@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 
 import openpyxl
 import pytest
@@ -83,6 +84,23 @@ def test_with_a_base_only_new_pieces_are_listed(vocab, small, tmp_path):
     assert {row["piece"] for row in rows} == {"메트포르민", "▁메트포르민"}
     assert "count" not in rows[0]
     assert vocab(tok, "--base", tmp_path / "base.json", "--flagged") == []
+
+
+def test_an_example_from_decomposed_text_has_syllables(vocab, small, write):
+    rows = vocab(small, write("a.txt", unicodedata.normalize("NFD", "학교에 간다")))
+    assert {row["example"] for row in rows} == {"", "학교에 간다"}
+
+
+def test_a_marked_piece_is_gone_after_training_again(vocab, write, tmp_path):
+    corpus = write("a.txt", "계좌 110284791356 으로 보낸다\n" * 3)
+    tok = train_small(corpus)
+    rows = [{**row, "forbid": "yes"} for row in vocab(tok, "--flagged")]
+    assert "'110284791356" in [row["string"] for row in rows]
+    with open(tmp_path / "review.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([rows[0].keys(), *map(dict.values, rows)])
+    again = train_small(corpus, forbid=tmp_path / "review.csv")
+    assert "▁계좌" in again
+    assert not any(row["string"].lstrip("'") in piece for row in rows for piece in again.vocab())
 
 
 def test_no_cell_of_a_csv_becomes_a_formula_a_number_or_a_date(vocab, awkward, write, tmp_path):

@@ -6,6 +6,7 @@ from itertools import chain
 
 from kotok.core.alignment import Encoding
 from kotok.text.display import excerpt
+from kotok.text.jamo import join_syllables
 from kotok.tokenizer import Tokenizer
 from kotok.training.review.secrets import Secret, secrets_in_text
 
@@ -43,7 +44,8 @@ class Uses:
         for token_id, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
             if token_id in self._without_example:
                 self._without_example.remove(token_id)
-                self.examples[token_id] = excerpt(text, start, end)
+                # macOS writes Hangul as jamo, which would be shown one by one.
+                self.examples[token_id], _ = join_syllables(excerpt(text, start, end))
 
     def _count_in_secrets(self, encoding: Encoding, secrets: list[Secret]) -> None:
         kinds = {
