@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from llm_parts.ngram import bits_a_character
 from llm_parts.others import in_tiktoken, llm_tokenizers
 from timing.race import one_core, seconds_for
 
@@ -16,7 +15,9 @@ import kotok
 from kotok.cli.console import OneLineParser, note, run_command, write_lines
 from kotok.cli.options import add_option
 from kotok.compare.inputs.gold import read_gold
+from kotok.compare.inputs.texts import Domain
 from kotok.compare.measures.boundaries import boundary_scores
+from kotok.compare.measures.ngram import ngram_scores
 from kotok.corpus import read_corpus
 from kotok.corpus.paths import corpus_files
 from kotok.text.display import aligned
@@ -93,9 +94,9 @@ def rare_pieces(setup: Setup) -> Rows:
 def ngram(setup: Setup) -> Rows:
     """Bits a character of a Kneser-Ney 5-gram, from a third of the Korean training text"""
     train = setup.korean("train")[::_NGRAM_LINE_STEP]
-    test = setup.korean("test")
+    domains = [Domain.of("Korean", setup.korean("test"))]
     for name, tokenizer in setup.tokenizers.items():
-        yield [name, f"{bits_a_character(tokenizer, train, test):.3f}"]
+        yield [name, f"{ngram_scores(tokenizer, train, domains, 1)[0].value:.3f}"]
 
 
 def speed(setup: Setup) -> Rows:

@@ -48,12 +48,13 @@ class Existing(NamedTuple):
 def plan_cells(options: CompareOptions) -> list[Cell]:
     """Return the tokenizers to train. A misspelled strategy stops the run before any work."""
     if options.test and not options.train:
-        for option in ("strategies", "sizes", "paper", "lm"):
+        for option in ("strategies", "sizes", "paper", "ngram", "lm"):
             if getattr(options, option):
                 raise KotokError(f"--{option} needs text to learn from; give --train too")
         return []
-    # With --lm, the training text may be meant only for the language models.
-    has_others = options.paper or (options.tokenizers and (options.lm or not options.train))
+    # With --ngram or --lm, the training text may be meant only for the language models.
+    trains_models = options.ngram or options.lm
+    has_others = options.paper or (options.tokenizers and (trains_models or not options.train))
     default_strategies = () if has_others and not options.sizes else STRATEGIES
     default_sizes = SIZES if options.train else _SAMPLE_TEXT_SIZES
     sizes = [size.lower() for size in options.sizes or default_sizes]

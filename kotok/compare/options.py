@@ -38,6 +38,7 @@ class CompareOptions:
     price: float = 1.0
 
     tasks: Sequence[Path] = ()
+    ngram: bool = False
     lm: bool = False
     lm_tflops: float = 4.0
     seeds: int = 3

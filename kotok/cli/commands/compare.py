@@ -52,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("probes (small models trained with each tokenizer)")
     help = "classification tasks: NAME-train.tsv with NAME-test.tsv beside it, or a folder of them"
     _add_list(group, "--tasks", "PATH", help)
+    add_flag(group, "--ngram", "score each tokenizer by the bits that a 5-gram model needs")
     add_flag(group, "--lm", "train a small language model with each tokenizer")
     _add_number(group, "--lm-tflops", "the compute for each language model, in TFLOPs")
     _add_number(group, "--seeds", "run each probe with this many random seeds")

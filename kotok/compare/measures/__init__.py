@@ -5,7 +5,16 @@ import importlib
 from kotok.compare.measures.base import Measure, ScoreFormat
 
 # Each is the name of a module here. They run in this order.
-_MEASURES = ("speed", "plain_text", "boundaries", "entities", "parity", "linear_probe", "lm_probe")
+_MEASURES = (
+    "speed",
+    "plain_text",
+    "boundaries",
+    "entities",
+    "parity",
+    "linear_probe",
+    "ngram",
+    "lm_probe",
+)
 
 
 def all_measures() -> dict[str, Measure]:

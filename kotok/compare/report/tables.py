@@ -6,11 +6,13 @@ from typing import Literal, NamedTuple
 from kotok.compare import paper
 from kotok.compare.inputs.annotations import BY_MECAB
 from kotok.compare.measures import all_measures, format_of
+from kotok.compare.measures.ngram import NGRAM_BITS, TRAIN_CHARACTERS
 from kotok.compare.results import ComparedScore, Results, TokenizerResult
 from kotok.compare.scores import ALL
 from kotok.text.display import visible
 
 _MISSING = "–"
+_BY_DOMAIN = ("length_ratio", "tokens_per_eojeol", "oov_percent", "round_trip_percent", NGRAM_BITS)
 _PROBE_LIMITS = (
     "A probe this small cannot show which tokenizer is best for a large or pretrained model."
 )
@@ -51,7 +53,7 @@ def detail_tables(results: Results) -> list[ReportTable]:
     if BY_MECAB in results.text_names("gold"):
         tables.append(_boundary_table(results, BY_MECAB))
     if len(domains := results.text_names("test")) > 1:
-        for measure in ("length_ratio", "tokens_per_eojeol", "oov_percent", "round_trip_percent"):
+        for measure in _BY_DOMAIN:
             title = f"{format_of(measure).heading} by domain"
             columns = [_Column(measure, domain, domain) for domain in domains]
             tables.append(_table(results, title, "", columns))
@@ -125,6 +127,8 @@ def _probe_tables(results: Results) -> Iterator[ReportTable]:
         title = f"Linear probe: {format_of(measure).heading.lower()}"
         columns = [column for task in tasks for column in _with_difference(measure, task, task)]
         yield _table(results, title, f"{note}. {limits}", columns)
+    note = f"It learns from up to {TRAIN_CHARACTERS:,} characters. Lower is better. {limits}"
+    yield _table(results, "Kneser-Ney 5-gram", note, _with_difference(NGRAM_BITS))
     note = f"{mean}, at {options.lm_tflops:g} TFLOPs. {limits}"
     by_seed = _Column("bits_per_character", ALL, "By seed", "seeds")
     columns = [*_with_difference("bits_per_character"), by_seed]
