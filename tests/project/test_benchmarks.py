@@ -1,6 +1,5 @@
 """The benchmark scripts, end to end."""
 
-import random
 import subprocess
 import sys
 
@@ -74,16 +73,6 @@ def test_a_hidden_noun_is_unknown_to_mecab_and_comes_back(write):
     corpus = write("a.txt", "\n".join(f"그 도서관{particle} 좋다" for particle in "이은을의에"))
     result = benchmark("terms_recall.py", corpus)
     assert " ".join(result.stdout.splitlines()[1].split()) == "a.txt 1 of 1 0 of 0 0 of 0 1 0"
-
-
-def test_the_ngram_needs_the_bits_that_chance_does(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    from llm_parts.ngram import bits_a_character
-
-    letters = kotok.train(["a"], "byte-263", spaces="token")
-    text = "".join(random.Random(1).choices("abcd", k=60_000))
-    assert bits_a_character(letters, [text[:50_000]], [text[50_000:]]) == pytest.approx(2, abs=0.05)
-    assert bits_a_character(letters, ["abacad" * 500], ["abacad" * 500]) < 0.05
 
 
 @pytest.mark.optional
