@@ -69,9 +69,6 @@ class MecabAnalyzer(Analyzer, HasTagset):
             return self._user_words.native_tagger(self._rules)
         return _shared_tagger(self._rules)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_tagger"}
-
 
 class ReferenceMecabAnalyzer(MecabAnalyzer):
     """Gives the same results as `MecabAnalyzer`, but through python-mecab-ko."""

@@ -22,6 +22,8 @@ class TaggerEngine {
         morpheme_type_(std::move(morpheme_type)),
         compound_type_(std::move(compound_type)) {}
 
+  const Tagger& tagger() const { return tagger_; }
+
   // Analyzes a text, without the GIL if the text is long.
   Analysis analyze(py::handle text) const {
     const RawText raw = raw_text(text);
