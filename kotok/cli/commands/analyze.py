@@ -13,11 +13,15 @@ from kotok.cli.console import as_fields, as_json, write_lines
 from kotok.cli.corpus_options import add_reading_options
 from kotok.cli.line_by_line import InputTexts, add_files_argument
 from kotok.cli.options import add_flag, add_option
+from kotok.corpus.batches import Batch, even_batches
 from kotok.corpus.joining import JOINS
 from kotok.errors import KotokError, warn
 from kotok.training.inputs import dictionary_input, user_words_input
 
 SUMMARY = "turn each line or row of text into morphemes, nouns, search terms or sentences"
+
+# In JSON, the morphemes of a text are some 50 times as long as the text.
+_CHARS_PER_WRITE = 20_000
 
 _RESULTS = {
     "morphemes": "write each morpheme with its tag, which is the default",
@@ -61,7 +65,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     has_line_break = False
     for batch in texts.batches("Analyzing"):
-        write_lines(map(line_of, batch))
+        for part in even_batches([Batch(1, batch)], _CHARS_PER_WRITE):
+            write_lines(map(line_of, part.texts))
         has_line_break = has_line_break or any("\n" in text for text in batch)
     if arguments.join_lines and not arguments.join and not has_line_break:
         warn("each text was one line, so --join-lines joined nothing; add --join paragraph")
