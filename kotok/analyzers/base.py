@@ -1,6 +1,8 @@
 """The interface that all analyzers share."""
 
 import bisect
+import copy
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from itertools import chain, groupby
@@ -24,6 +26,9 @@ class UserWordAnalysis(Protocol):
 
     def native_tagger(self, rules: int) -> "Tagger":
         """Return MeCab-ko with these words, in the native module."""
+
+    def for_search(self) -> "UserWordAnalysis":
+        """Return these words as `search_terms` looks for them."""
 
 
 class Analyzer(ABC):
@@ -254,6 +259,29 @@ class Analyzer(ABC):
         check_texts(texts, "morphemes_batch", "morphemes")
         return list(chain.from_iterable(map_batches(self._batch, texts, thread_count(threads))))
 
+    def search_terms(self, text: str) -> list[str]:
+        """Turn a passage or a query into terms for BM25 or TF-IDF.
+
+        The terms are content stems, the parts and syllables of nouns, numbers, words of other
+        scripts, and bigrams, without case, width or accents. With `mecab`, a text has the same
+        terms in every release of kotok. docs/search.md states the rules.
+
+        Args:
+            text: The text to analyze.
+
+        Returns:
+            The terms, none of which holds white space. Keep the repeats, since they are weights.
+
+        Raises:
+            KotokError: If `text` is not a str or has a lone surrogate, or if the analyzer is okt,
+                kkma or hannanum.
+
+        Example:
+            >>> kotok.analyzer().search_terms("학교에 갔다")
+            ['학교', '학', '교', '가다', '학교', '교에', '갔다']
+        """
+        return self._find_terms(text)
+
     def is_grammatical(self, tag: str) -> bool:
         """Check whether a tag marks a particle or an ending.
 
@@ -278,6 +306,23 @@ class Analyzer(ABC):
         for text in texts:
             text.encode()
         return [self.morphemes(text) for text in texts]
+
+    @property
+    def _tagger(self) -> "Tagger | None":
+        """The native twin of `morphemes`, if there is one."""
+        return None
+
+    @functools.cached_property
+    def _find_terms(self) -> Callable[[str], list[str]]:
+        from kotok.analyzers.search_terms import term_finder
+
+        analyzer = copy.copy(self)
+        analyzer._user_words = self._user_words and self._user_words.for_search()  # noqa: SLF001
+        return term_finder(self.name, analyzer.morphemes, analyzer._tagger)  # noqa: SLF001
+
+    def __getstate__(self) -> dict[str, Any]:
+        caches = ("_tagger", "_find_terms")
+        return {name: value for name, value in vars(self).items() if name not in caches}
 
     def __repr__(self) -> str:
         return f"<kotok analyzer {self.name}>"

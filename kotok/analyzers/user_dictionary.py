@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from kotok.analyzers.mecab import new_tagger
 from kotok.analyzers.morpheme import Morpheme, dictionary_form, shifted, with_parts
+from kotok.analyzers.search_words import searchable_words
 from kotok.analyzers.user_word_matching import insert_stand_ins, new_matcher
 from kotok.user_words.entries import UserWords, WordParts
 
@@ -54,6 +55,9 @@ class UserDictionary:
     def native_tagger(self, rules: int) -> "Tagger":
         entries = [(tag, self._part_spans(word)) for word, tag in self._words.items()]
         return new_tagger(rules, cast("WordMatcher", self._matcher), entries)
+
+    def for_search(self) -> "UserDictionary":
+        return UserDictionary(*searchable_words(self._words, self._parts))
 
     def _as_morpheme(self, word: str, start: int) -> Morpheme:
         tag = self._words[word]

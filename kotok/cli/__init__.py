@@ -20,6 +20,7 @@ _COMMANDS = (
     "decode",
     "chunk",
     "pack",
+    "analyze",
     "explain",
     "export",
     "compare",

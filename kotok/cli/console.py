@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import json
 import os
 import re
 import sys
@@ -103,6 +104,18 @@ def _all_pieces(tokenizer: Tokenizer) -> list[str]:
 
 def _escaped(pieces: list[str], escaped: re.Pattern[str]) -> list[str]:
     return [escaped.sub(lambda char: f"<U+{ord(char[0]):04X}>", piece) for piece in pieces]
+
+
+def as_fields(fields: list[str]) -> str:
+    """Return a line with spaces between the fields, which are written as in `piece_fields`."""
+    needs_escape = _NEEDS_ESCAPE.search("".join(fields))
+    return " ".join(_escaped(fields, _NEEDS_ESCAPE) if needs_escape else fields)
+
+
+def as_json(record: dict[str, object]) -> str:
+    """Hangul stays readable. What a terminal obeys, or a reader takes for a line end, does not."""
+    line = json.dumps(record, ensure_ascii=False)
+    return re.sub(CONTROLS, lambda char: f"\\u{ord(char[0]):04x}", line)
 
 
 def write_lines(lines: Iterable[str]) -> None:

@@ -10,6 +10,7 @@
 #include "encoder_binding.h"
 #include "pair_scores.h"
 #include "pruning.h"
+#include "search_terms_binding.h"
 #include "tagger_binding.h"
 #include "text_binding.h"
 #include "token_texts_binding.h"
@@ -87,6 +88,7 @@ PYBIND11_MODULE(_native, module) {
 
   bind_dictionary(module);
   bind_tagger(module);
+  bind_search_terms(module);
 
   py::enum_<PreTokenizer::Kind>(module, "Units")
       .value("MORPHEMES", PreTokenizer::Kind::kMorphemes)

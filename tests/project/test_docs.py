@@ -108,6 +108,17 @@ def test_the_llm_guide_gives_a_model_with_a_row_for_each_token(tmp_path):
     assert rows == kotok.load(tmp_path / "smol-ko").vocab_size > 49_152
 
 
+@pytest.mark.optional
+@needs_bash
+def test_the_page_for_search_teams_runs_from_files_to_a_query(tmp_path, write, capfd):
+    write("manuals/phone.txt", "갤럭시 SM-G991N의 배터리를 바꾸려면\n물빛센터를 방문하세요.\n")
+    write("manuals/laptop.txt", "노트북의 배터리는 나사를 풀고 바꿉니다.\n")
+    write("manuals/washer.txt", "세탁기의 필터는 어떻게 청소하나요?\n")
+    write("words.txt", "물빛센터\n")
+    run_blocks(blocks_of("search.md")[1:3], tmp_path)
+    assert capfd.readouterr().out.strip().endswith("phone.txt")
+
+
 def test_nothing_leads_to_the_other_kotok_on_pypi():
     for file in (*ALL_PAGES, *ROOT.glob("kotok/**/*.py"), *ROOT.glob("scripts/*.*")):
         text = file.read_text(encoding="utf-8")

@@ -78,6 +78,7 @@ def analysis(data):
             for one in (morpheme, *morpheme.parts):
                 assert one.form.split() == made[one.start : one.end].split()
         assert "".join("".join(analyzer.morphs(made)).split()) == "".join(made.split())
+        assert all(analyzer.search_terms(made))
         tok = OwnTokenizer(parts_of(tokenizers()[0])._replace(user_words=tags))
         assert tok.decode(tok.encode(made)) == made
 

@@ -1,22 +1,20 @@
 """`kotok chunk`: splits documents into text chunks, and writes a line of JSON for each."""
 
 import argparse
-import json
-import re
-from pathlib import Path
 
 from kotok._util.arguments import check_whole_number
 from kotok._util.overwriting import check_standard_output
 from kotok.cli import options
-from kotok.cli.console import note, write_lines
-from kotok.cli.corpus_options import CORPUS_HELP, add_reading_options
+from kotok.cli.console import as_json, note, write_lines
+from kotok.cli.corpus_options import add_reading_options
 from kotok.cli.inputs import tokenizer_input
+from kotok.cli.line_by_line import add_files_argument
 from kotok.cli.options import add_option
 from kotok.corpus import Corpus, Reader
 from kotok.corpus.paths import STANDARD_INPUT
 from kotok.corpus.reader import READING_OPTIONS
 from kotok.corpus.whole_texts import LINE_OR_JOINS, SourcedText, read_whole_texts
-from kotok.errors import CONTROLS, KotokError
+from kotok.errors import KotokError
 from kotok.loading import load
 from kotok.tokenizer import MAX_BUDGET, Tokenizer
 
@@ -24,8 +22,7 @@ SUMMARY = "split documents into chunks that fit a token budget, for RAG; writes 
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    help = f"{CORPUS_HELP}, which is the default"
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help=help)
+    add_files_argument(parser)
     options.add_tokenizer_options(parser)
     help = "the most tokens in a chunk; subtract the special tokens that your model adds"
     add_option(parser, "--max-tokens", "N", help, type=int, required=True)
@@ -67,12 +64,6 @@ def _json_lines(
         raise KotokError(f"{document.source}, document {document.number}: {error}") from None
     origin = {"source": document.source, "document": document.number}
     return [
-        _as_json({**origin, "chunk": number, "start": start, "end": end, "text": text})
+        as_json({**origin, "chunk": number, "start": start, "end": end, "text": text})
         for number, (text, start, end) in enumerate(chunks)
     ]
-
-
-def _as_json(record: dict[str, object]) -> str:
-    """Hangul stays readable. What a terminal obeys, or a reader takes for a line end, does not."""
-    line = json.dumps(record, ensure_ascii=False)
-    return re.sub(CONTROLS, lambda char: f"\\u{ord(char[0]):04x}", line)

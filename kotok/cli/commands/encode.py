@@ -5,21 +5,17 @@ import contextlib
 import functools
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kotok._util.arguments import thread_count
-from kotok._util.overwriting import check_standard_output
 from kotok._util.workers import run_in_order
 from kotok.cli import options
-from kotok.cli.console import note, piece_fields, write_bytes
-from kotok.cli.corpus_options import CORPUS_HELP, add_reading_options
+from kotok.cli.console import piece_fields, write_bytes
+from kotok.cli.corpus_options import add_reading_options
 from kotok.cli.inputs import tokenizer_input
+from kotok.cli.line_by_line import InputTexts, add_files_argument
 from kotok.cli.options import add_flag, add_option
 from kotok.core.token_bytes import token_texts
-from kotok.corpus import Corpus, Reader
-from kotok.corpus.paths import STANDARD_INPUT
-from kotok.corpus.reader import READING_OPTIONS
 from kotok.loading import load
 from kotok.tokenizer import Tokenizer, codec_of
 
@@ -30,8 +26,7 @@ SUMMARY = "turn each line or row of text into a line of pieces or ids"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    help = f"{CORPUS_HELP}, which is the default"
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help=help)
+    add_files_argument(parser)
     options.add_tokenizer_options(parser)
     add_flag(parser, "--ids", "write ids instead of pieces")
     add_option(parser, "--bos", "TOKEN", "start each line with this special token")
@@ -70,17 +65,8 @@ class _Encoder:
 
 def run(arguments: argparse.Namespace) -> None:
     encoder = _Encoder(load(arguments.tokenizer, pattern=arguments.pattern), arguments)
-    files = arguments.files or [STANDARD_INPUT]
-    reading = options.values_of(arguments, *READING_OPTIONS)
-    # Detecting the format reads ahead, so a line in a pipe would wait for its answer.
-    names_layout = arguments.column or arguments.format or arguments.delimiter or arguments.header
-    is_filter = files == [STANDARD_INPUT] and not names_layout
-    if is_filter:
-        reading["format"] = "text"
-    reader = Reader(Corpus(files, **reading))
-    check_standard_output([reader.input, tokenizer_input(arguments.tokenizer)])
-    label = "Encoding" if options.shows_progress(arguments, files) else None
-    batches = (batch.texts for batch in reader.batches(label, keeps_places=True))
+    texts = InputTexts(arguments, [tokenizer_input(arguments.tokenizer)])
+    batches = texts.batches("Encoding")
 
     with contextlib.ExitStack() as stack:
         results: Iterator[bytes] = map(encoder, batches)
@@ -92,4 +78,4 @@ def run(arguments: argparse.Namespace) -> None:
             results = (lines for _, lines in run_in_order(submit, enumerate(batches), 2 * cores))
         for lines in results:
             write_bytes(lines)
-    note(str(reader.tally), quiet=arguments.quiet or is_filter)
+    texts.print_summary()
