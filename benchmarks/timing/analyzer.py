@@ -48,7 +48,7 @@ def _ratios(bench: Bench, lines: list[str]) -> dict[str, float]:
 
     baseline = functools.partial(plain.encode_batch, threads=1)
     # The jobs would share what a thread remembers of eojeols, so no two get the same lines.
-    works = [baseline, *jobs.values()]
+    works: list[Callable[[Any], object]] = [baseline, *jobs.values()]
     parts = [timed[index :: len(works)] for index in range(len(works))]
     seconds = time_in_turns(*zip(works, parts, strict=True))
     speeds = [sum(map(len, part)) / time for part, time in zip(parts, seconds, strict=True)]

@@ -20,7 +20,7 @@ def check_str(text: object, label: str = "the text") -> str:
         if isinstance(text, bytes | bytearray):
             fix = "decode it first"
         elif isinstance(text, list | tuple):
-            fix = "give one text at a time, or use a batch method such as encode_batch"
+            fix = "give one text at a time; encode_batch takes a list of texts"
         else:
             fix = "drop missing values and convert the others with str()"
         raise KotokError(
