@@ -13,7 +13,6 @@ from kotok.analyzers.morpheme import Morpheme
 from kotok.text.chunks import CHUNK_CHARS, spans_of_words
 from kotok.text.jamo import final_consonant, is_syllable
 
-
 _FINALS = 28  # counting the one that stands for no final consonant
 
 
@@ -29,8 +28,10 @@ class Tagger(Protocol):
 class Ending(Enum):
     CLEAR = auto()
     """Hardly ever stands inside a sentence: 갑니다, 가요, 갔다."""
+    PLAIN = auto()
+    """Is sometimes quoted with no marks: 간다, 맞다."""
     AMBIGUOUS = auto()
-    """Also joins clauses: 갔어, 가니, 갈까."""
+    """Also joins clauses: 갔어, 갔니, 갈까."""
 
 
 def _with_final_of(example: str) -> str:
@@ -87,8 +88,10 @@ def _kind_of(word: str, last: Morpheme, previous_tag: str, tagger: Tagger) -> En
     is_tagged_final = tag.startswith(tagger.final_ending_tags)
     if _CLEAR_UNLESS_NOUN.search(word) and not tag.startswith(tagger.noun_tags):
         if not (_is_bare_verb(last, previous_tag) or _ONLY_LOOKS_FINAL.search(word)):
+            if not word.endswith("다"):
+                return Ending.CLEAR
             # 하다 after a noun makes both verbs, as in 공부하다 잤다, and adjectives.
-            return Ending.AMBIGUOUS if previous_tag == "XSV" else Ending.CLEAR
+            return Ending.AMBIGUOUS if previous_tag == "XSV" else Ending.PLAIN
     elif tag.startswith("E") and _AMBIGUOUS_WITH_ANY_ENDING_TAG.search(word):
         return Ending.AMBIGUOUS
     return Ending.AMBIGUOUS if is_tagged_final else None

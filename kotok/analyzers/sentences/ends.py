@@ -7,8 +7,9 @@ from kotok.analyzers.sentences.endings import Ending, Tagger, find_endings
 from kotok.analyzers.sentences.pairs import CLOSING_BRACKETS, find_pairs
 from kotok.analyzers.sentences.tails import STOP, Tail, read_tail
 
-# A writer who puts a stop this soon after an ambiguous ending would have put one at the ending too.
-_STOP_IS_NEAR = 200
+# A writer who puts a stop this soon after an ending would have put one at the ending too.
+_STOP_IS_NEAR = {Ending.CLEAR: 0, Ending.PLAIN: 30, Ending.AMBIGUOUS: 200}
+_STOP_AFTER_WORD = re.compile(r"(?<=\S[^\s\d])[.!?…]")
 _LOOK_BACK = 16
 _NOTE_CLOSERS = CLOSING_BRACKETS + ">〉"
 _WIDE_STOPS = "。！？"
@@ -25,9 +26,10 @@ _QUOTING_WORD = re.compile(
 _AUXILIARY = re.compile(
     r"(?:봐[서요]?|보[니면다네]|보니까|봅니다|봤\w*|말[까고든다]|마[나는냐]|못해|못하\w+|갔다"
     r"|할|할지\w+|해|해야|했\w*|하[나네지]|하더\w+|하겠\w+|치[고자면]|않\w+|아니[하한할]\w*"
-    r"|(?:생각|판단)[하했한합해되]\w*|모르\w+|몰라\w?|누[르른를]\w*|눌[러렀]\w*|버튼\w*)\b"
+    r"|(?:생각|판단|고민|걱정)[하했한합해되]\w*|모르\w+|몰라\w?|누[르른를]\w*|눌[러렀]\w*|버튼\w*)\b"
 )
 _SEMICOLON = re.compile(r"(?<=[가-힣)]);")  # not the one in a smiley such as ^^;
+_DASH = re.compile(r"[-–—]+\s")
 _WORRY = re.compile("(?<=까 봐)|(?<=까봐)")  # 올까 봐 gives the reason for what follows
 
 # A dot after these is part of an initial, a title, a list number or a date.
@@ -93,7 +95,8 @@ class _Rules:
             return tail.end in self.openers
         if tail.stops and tail.stops[-1] in _WIDE_STOPS:
             return True
-        starts_sentence = self.line[tail.end].isalpha() or tail.end in self.openers
+        first = self.line[tail.end]
+        starts_sentence = first.isalpha() or "①" <= first <= "⑳" or tail.end in self.openers
         ends_in_smiley = position < tail.end and self.line[tail.end - 1] not in _NOTE_CLOSERS
         return position in self.endings and starts_sentence and bool(tail.stops or ends_in_smiley)
 
@@ -107,9 +110,9 @@ class _Rules:
             return False
         if _QUOTING_WORD.match(line, next_word) or _AUXILIARY.match(line, next_word):
             return False
-        if self.endings[position] is Ending.CLEAR and not is_quoted:
-            return True
-        is_punctuated = STOP.search(line, next_word, next_word + _STOP_IS_NEAR)
+        is_doubtful = is_quoted or _DASH.match(line, next_word)
+        near = _STOP_IS_NEAR[Ending.AMBIGUOUS if is_doubtful else self.endings[position]]
+        is_punctuated = _STOP_AFTER_WORD.search(line, next_word, next_word + near)
         return not (is_punctuated or _WORRY.match(line, position))
 
     def _is_inserted(self, sentence_start: int, tail: Tail) -> bool:

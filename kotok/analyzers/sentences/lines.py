@@ -13,7 +13,9 @@ LINE = re.compile(rf"\S(?:[^{_BREAKS}]*\S)?")
 BLANK_LINE = re.compile(rf"(?:\r\n|\r(?!\n)|[\n\u2028])[^\S{_BREAKS}]*[{_BREAKS}]|\u2029")
 
 # A Markdown heading, a code fence, a table row, a rule, or the heading of a chapter.
-_STANDS_ALONE = re.compile(r"#{1,6}\s|```|~~~|\||[-=*_]{3,}$|제\s?\d+\s?[편장절]\s[^.]{1,30}$")
+_STANDS_ALONE = re.compile(
+    r"#{1,6}\s|```|~~~|\||[-=*_]{3,}$|(?:제\s?\d+\s?[편장절]|[Ⅰ-Ⅻ]\.)\s[^.]{1,30}$"
+)
 _LIST_ITEM = re.compile(
     r"""
       [•◦▪▫■□●○◎◆◇▶▷►※☞✓✔➢①-⒇㉠-㉻❶-❿\uf0a7\uf0b7]
@@ -30,6 +32,7 @@ _LIST_ITEM = re.compile(
 _LIST_LETTERS = "가나다라마바사아자차카타파하"
 _START_OF_DATE = re.compile(r"\d\d\d\d\.(?: ?\d\d?\.)?$")
 _BEFORE_FINAL_DA = "니한된는있없했였었았겠이"
+_END_OF_WORD = re.compile(r"(?:[는을를에의로과]|에서|으로|이다|다(?=\.)|니다)\b")
 # Particles, endings that join or modify, determiners and adverbs, in the tags of each analyzer.
 _UNFINISHED_TAGS = ("J", "EC", "ETM", "ETD", "MM", "MD", "MA", "Adverb", "Determiner")
 # A line that is shorter than this share of the longest line near it was not wrapped.
@@ -97,5 +100,10 @@ def _width(line: str) -> int:
 def _is_unfinished(line: str, next_line: str, tagger: Tagger) -> bool:
     if line.endswith(",") or (line[-1].isascii() and next_line[0].islower()):
         return True
+    if _END_OF_WORD.match(next_line):
+        return True
     morphemes = tagger.morphemes(line[-_LOOK_BACK:])
+    # Headings hardly ever have a topic, as 연구는 is.
+    if any(one.form in ("은", "는") and one.tag.startswith("J") for one in morphemes):
+        return True
     return bool(morphemes) and morphemes[-1].tag.rpartition("+")[2].startswith(_UNFINISHED_TAGS)

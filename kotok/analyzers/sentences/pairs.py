@@ -18,12 +18,14 @@ _LOOKALIKE = re.compile(
     r"""
       (?<=[A-Za-z])['’](?=[A-Za-z])                   # it's
     | (?<![\w.!?])['‘’]\d\d(?:년|학년|학번|s\b|[.~/-]|\b(?!['’]))  # ‘05년, '90s, ’21. 3.
+    | (?<=\d')' | (?<=\d)'(?=')                       # inches, as in 27''
     | (?:(?<=[:;])|(?<=[:;]-))\((?!\w)                # :(
     | (?:(?<=[:;])|(?<=[:;]-))\)                      # :)
     | (?<=[가-힣]\.\s\w)\)(?=\s)          # the list marker in "한다. 가) 사과"
     """,
     re.VERBOSE,
 )
+_UNIT = re.compile(r"(?<=\d).|(?<=\d ).\s")  # inches, feet, minutes or seconds
 
 
 def find_pairs(line: str) -> dict[int, int]:
@@ -59,7 +61,7 @@ def _can_open(line: str, position: int) -> bool:
     if mark not in _QUOTES:
         return mark in _KIND_OF_OPENER
     before, after = line[position - 1 : position], line[position + 1 : position + 2]
-    if before.isdigit():  # inches, feet, minutes or seconds
+    if _UNIT.match(line, position):
         return False
     if mark == "'":
         return not before.isalpha()

@@ -16,16 +16,22 @@ _DECORATION = regex.compile(
 # A footnote mark, a caption or a remark. It may hold one more pair of round brackets.
 _NOTE = (
     r"(?:\((?!주\))(?:[^()]|\([^()]{0,40}\)){1,200}+\)|\[[^\[\]]{1,200}+\]|<[^<>]{1,200}+>"
-    r"|（[^（）]{1,200}+）|【[^【】]{1,200}+】|〈[^〈〉]{1,200}+〉)"
+    r"|（[^（）]{1,200}+）|【[^【】]{1,200}+】|〈[^〈〉]{1,200}+〉"
+    r"|［[^［］]{1,200}+］|〔[^〔〕]{1,200}+〕|《[^《》]{1,200}+》(?=\s))"
 )
 _ATTACHED_NOTE = regex.compile(rf"{_NOTE}|(?<=[가-힣][.!?][\"'”’]?)주?\d{{1,3}}\)?(?=\s|$)")
+# Such as (사진=연합뉴스), (그림 1) and (웃음). [그림 1] starts a title more often than it ends one.
+_CAPTION_START = (
+    r".(?:사진|출처|자료|영상)\s?(?:제공|[=:)\]>])"
+    r"|\((?:그림|표)\s?\d|\((?:웃음|박수|[^()]{1,30}참조)\)"
+)
 # After a space, a mark could also start the next sentence. These do not.
 _AFTER_SPACE = regex.compile(
     rf"""\s{{1,3}}(?:
           {_NOTE}(?=[.,])                                 # 입니다. (임원 제외).
         | {_NOTE}(?<![가-힣A-Za-z][.!?].)$                # 한다. <개정 2020. 1. 1.>
         | \[(?:\^|주\s?)?\d{{1,3}}\](?=[\s\[]|$)          # [1]
-        | (?=.(?:사진|출처|자료|영상)\s?(?:제공\s?)?[=:]){_NOTE}  # (사진=연합뉴스)
+        | (?={_CAPTION_START}){_NOTE}(?=\s)
         | [:;]-?[()](?=\s|$)
         | [ㅋㅎㅠㅜㄷㅡ^;~♥♡❤☺\p{{Cf}}\ufe0f\U0001f1e6-\U0001faff]++(?=[\s.!?]|$)
     )""",
