@@ -11,6 +11,7 @@ from kotok.models import ByteBpe, Unigram, editing
 from kotok.models.unigram import log_shares
 from kotok.pre_tokenizers.characters import Standalone
 from kotok.stages.layout import piece_ids
+from kotok.text.compounds import count_units
 
 _BATCH = 100_000
 # Without a bonus for each token, Viterbi joins what the analyzer would cut. With this value, a
@@ -54,6 +55,8 @@ def record_piece_counts(
     model, layout = parts.model, parts.layout
     if not needs_analyzer(parts) or isinstance(model, ByteBpe):
         return parts
+    if parts.compounds_from is not None:
+        unit_counts = count_units(unit_counts, model.pieces[parts.compounds_from :])
     id_of_piece = piece_ids(layout, len(model.pieces))
     uses: Counter[int] = Counter()
     units_by_count = defaultdict(list)

@@ -3,16 +3,31 @@
 import operator
 import reprlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
+from kotok.analyzers.morpheme import slices
 from kotok.errors import KotokError
 from kotok.normalizers.decomposers import Decomposer
 from kotok.pre_tokenizers import Gpt, PreTokenizer
 from kotok.pre_tokenizers.characters import EveryCharacter, Standalone
-from kotok.pre_tokenizers.morphemes import MorphemePreTokenizer
+from kotok.pre_tokenizers.compounds import noun_joints
+from kotok.pre_tokenizers.morphemes import MorphemePreTokenizer, tag_cuts
 from kotok.text import jamo
 from kotok.text.chunks import CHUNK_CHARS, FOLDED_WORD, WHITE_SPACE, WORD, chunks
+
+
+class FollowingNoun(str):
+    """A unit that is a noun right after a noun. `CompoundEngine` may join the two."""
+
+
+@dataclass
+class _Cuts:
+    positions: set[int] = field(default_factory=set)
+    grammatical: set[int] = field(default_factory=set)
+    """For `jamo-content`: the cuts before particles and endings."""
+    joints: set[int] = field(default_factory=set)
+    """For compounds: the cuts between two nouns."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +40,14 @@ class UnitRules:
     chunk_chars: int = CHUNK_CHARS
     spans_spaces: bool = False
     """Whether a single space is a cut only where the pre-tokenizer says so."""
+    compounds: tuple[str, ...] = ()
+    """Neighbouring nouns become one unit where they spell one of these pieces."""
+    marks_runs: bool = False
+    """For counting: whether each run of nouns is one unit, with a mark between its morphemes."""
+
+    @property
+    def finds_nouns(self) -> bool:
+        return self.marks_runs or bool(self.compounds)
 
     @property
     def needs_tags(self) -> bool:
@@ -42,32 +65,36 @@ class UnitRules:
         text.encode()  # raises on a lone surrogate
         if self.folds_spaces:
             text = " " + text
-        grammatical: set[int] = set()
+        found = _Cuts()
         if self.follows_pattern or isinstance(self.pre_tokenizer, Standalone):
             cuts = set(_call_cuts(self.pre_tokenizer, text))
             starts = [0, *sorted(cut for cut in cuts if 0 < cut < len(text))]
         else:
-            cuts, grammatical = self._find_cuts(text)
-            starts = self._unit_starts(text, cuts)
+            found = self._find_cuts(text)
+            starts = self._unit_starts(text, found.positions)
         units = [text[start:end] for start, end in pairwise([*starts, len(text)])]
         if self.decomposer:
             decompose, keep_syllables = self.decomposer.spellings(), jamo.escapes()
             for index, unit in enumerate(units):
                 start = starts[index] + 1 if unit[0] == " " else starts[index]
-                units[index] = unit.translate(keep_syllables if start in grammatical else decompose)
+                is_grammatical = start in found.grammatical
+                units[index] = unit.translate(keep_syllables if is_grammatical else decompose)
+        if found.joints:
+            for index, start in enumerate(starts):
+                if start in found.joints:
+                    units[index] = FollowingNoun(units[index])
         if isinstance(self.pre_tokenizer, EveryCharacter):
             units = [part for unit in units for part in characters(unit)]
         return units
 
-    def _find_cuts(self, text: str) -> tuple[set[int], set[int]]:
-        """Return all cuts, and for `jamo-content`, the cuts before particles and endings."""
-        stage = self.pre_tokenizer
-        cuts: set[int] = set()
-        grammatical: set[int] = set()
+    def _find_cuts(self, text: str) -> _Cuts:
+        stage, found = self.pre_tokenizer, _Cuts()
         for chunk, positions in chunks(text, self.chunk_chars):
-            if self.needs_tags and isinstance(stage, MorphemePreTokenizer):
-                tagged = stage.tagged_cuts(chunk)
-                grammatical.update(positions[cut] for cut in tagged if tagged[cut])
+            if (self.needs_tags or self.finds_nouns) and isinstance(stage, MorphemePreTokenizer):
+                tagged, joints = self._analyze(stage, chunk)
+                if self.needs_tags:
+                    found.grammatical.update(positions[cut] for cut in tagged if tagged[cut])
+                found.joints.update(positions[joint] for joint in joints)
                 chunk_cuts = list(tagged)
             else:
                 chunk_cuts = _call_cuts(stage, chunk)
@@ -76,9 +103,18 @@ class UnitRules:
                     f"{stage!r} cut outside a text of {len(chunk)} characters; "
                     "make cuts return positions in characters, not bytes"
                 )
-            cuts.add(positions[0])
-            cuts.update(map(positions.__getitem__, chunk_cuts))
-        return cuts, grammatical
+            found.positions.add(positions[0])
+            found.positions.update(map(positions.__getitem__, chunk_cuts))
+        return found
+
+    def _analyze(
+        self, stage: MorphemePreTokenizer, chunk: str
+    ) -> tuple[dict[int, bool], list[int]]:
+        """Return the result of `tagged_cuts` and the cuts between nouns, from one analysis."""
+        if not self.finds_nouns:
+            return stage.tagged_cuts(chunk), []
+        groups = slices(stage.analyzer.analyze_chunk(chunk))
+        return tag_cuts(stage.analyzer, groups), noun_joints(chunk, groups)
 
     def _unit_starts(self, text: str, cuts: set[int]) -> list[int]:
         """Keep the cuts inside words, and add those that the rules for white space make."""

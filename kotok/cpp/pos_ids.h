@@ -15,9 +15,15 @@ constexpr uint16_t kProperNoun = 151;
 constexpr uint16_t kBoundNoun = 152;
 constexpr uint16_t kCounter = 153;
 constexpr uint16_t kPronoun = 154;
+constexpr uint16_t kNumeral = 155;
+constexpr uint16_t kHanja = 161;  // 162 is for Latin letters
+constexpr uint16_t kNumber = 163;
+constexpr uint16_t kPrefix = 181;
+constexpr uint16_t kNounSuffix = 184;
 // An inflected entry is several morphemes in one, and its first morpheme decides its id.
 constexpr uint16_t kInflectedEnding = 200;
 constexpr uint16_t kInflectedParticle = 210;
+constexpr uint16_t kInflectedNounSuffix = 221;
 constexpr uint16_t kInflectedCopula = 230;
 
 inline bool is_inflected(uint16_t id) {

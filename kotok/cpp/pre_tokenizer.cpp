@@ -21,6 +21,26 @@ size_t line_end(RawText text, size_t start) {
   });
 }
 
+// Lists the cuts that have a noun right before them and right after them.
+void find_joints(const Analyzer& analyzer, const std::vector<Morpheme>& path, const SeenChunk& seen,
+                 std::vector<uint32_t>& joints) {
+  // Collects the morphemes without a branch, because a processor cannot predict where they are.
+  joints.resize(path.size());
+  size_t count = 0, last_noun_end = SIZE_MAX;
+  for (size_t i = 0; i < path.size(); ++i) {
+    const bool noun = is_noun(path[i], [&] { return analyzer.tag(i); });
+    joints[count] = path[i].start;
+    count += noun & (last_noun_end == path[i].start);
+    last_noun_end = noun ? path[i].end : SIZE_MAX;
+  }
+  joints.resize(count);
+  // A few words of the dictionary end in a space.
+  const Text text = seen.text();
+  const auto is_at_space = [&](uint32_t cut) { return text[cut - 1] == U' ' || text[cut] == U' '; };
+  joints.erase(std::remove_if(joints.begin(), joints.end(), is_at_space), joints.end());
+  for (uint32_t& joint : joints) joint = static_cast<uint32_t>(seen.source(joint));
+}
+
 }  // namespace
 
 PreTokenizer::PreTokenizer(Rules rules) : rules_(std::move(rules)) {
@@ -32,6 +52,9 @@ PreTokenizer::PreTokenizer(Rules rules) : rules_(std::move(rules)) {
   }
   if (rules_.user_words && rules_.pattern && rules_.dictionary) {
     throw std::invalid_argument("units cannot have both marks and user words");
+  }
+  if (finds_nouns() && rules_.kind != Kind::kMorphemes) {
+    throw std::invalid_argument("only morphemes can join into compounds");
   }
 }
 
@@ -62,6 +85,7 @@ Units PreTokenizer::split_next_chunk(Text text, size_t& position, Scratch& scrat
   const size_t most_units = (start - position) / rules_.chunk_chars + (end - start) + 1;
   size_t* bounds = room_for(scratch.bounds, most_units + 1);
   size_t count = 0;
+  scratch.following_nouns.clear();
 
   const bool folds = rules_.folds_spaces, spans = rules_.spans_spaces;
   const bool has_space = position < start && start < end && text[start - 1] == U' ';
@@ -87,6 +111,11 @@ Units PreTokenizer::split_next_chunk(Text text, size_t& position, Scratch& scrat
       after_white = white;
       after_folded = folded;
       white = before_white;
+    }
+    size_t unit = 0;
+    for (const uint32_t joint : scratch.joints) {
+      while (bounds[unit] < start + joint) ++unit;
+      scratch.following_nouns.push_back(unit);
     }
   }
   bounds[count] = position = end;
@@ -119,22 +148,33 @@ Units PreTokenizer::split_around_user_words(Text text, Scratch& scratch) const {
   const Text masked = scratch.matcher.masked;
   std::vector<size_t>& masked_bounds = scratch.masked_bounds;
   masked_bounds.clear();
+  FollowingNouns& masked_nouns = scratch.masked_following_nouns;
+  masked_nouns.clear();
   for (size_t position = 0; position < masked.size();) {
+    const size_t earlier_units = masked_bounds.size();
     for (const Text unit : split_next_chunk(masked, position, scratch)) {
       masked_bounds.push_back(static_cast<size_t>(unit.data() - masked.data()));
     }
+    for (const size_t unit : scratch.following_nouns) masked_nouns.push_back(earlier_units + unit);
   }
   masked_bounds.push_back(masked.size());
 
   std::vector<size_t>& bounds = scratch.bounds;
   bounds.assign(1, 0);
+  scratch.following_nouns.clear();
   const size_t* next = masked_bounds.data();
   // Adds the units of `masked` from `from` to `to`. That text starts at the last bound.
   const auto add_between = [&](size_t from, size_t to) {
     if (from == to) return;
     const size_t origin = bounds.back();
     while (*next <= from) ++next;
-    for (; *next < to; ++next) bounds.push_back(origin + *next - from);
+    for (; *next < to; ++next) {
+      const auto masked_unit = static_cast<size_t>(next - masked_bounds.data());
+      if (std::binary_search(masked_nouns.begin(), masked_nouns.end(), masked_unit)) {
+        scratch.following_nouns.push_back(bounds.size());
+      }
+      bounds.push_back(origin + *next - from);
+    }
     bounds.push_back(origin + to - from);
   };
   const bool takes_space = rules_.folds_spaces || rules_.pattern;
@@ -163,6 +203,7 @@ void PreTokenizer::find_marks(Text text, Scratch& scratch) const {
 
 void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
   scratch.cut_before.assign(chunk.size() + 1, false);
+  scratch.joints.clear();
   if (!rules_.dictionary && rules_.kind != Kind::kSentences) return;
   scratch.seen.read(chunk);
   const Text seen = scratch.seen.text();
@@ -178,6 +219,7 @@ void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
   const auto& path = analyzer.analyze(*rules_.dictionary, seen, rules_.mecab_rules);
   if (rules_.kind == Kind::kMorphemes) {
     for (const Morpheme& morpheme : path) cut(morpheme.start);
+    if (finds_nouns()) find_joints(analyzer, path, scratch.seen, scratch.joints);
     return;
   }
   // Collects the particles without a branch, because a processor cannot predict where they are.
@@ -197,6 +239,11 @@ void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
 Units PreTokenizer::finish_units(const Units& found, Scratch& scratch) const {
   const auto spell = [&](char32_t c, std::u32string& out) { rules_.spellings->append(c, out); };
   const Units units = rules_.spellings ? scratch.spelled.rewrite(found, spell) : found;
+  if (finds_nouns() && !scratch.following_nouns.empty()) {
+    const FollowingNouns& nouns = scratch.following_nouns;
+    if (rules_.compounds) return rules_.compounds->join(units, nouns, scratch.joined_bounds);
+    return mark_runs(units, nouns, scratch.marked, scratch.joined_bounds);
+  }
   if (rules_.kind != Kind::kCharacters) return units;
 
   std::vector<size_t>& bounds = scratch.character_bounds;

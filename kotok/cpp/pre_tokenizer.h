@@ -8,6 +8,7 @@
 
 #include "analyzer.h"
 #include "chunks.h"
+#include "compounds.h"
 #include "spellings.h"
 #include "split_pattern.h"
 #include "units.h"
@@ -30,6 +31,10 @@ class PreTokenizer {
     WordMatcher::Scratch matcher;
     std::vector<size_t> masked_bounds;
     std::vector<size_t> user_word_units;  // their indexes, in order
+    std::vector<uint32_t> joints;         // the cuts of a chunk that lie between two nouns
+    FollowingNouns following_nouns;
+    FollowingNouns masked_following_nouns;
+    std::vector<size_t> joined_bounds;
   };
 
   // What the units are.
@@ -48,6 +53,9 @@ class PreTokenizer {
     std::shared_ptr<const SplitPattern> pattern;
     MecabRules mecab_rules;
     std::shared_ptr<const WordMatcher> user_words;  // optional, and not together with marks
+    // Only for kMorphemes, and at most one of the two. The marks are for counting.
+    std::shared_ptr<const Compounds> compounds;
+    bool marks_runs;
   };
 
   explicit PreTokenizer(Rules rules);
@@ -83,6 +91,7 @@ class PreTokenizer {
   Units next_matches(Text text, size_t& position, Scratch& scratch) const;
   Units split_around_user_words(Text text, Scratch& scratch) const;
   void find_cuts(Text chunk, Scratch& scratch) const;
+  bool finds_nouns() const { return rules_.compounds || rules_.marks_runs; }
   void find_marks(Text text, Scratch& scratch) const;
   Units finish_units(const Units& found, Scratch& scratch) const;
 

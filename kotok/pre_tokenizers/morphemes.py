@@ -9,7 +9,7 @@ from kotok.analyzers import Analyzer, kiwi, konlpy, mecab_dictionary
 from kotok.analyzers.loose_jamo import LATEST_RULES, PLAIN_RULES
 from kotok.analyzers.mecab import MecabAnalyzer, with_rules
 from kotok.analyzers.mecab_stock import MecabStockAnalyzer
-from kotok.analyzers.morpheme import slices
+from kotok.analyzers.morpheme import Slice, slices
 from kotok.errors import KotokError
 from kotok.pre_tokenizers.base import LibraryPreTokenizer, PreTokenizer, other_rules_error
 
@@ -40,12 +40,15 @@ class MorphemePreTokenizer(PreTokenizer):
             >>> kotok.pre_tokenizers.Mecab().tagged_cuts("학교에서")
             {0: False, 2: True, 4: False}
         """
-        analyzer = self.analyzer
-        cuts = {}
-        for start, end, morphemes in slices(analyzer.analyze_chunk(chunk)):
-            cuts[start] = all(analyzer.is_grammatical(morpheme.tag) for morpheme in morphemes)
-            cuts[end] = False
-        return cuts
+        return tag_cuts(self.analyzer, slices(self.analyzer.analyze_chunk(chunk)))
+
+
+def tag_cuts(analyzer: Analyzer, groups: Iterable[Slice]) -> dict[int, bool]:
+    cuts = {}
+    for start, end, morphemes in groups:
+        cuts[start] = all(analyzer.is_grammatical(morpheme.tag) for morpheme in morphemes)
+        cuts[end] = False
+    return cuts
 
 
 class Mecab(MorphemePreTokenizer):

@@ -71,6 +71,8 @@ def for_pre_tokenizer(
         _split_pattern(type(stage) is GptPhrases) if rules.follows_pattern else None,
         rules=MecabRules(stage.rules if isinstance(stage, Mecab) else LATEST_RULES),
         user_words=native_matcher(words) if words else None,
+        compounds=rules.compounds,
+        marks_runs=rules.marks_runs,
     )
 
 

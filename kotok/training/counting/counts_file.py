@@ -18,7 +18,8 @@ from kotok.training.counting.table import UnitCount
 from kotok.training.counting.unit_counter import UnitCounter
 
 _FORMAT, _VERSION = "kotok-counts", 1
-_FIELDS = {"format", "version", "normalizer", "pre_tokenizer", "chunk_chars", "user_words", "marks"}
+_FIELDS = {"format", "version", "normalizer", "pre_tokenizer", "chunk_chars", "user_words"}
+_FIELDS |= {"marks", "compounds"}
 _LAST_LINE = "end"
 _ROW = re.compile(f"([1-9][0-9]{{0,17}})\t([^{WHITE_SPACE.replace(' ', '')}]*[^{WHITE_SPACE}])")
 # Units that may hold any white space are written as JSON strings.
@@ -47,6 +48,12 @@ def read_counts(document: Document, counter: UnitCounter) -> Iterator[UnitCount]
         raise KotokError(damaged) from None
     if header.get("version") != _VERSION or header.keys() - _FIELDS:
         raise KotokError(f"{name} is from a later kotok; upgrade to the version that saved it")
+    if header.get("compounds") != counter.description.get("compounds"):
+        saved, needed = ("with", "without") if "compounds" in header else ("without", "with")
+        raise KotokError(
+            f"{name} was counted {saved} compounds; count the text again {needed} compounds=True "
+            "(--compounds), or give the text itself"
+        )
     for field in (*counter.description, "marks"):
         if _comparable(header.get(field)) != _comparable(counter.description.get(field)):
             saved = json.dumps(header.get(field), ensure_ascii=False)

@@ -3,6 +3,7 @@
 The counts depend only on the normalizers, the pre-tokenizer and the user words. So one count can be
 used for any model, size, choice of `spaces`, and with or without jamo. The exception
 is `morphbpe`, which needs marks in its units. Counts of the `gpt` pre-tokenizers always have them.
+Counts for compounds hold each run of nouns as one unit, with a mark between its morphemes.
 """
 
 import functools
@@ -37,9 +38,10 @@ class UnitCounter:
         pre_tokenizer: PreTokenizer,
         words: UserWords,
         for_morphbpe: bool = False,
+        for_compounds: bool = False,
     ) -> None:
-        self._arguments = (normalizer, pre_tokenizer, words, for_morphbpe)
-        self._for_morphbpe = for_morphbpe
+        self._arguments = (normalizer, pre_tokenizer, words, for_morphbpe, for_compounds)
+        self._for_morphbpe, self._for_compounds = for_morphbpe, for_compounds
         self.keeps_white_space = isinstance(pre_tokenizer, Gpt)
         cuts_at_marks = isinstance(pre_tokenizer, MorphemePreTokenizer)
         self._has_marks = self.keeps_white_space or (for_morphbpe and not cuts_at_marks)
@@ -68,7 +70,11 @@ class UnitCounter:
         spans = isinstance(self.pre_tokenizer, PhrasePreTokenizer)
         folds = not self.keeps_white_space
         rules = UnitRules(
-            self.pre_tokenizer, self._normalizer.decomposer, folds, spans_spaces=spans
+            self.pre_tokenizer,
+            self._normalizer.decomposer,
+            folds,
+            spans_spaces=spans,
+            marks_runs=self._for_compounds,
         )
         if self._has_marks:
             return engines.for_marked_units(rules, self.words)
@@ -77,7 +83,7 @@ class UnitCounter:
     @functools.cached_property
     def description(self) -> dict[str, Any]:
         """The settings as JSON values. Counts with the same description can be merged."""
-        fields = {
+        fields: dict[str, Any] = {
             "normalizer": list(map(describe, self._normalizer.stages)),
             "pre_tokenizer": describe(self.pre_tokenizer),
             "chunk_chars": CHUNK_CHARS,
@@ -85,6 +91,8 @@ class UnitCounter:
         }
         if self._has_marks:
             fields["marks"] = describe(Mecab())
+        if self._for_compounds:
+            fields["compounds"] = True
         return dict(json.loads(json.dumps(fields)))
 
     def as_counted(self, word: str) -> str:
