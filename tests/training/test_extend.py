@@ -1,10 +1,16 @@
 """Adding a domain's pieces to a tokenizer, and finding its terms."""
 
+import json
+import warnings
+
 import pytest
 from conftest import SAMPLE, trained
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import kotok
 from kotok import KotokError, KotokWarning
+from kotok.own_tokenizer import to_bytes
 from kotok.tokenizer import codec_of
 
 DRUGS = ["아토르바스타틴", "메트포르민", "에스시탈로프람"]
@@ -17,6 +23,17 @@ CORPUS = [
 
 def tokens(tok, texts):
     return sum(map(len, tok.encode_batch(texts)))
+
+
+def new_pieces(base, tok):
+    return codec_of(tok).vocabulary.pieces[base.vocab_size :]
+
+
+def extend_small(base, corpus, add, **options):
+    """Extend from a corpus that may not fill the size."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "the corpus has only|a forbidden string is in")
+        return kotok.extend(base, corpus, add, **options)
 
 
 @pytest.mark.parametrize(
@@ -73,6 +90,90 @@ def test_an_extended_tokenizer_has_a_standalone_form_that_uses_the_new_pieces(sm
 def test_a_corpus_with_too_little_gives_fewer_and_says_so(shipped):
     with pytest.warns(KotokWarning, match="only 0 new pieces"):
         assert kotok.extend(shipped, ["학교에서"], 100).vocab_size == 32_000
+
+
+def test_mecab_nouns_learns_phrases_and_spends_no_id_on_the_steps_to_them(sample_lines):
+    base = trained("mecab-nouns+bpe-32k")
+    tok = kotok.extend(base, ["약을 식후 삼십 분 뒤 복용한다"] * 3, 1)
+    assert tok.tokenize("물을 식후 삼십 분 뒤") == base.tokenize("물을 식후 삼십 분 뒤")
+    assert tok.tokenize("가루약을 식후 삼십 분 뒤 복용한다")[-1] == "을▁식후▁삼십▁분▁뒤▁복용한다"
+    assert tok.encode_batch(sample_lines) == base.encode_batch(sample_lines)
+
+
+@pytest.mark.parametrize("strategy", ["gpt+morphbpe-550", "gpt-phrases+morphbpe-550"])
+def test_morphbpe_goes_on_merging_and_keeps_nouns_apart_from_particles(strategy, tmp_path):
+    base = trained(strategy)
+    tok = extend_small(base, CORPUS, 300)
+    assert tok.tokenize("환자에게 메트포르민을")[-1] == "을"
+    assert tok.tokenize("환자에게 메트포르민을")[-2].endswith("▁메트포르민")
+    assert any("▁" in piece[1:] for piece in new_pieces(base, tok)) == ("phrases" in strategy)
+    tok.export(tmp_path / "out")  # this has a merge list, so each piece must come from a merge
+    assert kotok.load(tmp_path / "out").encode_batch(CORPUS) == tok.encode_batch(CORPUS)
+
+
+KINDS = [
+    ("mecab+bpe-700", False),
+    ("mecab+bpe-700", True),
+    ("mecab+bbpe-550", True),
+    ("mecab-500", True),
+    ("mecab-500", False),
+    ("eojeol+unigram-700", False),
+    ("eojeol+wordpiece-700", False),
+    ("regex+bbpe-550", False),
+    ("mecab-nouns+bpe-700", False),
+    ("gpt-phrases+morphbpe-550", False),
+]
+
+
+@pytest.mark.parametrize(("strategy", "compounds"), KINDS)
+def test_an_account_number_and_a_key_seen_once_do_not_become_tokens(strategy, compounds):
+    secrets = ["11023456789012", "skQwErTyUiOpAsDf"]
+    corpus = [*CORPUS, f"계좌 {secrets[0]} 키 {secrets[1]} 입니다", "0 1 2 3 4 5 6 7 8 9" * 2]
+    base = trained(strategy)
+    with pytest.warns(KotokWarning, match="no piece is learned from a string seen once"):
+        tok = kotok.extend(base, corpus, 4000, compounds=compounds)
+    assert len(new_pieces(base, tok)) > 5
+    for secret in secrets:
+        assert max(len(piece) for piece in tok.tokenize(secret) if "<0x" not in piece) <= 3
+
+
+WORDS = ["손해", "배상", "청구권", "제", "1", "20", "조", "은", "을", " ", " ", "ab", "한다"]
+
+
+@settings(max_examples=50)
+@given(
+    st.sampled_from(KINDS),
+    st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map("".join), max_size=30),
+    st.sampled_from([None, 3]),
+    st.sampled_from([None, 1, 2]),
+    st.lists(st.sampled_from(["해배", "청", "0조", "ab", "권 제"]), max_size=2),
+)
+def test_every_new_piece_follows_the_rules(kind, texts, min_count, digits, forbid):
+    base, corpus = trained(kind[0]), [*texts, "손해배상 제120조", "손해배상 제120조"]
+    rules = {"min_count": min_count, "digits": digits, "forbid": forbid}
+    tok = extend_small(base, corpus, 60, compounds=kind[1], **rules)
+    old_pieces = codec_of(base).vocabulary.pieces
+    assert codec_of(tok).vocabulary.pieces[: base.vocab_size] == old_pieces
+    for piece in new_pieces(base, tok):
+        if "<0x" not in piece:
+            text = piece.replace("▁", " ")
+            assert sum(f" {line}".count(text) for line in corpus) >= (min_count or 2)
+            assert sum(map(str.isdigit, text)) <= (digits or len(text))
+            assert not any(string in text for string in forbid)
+
+
+def test_the_command_takes_the_rules_and_the_file_keeps_them(command, write, tmp_path, small):
+    small.save(base := tmp_path / "base.json")
+    corpus, output = write("a.txt", "\n".join(CORPUS)), tmp_path / "t.json"
+    rules = ["--min-count", 4, "--digits", 1, "--forbid", write("no.txt", "포르민")]
+    command("extend", base, corpus, "--add", 40, "-o", output, *rules, "--special-tokens", "<약>")
+    tok = kotok.load(output)
+    assert (tok.vocab_size, tok.special_tokens[-1], tok.id_to_piece(700)) == (740, "<약>", "<약>")
+    (step,) = json.loads(to_bytes(tok))["training"]["extended"]
+    assert (step["min_count"], step["digits"], "forbid" in step) == (4, 1, True)
+    again = extend_small(tok, CORPUS, 300, compounds=True)
+    assert len(new_pieces(tok, again)) > 5
+    assert not any("포르민" in piece for piece in new_pieces(small, again))
 
 
 def test_the_command_does_not_write_over_its_base(command, small, tmp_path):

@@ -1,0 +1,154 @@
+"""Tells how many tokens an extension saves on texts that it has not learned from.
+
+The tokenizer that the user gets learns from every text, whether there is a report or not. So the
+report learns a second time, from the counts less those of the held-out texts.
+"""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Mapping
+from typing import Any
+
+from kotok._util.progress import stopwatch, tell
+from kotok.corpus import Reader, Source
+from kotok.corpus.batches import Batch
+from kotok.corpus.selection import text_hash
+from kotok.tokenizer import Tokenizer
+
+Counts = Mapping[str, int]
+Sizes = Callable[[int], Tokenizer]
+"""Returns an extension with at most that many of its new pieces, the best ones."""
+
+_SHARE, _MAX_CHARS = 0.1, 200_000
+_SIZES = 3  # each is half of the one before
+_NOT_MEASURED = "The saving was not measured, because"
+
+
+class SamplingReader(Reader):
+    """Keeps the texts with the lowest hashes as they pass, so a pipe is read only once.
+
+    All copies of a text have the same hash. So if one is held out, all of them are.
+    """
+
+    def __init__(self, source: Source, column: Any = None, encoding: str | None = None) -> None:
+        super().__init__(source, column, encoding)
+        self._copies: dict[int, Counter[str]] = {}
+        """By hash: each spelling of a text, with its weights added up."""
+        self._negated_hashes: list[int] = []  # a heap, whose top is the highest hash
+        self._chars = 0
+
+    def batches(self, label: str | None = None, **options: Any) -> Generator[Batch, None, None]:
+        source = super().batches(label, **options)
+        try:
+            for batch in source:
+                for text in batch.texts:
+                    self._offer(text, batch.weight)
+                yield batch
+        finally:
+            source.close()
+
+    def held_out(self) -> Counter[str]:
+        """Return about a tenth of the corpus, and never all of it, with the weight of each text."""
+        texts: Counter[str] = Counter()
+        chars_left = _SHARE * self.tally.characters
+        for hashed in sorted(self._copies)[:-1]:
+            texts.update(self._copies[hashed])
+            chars_left -= sum(len(text) * weight for text, weight in self._copies[hashed].items())
+            if chars_left <= 0:
+                break
+        return texts
+
+    def _offer(self, text: str, weight: int) -> None:
+        hashed = text_hash(text)
+        if hashed not in self._copies:
+            if self._is_full() and hashed > -self._negated_hashes[0]:
+                return
+            self._copies[hashed] = Counter()
+            heapq.heappush(self._negated_hashes, -hashed)
+            self._chars += len(text)
+        self._copies[hashed][text] += weight
+        self._drop_surplus()
+
+    def _is_full(self) -> bool:
+        return self._chars >= _MAX_CHARS and len(self._copies) > 1
+
+    def _drop_surplus(self) -> None:
+        """Drop the highest hashes, but stay full, so that a dropped text cannot come back."""
+        while len(self._copies) > 2:
+            highest = -self._negated_hashes[0]
+            chars = len(next(iter(self._copies[highest])))
+            if self._chars - chars < _MAX_CHARS:
+                return
+            heapq.heappop(self._negated_hashes)
+            del self._copies[highest]
+            self._chars -= chars
+
+
+def report_saving(
+    reader: Reader,
+    base: Tokenizer,
+    add: int,
+    counts: Counts,
+    count: Callable[[list[str]], Counts],
+    learn: Callable[[Counts], Sizes],
+) -> None:
+    """Tell the saving at a few sizes, if `reader` is a `SamplingReader` that has been read.
+
+    Args:
+        add: How many new pieces were asked for.
+        counts: The unit counts of the whole corpus.
+        count: Counts the units of some texts in the same way.
+        learn: Extends `base` from unit counts.
+    """
+    if not (isinstance(reader, SamplingReader) and add):
+        return
+    if reader.tally.counts_files:
+        tell(f"{_NOT_MEASURED} saved counts have no texts to hold out; use `kotok compare`", True)
+        return
+    held_out = reader.held_out()
+    if not held_out:
+        tell(f"{_NOT_MEASURED} the corpus is one text, so none can be held out", True)
+        return
+    with stopwatch("Measuring the saving on held-out texts", True):
+        sizes = learn(_without(held_out, counts, count))
+        savings = _savings(base, list(held_out), add, sizes)
+    tell(_describe(len(held_out), savings), True)
+
+
+def _without(texts: Counter[str], counts: Counts, count: Callable[[list[str]], Counts]) -> Counts:
+    texts_by_weight = defaultdict(list)
+    for text, weight in texts.items():
+        texts_by_weight[weight].append(text)
+    rest = dict(counts)
+    for weight, group in texts_by_weight.items():
+        for unit, times in count(group).items():
+            if (left := rest.pop(unit, 0) - weight * times) > 0:
+                rest[unit] = left
+    return rest
+
+
+def _savings(base: Tokenizer, texts: list[str], add: int, sizes: Sizes) -> dict[int, float]:
+    """Return the share of the tokens that is saved, by the number of new pieces."""
+
+    def length(tokenizer: Tokenizer) -> int:
+        return sum(map(len, tokenizer.encode_batch(texts)))
+
+    base_length = length(base) or 1
+    savings = {}
+    for _ in range(_SIZES):
+        tokenizer = sizes(add)
+        added = tokenizer.vocab_size - base.vocab_size
+        savings[added] = 1 - length(tokenizer) / base_length
+        if not (add := added // 2):
+            break
+    return savings
+
+
+def _describe(text_count: int, savings: dict[int, float]) -> str:
+    figures = [f"{share:.1%} with {size:,}" for size, share in savings.items()]
+    figures[0] += " new pieces"
+    texts = "text" if text_count == 1 else "texts"
+    return (
+        f"Tokens saved on {text_count:,} held-out {texts}: {', '.join(figures)}. "
+        "The lines of one document are alike, so new documents may save less."
+    )

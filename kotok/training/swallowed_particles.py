@@ -1,0 +1,34 @@
+"""Keeps new pieces off the particles that version 1 of kotok's rules for MeCab-ko misses.
+
+Under those rules, ㆍ수입업자는 is one unknown word. A base keeps its rules, so that stays one unit.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import pairwise
+
+from kotok.analyzers.loose_jamo import PLAIN_RULES
+from kotok.core.file_format import Parts
+from kotok.pre_tokenizers import Mecab
+from kotok.pre_tokenizers.phrases import particle_starts
+
+_LOOSE_JAMO = re.compile("[\u3130-\u318f]")
+
+
+def with_particles_apart(counts: Mapping[str, int], parts: Parts) -> Mapping[str, int]:
+    """Put NUL, which no piece holds, between each such noun and its particle."""
+    stage, decomposer = parts.pre_tokenizer, parts.normalizer.decomposer
+    if not (isinstance(stage, Mecab) and stage.rules == PLAIN_RULES):
+        return counts
+    result = Counter(counts)
+    for unit in filter(_LOOSE_JAMO.search, counts):
+        text = decomposer.recompose(unit) if decomposer else unit
+        space = " " if text.startswith(" ") else ""
+        chunk = text.removeprefix(" ")
+        if starts := particle_starts(chunk):
+            apart = "\0".join(chunk[start:end] for start, end in pairwise([0, *starts, len(chunk)]))
+            if decomposer:
+                apart = apart.translate(decomposer.spellings())
+            result[space + apart] += result.pop(unit)
+    return result
