@@ -123,6 +123,8 @@ class OwnTokenizer(Tokenizer):
         smaller = editing.truncate(model, vocab_size - layout.fixed_ids)
         training = {**self._parts.training, "shrunk_to": vocab_size}
         parts = self._parts._replace(model=smaller, layout=layout, training=training)
+        if (parts.compounds_from or 0) >= len(smaller.pieces):
+            parts = parts._replace(compounds_from=None)
         shrunk = OwnTokenizer(standalone.record_piece_counts(parts, {}, self._parts))
         remember_inputs(shrunk, self._inputs)
         return shrunk

@@ -64,6 +64,11 @@ def tell(message: str, enabled: bool) -> None:
         print(escape_controls(message), file=sys.stderr)
 
 
+def is_heard(enabled: bool) -> bool:
+    """Whether a message of `tell` would reach anyone."""
+    return enabled and (_listener.get() is not None or _on_terminal())
+
+
 @contextlib.contextmanager
 def send_messages_to(listener: Callable[[str], None]) -> Iterator[None]:
     """Send the messages of `tell` to `listener` inside the `with` block."""

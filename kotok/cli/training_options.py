@@ -23,6 +23,8 @@ def add_training_arguments(parser: argparse.ArgumentParser, *, learns: bool = Tr
         "Kiwi user dictionary; may be repeated"
     )
     add_option(parser, "--user-words", "FILE", help, action="append", default=[], type=Path)
+    help = "let a piece join the nouns of a compound, such as 손해+배상+청구+권"
+    add_flag(parser, "--compounds", help)
     if learns:
         add_flag(
             parser, "--split-user-words", "let the model split a user word into several tokens"
@@ -70,5 +72,6 @@ def training_values(
     check_outputs(filter(None, [arguments.output, arguments.checkpoint]), inputs)
     given_files = [*arguments.corpus, *arguments.user_words, *forbid_files]
     check_output_was_named(Path(arguments.output), given_files)
-    values = values_of(arguments, "user_words", "threads", "memory", "checkpoint", "ray", *names)
+    names = ("user_words", "compounds", *names)
+    values = values_of(arguments, "threads", "memory", "checkpoint", "ray", *names)
     return {"corpus": corpus_from(arguments), "progress": not arguments.quiet, **values}

@@ -16,6 +16,7 @@ from kotok.analyzers.loose_jamo import PLAIN_RULES
 from kotok.errors import KotokError
 from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers.characters import Standalone
+from kotok.pre_tokenizers.compounds import JOINS_COMPOUNDS
 from kotok.stages.base import StageT, describe
 from kotok.stages.layout import (
     SPACE_MARKS,
@@ -50,6 +51,8 @@ class Parts(NamedTuple):
     training: dict[str, Any]
     """How the model was learned: a record for people, and the piece counts for `standalone`."""
     user_words: UserWords = MappingProxyType({})
+    compounds_from: int | None = None
+    """The position of the first piece that may join nouns. None if no piece may."""
 
 
 Samples = dict[str, list[int]]
@@ -71,6 +74,7 @@ def dump(parts: Parts, samples: Samples) -> bytes:
         "unknown_token": layout.unknown_token,
         "special_tokens": layout.special_tokens,
         "added_special_ids": layout.added_special_ids,
+        "compounds_from": parts.compounds_from,
         "training": parts.training,
         "checksum": _checksum(parts),
         "samples": samples,
@@ -80,12 +84,16 @@ def dump(parts: Parts, samples: Samples) -> bytes:
         del document["unknown_token"]
     if not layout.added_special_ids:
         del document["added_special_ids"]
+    if parts.compounds_from is None:
+        del document["compounds_from"]
     return (json.dumps(document, ensure_ascii=False, indent=1) + "\n").encode()
 
 
 def _lowest_version(parts: Parts) -> int:
     """Return the first version that can hold `parts`, so that older kotok reads all that it can."""
     stage = parts.pre_tokenizer
+    if parts.compounds_from is not None:
+        return 2
     if isinstance(stage, pre_tokenizers.Mecab) and stage.rules != PLAIN_RULES:
         return 2
     return 2 if parts.layout.added_special_ids else 1
@@ -115,10 +123,12 @@ def parse(data: bytes) -> tuple[Parts, Samples]:
         _take_layout(document),
         _take(document, "training", dict),
         _take_user_words(document),
+        document.pop("compounds_from", None),
     )
     if isinstance(parts.pre_tokenizer, pre_tokenizers.Gpt) != (parts.layout.spaces == "pattern"):
         raise ValueError("its value of 'spaces' does not fit its pre-tokenizer")
     _check_piece_counts(parts)
+    _check_compounds(parts)
     _check_added_special_ids(parts)
     if _take(document, "checksum", str) != _checksum(parts):
         raise ValueError("its pieces, words or numbers do not match their checksum")
@@ -147,6 +157,8 @@ def _checksum(parts: Parts) -> str:
     texts = "\0".join([*parts.model.pieces, *as_saved(parts.user_words)])
     scores = parts.model.scores if isinstance(parts.model, models.Unigram) else ()
     numbers = (*scores, *parts.training.get(PIECE_COUNTS, ()), *parts.layout.added_special_ids)
+    if parts.compounds_from is not None:
+        numbers += (parts.compounds_from,)
     data = texts.encode() + struct.pack(f"<{len(numbers)}d", *numbers)
     return f"crc32:{zlib.crc32(data):08x}"
 
@@ -170,6 +182,14 @@ def _check_added_special_ids(parts: Parts) -> None:
     allowed = range(first_piece_id(layout), layout.fixed_ids + len(parts.model.pieces))
     if ids != sorted(set(ids)) or not all(token_id in allowed for token_id in ids):
         raise ValueError("the ids of its added special tokens are out of order or out of range")
+
+
+def _check_compounds(parts: Parts) -> None:
+    if (first := parts.compounds_from) is None:
+        return
+    is_position = type(first) is int and 0 <= first <= len(parts.model.pieces)
+    if not (is_position and type(parts.pre_tokenizer) in JOINS_COMPOUNDS):
+        raise ValueError("its value of 'compounds_from' does not fit its pieces or pre-tokenizer")
 
 
 def _read_json(data: bytes) -> dict[str, Any]:

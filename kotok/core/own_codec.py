@@ -93,7 +93,15 @@ class OwnCodec(Codec):
 def unit_rules(parts: Parts) -> UnitRules:
     stage, folds = parts.pre_tokenizer, parts.layout.folds
     has_phrases = isinstance(stage, PhrasePreTokenizer) and isinstance(parts.model, FewestTokens)
-    return UnitRules(stage, parts.normalizer.decomposer, folds, spans_spaces=folds and has_phrases)
+    return UnitRules(
+        stage,
+        parts.normalizer.decomposer,
+        folds,
+        spans_spaces=folds and has_phrases,
+        compounds=()
+        if parts.compounds_from is None
+        else parts.model.pieces[parts.compounds_from :],
+    )
 
 
 def _strategy_name(parts: Parts, size: int) -> str:

@@ -26,10 +26,12 @@ PreTokenizer make_pre_tokenizer(PreTokenizer::Kind kind,
                                 const py::dict& spellings, size_t chunk_chars, bool folds_spaces,
                                 bool spans_spaces, const std::shared_ptr<SplitPattern>& pattern,
                                 MecabRules mecab_rules,
-                                const std::shared_ptr<WordMatcher>& user_words) {
+                                const std::shared_ptr<WordMatcher>& user_words,
+                                const py::tuple& compounds, bool marks_runs) {
   PreTokenizer::Rules rules{kind,         shared_dictionary(mapped), nullptr, chunk_chars,
                             folds_spaces, spans_spaces,              pattern, mecab_rules,
-                            user_words};
+                            user_words,   nullptr,                   marks_runs};
+  if (!compounds.empty()) rules.compounds = std::make_shared<Compounds>(to_pieces(compounds));
   std::map<char32_t, std::u32string> table;
   for (const auto& [code, spelling] : spellings) table[code.cast<uint32_t>()] = from_str(spelling);
   if (!table.empty()) rules.spellings = std::make_shared<Spellings>(table);
@@ -106,7 +108,8 @@ PYBIND11_MODULE(_native, module) {
   py::class_<PreTokenizer>(module, "PreTokenizerEngine")
       .def(py::init(&make_pre_tokenizer), py::arg(), py::arg(), py::arg(), py::arg(), py::arg(),
            py::arg(), py::arg(), py::arg("rules") = MecabRules::kPlain,
-           py::arg("user_words") = py::none())
+           py::arg("user_words") = py::none(), py::arg("compounds") = py::tuple(),
+           py::arg("marks_runs") = false)
       .def("split", &split_text)
       .def("count", &count_texts);
 

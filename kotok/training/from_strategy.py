@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 
+from kotok._util.arguments import check_flag
 from kotok._util.atomic_write import check_writable
 from kotok._util.overwriting import check_outputs
 from kotok.corpus import Reader, Source
@@ -27,6 +28,7 @@ def train(
     *,
     user_words: GivenWords | None = None,
     split_user_words: bool = False,
+    compounds: bool = False,
     special_tokens: Iterable[str] = DEFAULT_SPECIAL_TOKENS,
     reserved: int = 0,
     spaces: str = "fold",
@@ -56,6 +58,8 @@ def train(
             token.
         split_user_words: If True, each user word is one unit, which the model may split into
             pieces like any other unit.
+        compounds: Whether a piece may join neighbouring nouns, prefixes and noun suffixes within a
+            word, such as 손해+배상+청구+권. It is for `mecab`, `mecab-stock` and `kiwi`.
         special_tokens: The special tokens, in place of the default ones. They get the first ids.
         reserved: How many spare special tokens to add after those, named from `[unused0]` on.
         spaces: `"fold"` joins a space to the piece after it. `"token"` makes each space a token,
@@ -102,6 +106,7 @@ def train(
         corpus,
         user_words=user_words,
         split_user_words=split_user_words,
+        compounds=compounds,
         special_tokens=special_tokens,
         reserved=reserved,
         spaces=spaces,
@@ -134,6 +139,7 @@ def count(
     path: str | os.PathLike[str],
     *,
     user_words: GivenWords | None = None,
+    compounds: bool = False,
     pattern: str | None = None,
     digits: int | None = None,
     dictionary: str | os.PathLike[str] | None = None,
@@ -156,6 +162,7 @@ def count(
             must have the same pre-tokenizer, user words and normalizers, but it may add `jamo`.
         path: The file to write. It must not be an input, or be inside a folder of the corpus.
         user_words: Words that are each counted as one unit, as in `kotok.train`.
+        compounds: Whether the counts are for a run with `compounds=True`.
         pattern, dictionary: The settings of the pre-tokenizer, as in `kotok.train`.
         digits: For the default pattern of `regex`: the most digits in one unit, 1 or 3.
         column, encoding: How to read the corpus, as in `kotok.train`.
@@ -174,7 +181,8 @@ def count(
     if isinstance(strategy, str) and not re.search(r"-[0-9]+[kK]?\s*$", strategy):
         strategy = f"{strategy.strip()}-32k"  # the parser needs a size, and any size will do
     options = {"pattern": pattern, "digits": digits, "dictionary": dictionary}
-    trainer = Trainer.for_stages(parse_strategy(strategy, options), Layout())
+    check_flag("compounds", compounds)
+    trainer = Trainer.for_stages(parse_strategy(strategy, options), Layout(), compounds)
     user_words = reusable_words(user_words)
     counter = trainer.unit_counter(user_words)
     resources = checked_resources(threads, memory, checkpoint, ray, progress)

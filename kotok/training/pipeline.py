@@ -74,6 +74,7 @@ class Pipeline:
         *,
         user_words: GivenWords | None = None,
         split_user_words: bool = False,
+        compounds: bool = False,
         special_tokens: Iterable[str] = DEFAULT_SPECIAL_TOKENS,
         reserved: int = 0,
         spaces: str = "fold",
@@ -93,6 +94,7 @@ class Pipeline:
         Args:
             corpus: A path, a list of `Path`s, an iterable of texts, or one or more `kotok.Corpus`.
             user_words, split_user_words: Words that are never cut, as in `kotok.train`.
+            compounds: Whether a piece may join neighbouring nouns, as in `kotok.train`.
             special_tokens, reserved, spaces, byte_fallback: The layout, as in `kotok.train`.
             forbid, digits: What no piece may hold, as in `kotok.train`.
             column, encoding: How to read the corpus, as in `kotok.train`.
@@ -114,7 +116,8 @@ class Pipeline:
         """
         layout = make_layout(special_tokens, reserved, spaces, byte_fallback)
         layout = layout_after(self.pre_tokenizer, layout)
-        trainer = Trainer(self._chain, self.pre_tokenizer, self.learner, layout)
+        check_flag("compounds", compounds)
+        trainer = Trainer(self._chain, self.pre_tokenizer, self.learner, layout, compounds)
         check_flag("split_user_words", split_user_words)
         resources = checked_resources(threads, memory, checkpoint, ray, progress)
         steering = checked_steering(forbid=forbid, digits=digits)

@@ -19,6 +19,8 @@ from kotok.pre_tokenizers.phrases import PhrasePreTokenizer
 from kotok.stages.layout import Layout
 from kotok.strategies import registry
 from kotok.strategies.parsing import Stages
+from kotok.text.compounds import count_whole_runs
+from kotok.training.compounds import needs_compounds
 from kotok.training.counting.learner_input import LearnerInput
 from kotok.training.counting.unit_counter import UnitCounter
 from kotok.training.steering import piece_texts, rules_record
@@ -37,6 +39,7 @@ class Trainer:
     pre_tokenizer: pre_tokenizers.PreTokenizer
     learner: learners.Learner
     layout: Layout
+    compounds: bool = False
 
     def __post_init__(self) -> None:
         is_byte = isinstance(self.pre_tokenizer, pre_tokenizers.Byte)
@@ -54,15 +57,22 @@ class Trainer:
                 raise KotokError(f"special token {token!r} is a piece of {stage}; rename it")
 
     @classmethod
-    def for_stages(cls, stages: Stages, layout: Layout) -> "Trainer":
+    def for_stages(cls, stages: Stages, layout: Layout, compounds: bool = False) -> "Trainer":
         layout = layout_after(stages.pre_tokenizer, layout)
-        return cls(checked_chain(stages), stages.pre_tokenizer, stages.learner, layout)
+        return cls(checked_chain(stages), stages.pre_tokenizer, stages.learner, layout, compounds)
 
     def unit_counter(self, user_words: GivenWords | None = None) -> UnitCounter:
         reserved = learners.Constraints(self.layout).reserved_spellings
         words = checked_words(user_words, self.normalizer.normalize, reserved)
         for_morphbpe = isinstance(self.learner, learners.MorphBpeLearner)
-        return UnitCounter(self.normalizer, self.pre_tokenizer, words, for_morphbpe)
+        return UnitCounter(
+            self.normalizer, self.pre_tokenizer, words, for_morphbpe, self._joins_nouns
+        )
+
+    @property
+    def _joins_nouns(self) -> bool:
+        is_morphbpe = isinstance(self.learner, learners.MorphBpeLearner)
+        return self.compounds and needs_compounds(self.pre_tokenizer, is_morphbpe)
 
     @property
     def spans_spaces(self) -> bool:
@@ -90,6 +100,8 @@ class Trainer:
             user_units = set(word_units)
             counts = {unit: count for unit, count in counts.items() if unit not in user_units}
         constraints = constraints_for(normalizer, pre_tokenizer, layout, self.spans_spaces, rules)
+        if self._joins_nouns:
+            counts, constraints = count_whole_runs(counts), replace(constraints, mix_scripts=True)
         with stopwatch(f"Learning from {len(counts):,} distinct units", progress):
             model = learner.learn(counts, constraints)
         registry.check_stage(model, models.Model)
@@ -99,6 +111,8 @@ class Trainer:
             model = add_word_pieces(model, word_units, max_pieces, layout.fixed_ids)
         training = {**learner.settings(), **rules_record(rules), **record}
         parts = Parts(normalizer, pre_tokenizer, model, layout, training, words)
+        if self._joins_nouns:
+            parts = parts._replace(compounds_from=0)
         try:
             tokenizer = OwnTokenizer(record_piece_counts(parts, learner_input.counts))
         except ValueError as error:

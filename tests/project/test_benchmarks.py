@@ -96,3 +96,14 @@ def test_llm_runs_every_section(write, tmp_path, sample_lines):
     for row in ("NTREX en", "Noun edges: a", "Bits a", "MB/s", "gpt+morphbpe-700, tokenizers"):
         assert row in result.stdout
     assert "failed" not in result.stdout
+
+
+@pytest.mark.optional
+def test_a_domain_is_learned_with_kotok_and_without(write):
+    domain = write("law.txt", "손해배상청구권은 과잉금지원칙에 따른다\n" * 9)
+    gold = write("gold.tsv", "손해배상청구권은\t손해배상청구권 은\tNNG JX\n\n")
+    files = ["--train", domain, "--test", domain, "--news", SAMPLE, "--gold", gold]
+    result = benchmark("domain.py", *files, "--bases", "mecab+bpe-8k", "--add", "20")
+    assert result.returncode == 0, result.stderr
+    edges = {line.split()[-5]: line.split()[-1] for line in result.stdout.splitlines()[1:]}
+    assert (edges["--compounds"], edges["appended"]) == ("1.000", "0.000")

@@ -45,22 +45,18 @@ def test_the_examples_give_what_they_show(page, own_registry):
 
 
 @needs_bash
-def test_the_domain_guide_turns_a_glossary_and_a_corpus_into_a_tokenizer(tmp_path, write, shipped):
-    drugs = ("아토르바스타틴", "메트포르민", "에스시탈로프람")
-    notes = [
-        f"{drug}{rest}" for drug in drugs for rest in ("을 처방했다.", "의 용량을, 줄였다.")
-    ] * 3
-    held_out = [f"환자는 {drug}도 먹는다." for drug in drugs]
-    for name, texts in (("notes.csv", notes), ("held-out.csv", held_out)):
-        with open(tmp_path / name, "w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows([("번호", "내용"), *enumerate(texts)])
-    write("glossary.txt", drugs[0])
+def test_the_domain_guide_turns_a_corpus_into_a_reviewed_folder(tmp_path, shipped):
+    terms = ("손해배상청구권", "과잉금지원칙")
+    notes = [f"{term}{rest}" for term in terms for rest in ("을 다툰다.", "의 뜻을, 살핀다.")] * 3
+    with open(tmp_path / "notes.csv", "w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([("번호", "내용"), *enumerate(notes)])
 
     run_blocks(blocks_of("domain.md")[:1], tmp_path)
-    tok = kotok.load(tmp_path / "domain.json")
-    for drug, text in zip(drugs, held_out, strict=True):
-        assert tok.tokenize(text) == ["▁환자", "는", f"▁{drug}", "도", "▁먹", "는다", "."]
-        assert len(shipped.encode(drug)) > 2
+    tok = kotok.load(tmp_path / "domain-tokenizer")
+    for term in terms:
+        assert tok.tokenize(f"{term}에서") == [f"▁{term}", "에서"]
+        assert len(shipped.encode(term)) > 2
+    assert (tmp_path / "review.xlsx").exists()
 
 
 @needs_bash

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from kotok._util import native_module
 from kotok.core.engines import reference
 from kotok.core.engines.base import Encode, ModelEngine, PreTokenizerEngine
+from kotok.core.engines.compounds import CompoundEngine
 from kotok.core.engines.marking import MarkingEngine
 from kotok.core.engines.user_words import UserWordEngine
 from kotok.core.units import UnitRules
@@ -24,8 +25,14 @@ def for_pre_tokenizer(rules: UnitRules, words: UserWords | None = None) -> PreTo
 
         if twin := native.for_pre_tokenizer(rules, words):
             return twin
-    plain = reference.PythonPreTokenizerEngine(rules)
-    return UserWordEngine(plain, rules, words) if words else plain
+    return in_python(rules, words)
+
+
+def in_python(rules: UnitRules, words: UserWords | None = None) -> PreTokenizerEngine:
+    engine: PreTokenizerEngine = reference.PythonPreTokenizerEngine(rules)
+    if words:
+        engine = UserWordEngine(engine, rules, words)
+    return CompoundEngine(engine, rules) if rules.finds_nouns else engine
 
 
 def for_marked_units(rules: UnitRules, words: UserWords) -> PreTokenizerEngine:
@@ -39,8 +46,8 @@ def for_marked_units(rules: UnitRules, words: UserWords) -> PreTokenizerEngine:
 
 
 def is_native(pre_tokenizer: PreTokenizerEngine) -> bool:
-    in_python = reference.PythonPreTokenizerEngine | UserWordEngine | MarkingEngine
-    return not isinstance(pre_tokenizer, in_python)
+    wrappers = UserWordEngine | MarkingEngine | CompoundEngine
+    return not isinstance(pre_tokenizer, reference.PythonPreTokenizerEngine | wrappers)
 
 
 def for_model(model: Model, layout: Layout) -> ModelEngine:

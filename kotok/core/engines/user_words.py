@@ -11,7 +11,7 @@ from itertools import accumulate
 from kotok.analyzers.user_word_matching import insert_stand_ins, new_matcher
 from kotok.core.alignment import source_positions
 from kotok.core.engines.base import PreTokenizerEngine
-from kotok.core.units import UnitRules
+from kotok.core.units import FollowingNoun, UnitRules
 from kotok.user_words.entries import UserWords
 
 
@@ -49,6 +49,8 @@ class UserWordEngine:
             if first >= last:
                 return [joined[start:end]] if start < end else []
             head, tail = joined[start : ends[first]], joined[ends[last - 1] : end]
+            if isinstance(units[last], FollowingNoun):
+                tail = FollowingNoun(tail)
             return [head, *units[first + 1 : last], tail]
 
         result: list[str] = []

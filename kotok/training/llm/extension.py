@@ -1,12 +1,13 @@
 """`kotok.extend` for a Hugging Face base, and the check that the result keeps its promises."""
 
 import json
+from collections.abc import Mapping
 from typing import cast
 
 from kotok._util.progress import stopwatch
 from kotok.corpus import Reader
 from kotok.errors import KotokError
-from kotok.foreign.hugging_face import HuggingFaceCodec
+from kotok.foreign.hugging_face import HuggingFaceCodec, HuggingFaceTokenizer
 from kotok.foreign.tiktoken_conversion import as_hugging_face
 from kotok.foreign.tiktoken_ranks import TiktokenCodec
 from kotok.learners.piece_rules import text_of
@@ -16,6 +17,7 @@ from kotok.stages.layout import Layout
 from kotok.tokenizer import Tokenizer, codec_of
 from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import Resources
+from kotok.training.held_out import SamplingReader, Sizes, report_saving
 from kotok.training.llm.corpus_units import unit_counter_for
 from kotok.training.llm.extended import (
     OTHER_SCRIPTS,
@@ -83,7 +85,8 @@ def extend_hugging_face(
     counter = unit_counter_for(reader, normalizer, words, phrases)
     counts = count_for_learner(reader, counter, resources, Layout(), _MEMORY_FACTOR).counts
     fragments = hangul_fragments(counts, stages, phrases, rules)
-    del counts  # frees memory for the learner
+    if not isinstance(reader, SamplingReader):
+        counts = {}  # frees memory for the learner
     if not fragments:
         raise KotokError(
             "the corpus has no Hangul, and a Hugging Face tokenizer gets new tokens only for "
@@ -91,7 +94,7 @@ def extend_hugging_face(
         )
     with stopwatch(f"Learning from {len(fragments):,} distinct units", resources.progress):
         ranked = rank_new_tokens(fragments, stages, merges, add, phrases, rules)
-        merges = extend_merges(merges, ranked, whole_words, add)
+        old_merges, merges = merges, extend_merges(merges, ranked, whole_words, add)
 
     if step := rules_record(rules):
         record = {"extended": [*record["extended"], {"from": base.vocab_size, **step}]}
@@ -105,6 +108,23 @@ def extend_hugging_face(
             f"{codec.name} cannot be extended exactly, because {problem}; extend the tokenizer as "
             "it was published, and add your own tokens afterwards"
         )
+
+    def learn_again(other_counts: Mapping[str, int]) -> Sizes:
+        other_fragments = hangul_fragments(other_counts, stages, phrases, rules)
+        tokens = rank_new_tokens(other_fragments, stages, old_merges, add, phrases, rules)
+        for_words = len(extend_merges(old_merges, [], whole_words, add).new_tokens)
+
+        def with_only(added: int) -> Tokenizer:
+            fewer = extend_merges(old_merges, tokens, whole_words, max(added, for_words))
+            definition = json.dumps(with_merges(document, fewer.vocab, fewer.pairs))
+            return HuggingFaceTokenizer(definition, codec.source_name, {})
+
+        return with_only
+
+    def count(texts: list[str]) -> Mapping[str, int]:
+        return counter.as_the_model_sees(counter(texts), Layout())
+
+    report_saving(reader, base, add, counts, count, learn_again)
     return extended
 
 
