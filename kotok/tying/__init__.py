@@ -1,0 +1,1 @@
+"""Ties the embeddings of tokens that share morphemes."""
