@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kotok._util.arguments import check_whole_number
 from kotok._util.extras import require
@@ -73,9 +73,70 @@ class MorphemeEmbedding(Module):
         self.register_buffer("_part_ids", torch.tensor(shares.part_ids))
         self.register_buffer("_input_weights", torch.tensor(shares.input_weights))
         self.register_buffer("_output_weights", torch.tensor(shares.output_weights))
+        self._is_attached = False
+        self._padding_id: int | None = None
 
     def forward(self, ids: "Tensor") -> "Tensor":
         return self._rows(ids, self._input_weights)
+
+    def attach(self, model: Any) -> None:
+        """Become the input embedding and the output head of a new transformers model.
+
+        The model's present rows are dropped, so this is for training from scratch. Call it before
+        you make the optimizer or the `Trainer`. The head weighs a token's morphemes differently
+        from the input, so this sets `tie_word_embeddings` to False in the model's config.
+
+        Args:
+            model: A decoder or an encoder, such as GPT-2, Llama or BERT. It may have more rows
+                than the tokenizer has ids.
+
+        Raises:
+            KotokError: If the model has another width or too few rows, or if its embedding or its
+                head is not a plain one. The model is then unchanged.
+
+        Example:
+            >>> from transformers import AutoModelForCausalLM, GPT2Config
+            >>> config = GPT2Config(vocab_size=8064, n_embd=16, n_layer=1, n_head=1)
+            >>> model = AutoModelForCausalLM.from_config(config)
+            >>> kotok.MorphemeEmbedding(kotok.load("mecab+bpe-8k"), 16).attach(model)
+            >>> model.get_input_embeddings()
+            MorphemeEmbedding(8064, 16)
+        """
+        from kotok.tying import transformers_model
+
+        if self._is_attached:
+            raise KotokError("this embedding is in a model already; make one for each model")
+        plain = transformers_model.checked_embedding(model, *self.own_rows.shape)
+        self._pad_to(plain.num_embeddings)
+        self.to(plain.weight.device, plain.weight.dtype)
+        self._is_attached, self._padding_id = True, plain.padding_idx
+        transformers_model.attach(model, self)
+
+    def fold_into(self, model: Any) -> None:
+        """Turn the model that `attach` got into an ordinary one, with the same logits.
+
+        After `model.save_pretrained`, any program can load it without kotok.
+
+        Args:
+            model: The model. It gets a plain `nn.Embedding` and a plain `nn.Linear` head.
+
+        Raises:
+            KotokError: If this is not the model's input embedding.
+
+        Example:
+            >>> from transformers import AutoModelForCausalLM, GPT2Config
+            >>> config = GPT2Config(vocab_size=8000, n_embd=16, n_layer=1, n_head=1)
+            >>> model = AutoModelForCausalLM.from_config(config)
+            >>> embedding = kotok.MorphemeEmbedding(kotok.load("mecab+bpe-8k"), 16)
+            >>> embedding.attach(model)
+            >>> embedding.fold_into(model)
+            >>> model.get_input_embeddings(), model.get_output_embeddings()
+            (Embedding(8000, 16), Linear(in_features=16, out_features=8000, bias=False))
+        """
+        from kotok.tying import transformers_model
+
+        transformers_model.fold(model, self)
+        self._is_attached = False
 
     def output_rows(self, ids: "Tensor | None" = None) -> "Tensor":
         """Return the rows of the output head, for a model that is not from transformers.
@@ -97,6 +158,8 @@ class MorphemeEmbedding(Module):
     def fold(self) -> "nn.Embedding":
         """Return a plain `nn.Embedding` with a copy of the input rows.
 
+        For a whole transformers model, use `fold_into`.
+
         Example:
             >>> import torch
             >>> kotok.MorphemeEmbedding(kotok.load("mecab+bpe-8k"), 16).fold()
@@ -106,23 +169,50 @@ class MorphemeEmbedding(Module):
 
         with torch.no_grad():
             rows = self._rows(None, self._input_weights)
-        plain = torch.nn.Embedding(*rows.shape, _weight=rows)
-        return plain.requires_grad_(self.own_rows.requires_grad)
+        return torch.nn.Embedding(len(rows), rows.shape[1], self._padding_id, _weight=rows)
+
+    def extra_repr(self) -> str:
+        return ", ".join(map(str, self.own_rows.shape))
 
     def _rows(self, ids: "Tensor | None", weights: "Tensor") -> "Tensor":
         from torch.nn import functional
 
-        own_rows, part_ids = self.own_rows, self._part_ids
+        own_rows: Tensor = self.own_rows
+        part_ids = self._part_ids
         if ids is not None:
             own_rows = functional.embedding(ids, own_rows)
             part_ids, weights = part_ids[ids], weights[ids]
+        slots = part_ids.shape[-1]
         shared = functional.embedding_bag(
-            part_ids.flatten(end_dim=-2),
+            part_ids.view(-1, slots),
             self.part_rows,
             mode="sum",
-            per_sample_weights=weights.flatten(end_dim=-2),
+            per_sample_weights=weights.view(-1, slots),
         )
         return shared.view_as(own_rows).add(own_rows, alpha=OWN_WEIGHT)
+
+    def _pad_to(self, row_count: int) -> None:
+        """Add rows that share nothing, for the ids that only pad a model's vocabulary."""
+        import torch
+
+        own_rows = self.own_rows.detach()
+        added = row_count - len(own_rows)
+        if added:
+            new_rows = _random_rows(added, own_rows.shape[1]).to(own_rows)
+            self.own_rows = torch.nn.Parameter(torch.cat([own_rows, new_rows]))
+            for name, table in list(self.named_buffers()):
+                setattr(self, name, torch.nn.functional.pad(table, (0, 0, 0, added)))
+
+    def _save_to_state_dict(self, destination: Any, prefix: str, keep_vars: bool) -> None:
+        super()._save_to_state_dict(destination, prefix, keep_vars)
+        # Without the folded rows, from_pretrained would open a checkpoint with random ones.
+        if self._is_attached:
+            destination[f"{prefix}weight"] = self.fold().weight.detach()
+
+    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *rest: Any) -> None:
+        if f"{prefix}own_rows" in state_dict:
+            state_dict.pop(f"{prefix}weight", None)
+        super()._load_from_state_dict(state_dict, prefix, *rest)
 
 
 def _random_rows(count: int, width: int) -> "Tensor":

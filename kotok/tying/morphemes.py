@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from functools import cache
+from typing import cast
 
 from kotok.core import engines
 from kotok.core.file_format import PIECE_COUNTS
 from kotok.loading import load
 from kotok.models import Unigram
 from kotok.models.unigram import log_shares
-from kotok.own_tokenizer import parts_of
+from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.stages.layout import piece_ids
 from kotok.text.jamo import compatibility_table
 from kotok.tokenizer import Tokenizer
@@ -41,7 +42,7 @@ class _Splitter:
     """
 
     def __init__(self) -> None:
-        vocabulary = parts_of(load(MORPHEME_VOCABULARY))
+        vocabulary = parts_of(cast(OwnTokenizer, load(MORPHEME_VOCABULARY)))
         pieces, layout = vocabulary.model.pieces, vocabulary.layout
         ids = piece_ids(layout, len(pieces))
         counts: Counter[str] = Counter()
