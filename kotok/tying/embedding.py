@@ -156,9 +156,10 @@ class MorphemeEmbedding(Module):
         return self._rows(ids, self._output_weights)
 
     def fold(self) -> "nn.Embedding":
-        """Return a plain `nn.Embedding` with a copy of the input rows.
+        """Add up the rows once. For a whole transformers model, use `fold_into`.
 
-        For a whole transformers model, use `fold_into`.
+        Returns:
+            A plain `nn.Embedding` with a copy of the input rows.
 
         Example:
             >>> import torch

@@ -5,7 +5,7 @@ from typing import Any
 
 from torch import nn
 
-from kotok.errors import KotokError
+from kotok.errors import KotokError, warn
 from kotok.tying.head import MorphemeHead
 
 
@@ -43,6 +43,12 @@ def checked_embedding(model: Any, vocab_size: int, width: int) -> nn.Embedding:
 
 
 def attach(model: Any, embedding: Any) -> None:
+    # `from_pretrained` leaves a model in evaluation mode, and `from_config` does not.
+    if model.name_or_path and not model.training:
+        warn(
+            f"attach replaces the trained embeddings of {model.name_or_path} with random ones; "
+            "it is meant for a new model, such as one from AutoModelForCausalLM.from_config"
+        )
     embedding.train(model.training)
     _replace(model, model.get_input_embeddings(), embedding)
     if (head := model.get_output_embeddings()) is not None:

@@ -212,6 +212,15 @@ def test_an_embedding_serves_one_model_and_folds_once():
         embedding.fold_into(model)
 
 
+def test_dropping_trained_rows_gives_a_warning(tmp_path):
+    plain_model("gpt2").save_pretrained(tmp_path)
+    config = transformers.AutoConfig.from_pretrained(tmp_path)
+    auto = transformers.AutoModelForCausalLM
+    kotok.MorphemeEmbedding(tokenizer(), WIDTH).attach(auto.from_config(config))
+    with pytest.warns(kotok.KotokWarning, match="trained embeddings"):
+        kotok.MorphemeEmbedding(tokenizer(), WIDTH).attach(auto.from_pretrained(tmp_path))
+
+
 def test_bad_arguments():
     with pytest.raises(KotokError, match=r"kotok\.load"):
         kotok.MorphemeEmbedding("mecab+bpe-8k", WIDTH)
