@@ -23,6 +23,7 @@ from kotok.tokenizer import Tokenizer
 _LAZY_MODULES = {
     "Corpus": "kotok.corpus",
     "ModelInput": "kotok.model_input.batch",
+    "MorphemeEmbedding": "kotok.tying.embedding",
     "Pipeline": "kotok.training.pipeline",
     "Shards": "kotok.packing.shards",
     "count": "kotok.training",
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from kotok.training.llm.embeddings import resize_embeddings
     from kotok.training.pipeline import Pipeline
     from kotok.training.terms.proposal import propose_terms
+    from kotok.tying.embedding import MorphemeEmbedding
 else:
 
     def __getattr__(name):
@@ -67,6 +69,7 @@ __all__ = [
     "KotokError",
     "KotokWarning",
     "ModelInput",
+    "MorphemeEmbedding",
     "Pipeline",
     "Shards",
     "Tokenizer",

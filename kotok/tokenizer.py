@@ -515,6 +515,25 @@ class Tokenizer(ABC):
         """
         return dict(self._vocabulary.ids)
 
+    def morpheme_parts(self) -> list[tuple[int, ...]]:
+        """Find the morphemes in each piece. `kotok.MorphemeEmbedding` ties tokens by them.
+
+        Returns:
+            For each id, its morphemes in the order of the text. They are ids of `mecab+bpe-32k`,
+            whatever this tokenizer is. Spaces are ignored. A special token or a byte has no
+            morphemes. In a piece without Hangul, only a word that is whole in `mecab+bpe-32k`
+            counts as one.
+
+        Example:
+            >>> tok, morphemes = kotok.load("eojeol+bpe-32k"), kotok.load("mecab+bpe-32k")
+            >>> parts = tok.morpheme_parts()[tok.piece_to_id("▁학교에서")]
+            >>> [morphemes.id_to_piece(part) for part in parts]
+            ['학교', '에서']
+        """
+        from kotok.tying.morphemes import morpheme_parts
+
+        return morpheme_parts(self)
+
     def __contains__(self, piece: object) -> bool:
         return isinstance(piece, str) and piece in self._vocabulary.ids
 

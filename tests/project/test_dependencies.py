@@ -34,7 +34,14 @@ STANDARD = {*sys.stdlib_module_names, "compression"}  # the last came with Pytho
 CHECKED_CALLS = {"require", "package_folder"}
 IMPORTING_CALLS = {*CHECKED_CALLS, "import_module", "find_spec"}
 # These files import an extra directly, since they run only where it is known to be installed.
-BEHIND_A_CHECK = {"java_worker.py", "language_model.py", "spacy_tokenizer.py"}
+BEHIND_A_CHECK = {
+    "embedding.py",
+    "head.py",
+    "transformers_model.py",
+    "java_worker.py",
+    "language_model.py",
+    "spacy_tokenizer.py",
+}
 
 
 def requirements(*lists):

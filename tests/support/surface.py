@@ -11,6 +11,8 @@ import kotok
 import kotok.cli
 
 MODULES = ("hangul", "normalizers", "pre_tokenizers", "models", "learners")
+# These belong to PyTorch's base class, which is absent where PyTorch is not installed.
+OF_PYTORCH = ("forward", "extra_repr")
 
 
 def exported():
@@ -72,6 +74,8 @@ def public_members(owner):
     kind = owner if inspect.isclass(owner) else type(owner)
     foreign_bases = [base for base in kind.__mro__ if not base.__module__.startswith("kotok")]
     for name in dir(owner):
+        if name in OF_PYTORCH:
+            continue
         if not name.startswith("_") and not any(hasattr(base, name) for base in foreign_bases):
             yield name, inspect.getattr_static(owner, name)
 
