@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 
+from kotok._util.stored_counts import StoredCounts
 from kotok.learners.alphabet import FULL_HANGUL_SIZE
 from kotok.learners.base import Constraints, Learner
 from kotok.learners.frequent_merges import learn_frequent_merges
-from kotok.learners.piece_rules import rules_of
+from kotok.learners.piece_rules import PieceRules, SteeredConstraints, rules_of
 from kotok.learners.pruning import prune
+from kotok.learners.sampling import sample_rows, sampling_threshold
 from kotok.learners.subwords import SubwordLearner
 from kotok.models import Bpe, FewestTokens, Model
 
 # With four, encoded text was no shorter.
 _CANDIDATES_PER_PIECE = 2
+# Without a memory cap. Merging this much takes about 1.2 GB.
+DEFAULT_SAMPLE_CHARS = 12_000_000
 
 
 class BpeLearner(SubwordLearner):
@@ -41,22 +45,34 @@ class BpeLearner(SubwordLearner):
     def _learn(
         self, fragments: Mapping[str, int], alphabet: list[str], room: int, constraints: Constraints
     ) -> Model:
-        merge_count = _CANDIDATES_PER_PIECE * room if constraints.spans_spaces else room
         rules = rules_of(constraints, self.min_count)
-        merges = learn_frequent_merges(
-            fragments,
-            merge_count,
-            constraints.max_piece_chars,
-            constraints.mix_scripts,
-            rules,
-            rules.allows,
-            split_by_whitespace=not constraints.spans_spaces,
-        )
         required = [*constraints.white_space_pieces, *alphabet]
-        if not constraints.spans_spaces:
-            return Bpe([*required, *merges])
-        uses = prune(required, merges, room, fragments)
-        return FewestTokens.from_uses(list(uses), list(uses.values()))
+        if constraints.spans_spaces:
+            candidates = _candidate_phrases(fragments, room, constraints, rules)
+            uses = prune(required, candidates, room, fragments)
+            return FewestTokens.from_uses(list(uses), list(uses.values()))
+        max_chars, mix_scripts = constraints.max_piece_chars, constraints.mix_scripts
+        merges = learn_frequent_merges(fragments, room, max_chars, mix_scripts, rules, rules.allows)
+        return Bpe([*required, *merges])
+
+
+def _candidate_phrases(
+    fragments: Mapping[str, int], room: int, constraints: Constraints, rules: PieceRules
+) -> list[str]:
+    """Merging needs far more memory than pruning. So it may see a sample, and pruning sees all."""
+    sample_chars = constraints.sample_chars if isinstance(constraints, SteeredConstraints) else None
+    threshold = sampling_threshold(fragments, sample_chars or DEFAULT_SAMPLE_CHARS)
+    sample = StoredCounts(sample_rows(fragments, threshold)) if threshold > 1 else fragments
+    return learn_frequent_merges(
+        sample,
+        _CANDIDATES_PER_PIECE * room,
+        constraints.max_piece_chars,
+        constraints.mix_scripts,
+        rules,
+        rules.allows,
+        counted_in=fragments,
+        split_by_whitespace=False,
+    )
 
 
 def learns_first_pieces_of(smaller: Learner, larger: Learner) -> bool:

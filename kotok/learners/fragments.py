@@ -4,7 +4,7 @@ import functools
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 
 from kotok.learners.base import Constraints
@@ -18,7 +18,17 @@ _FIRST_BATCH, _LARGEST_BATCH = 10_000, 100_000
 def count_fragments(
     unit_counts: Mapping[str, int], alphabet: Iterable[str], constraints: Constraints
 ) -> Counter[str]:
-    """Count the short runs of `alphabet` in the units.
+    """Add up the rows of `fragment_rows`."""
+    fragments: Counter[str] = Counter()
+    for text, count in fragment_rows(unit_counts, alphabet, constraints):
+        fragments[text] += count
+    return fragments
+
+
+def fragment_rows(
+    unit_counts: Mapping[str, int], alphabet: Iterable[str], constraints: Constraints
+) -> Iterator[tuple[str, int]]:
+    """Yield the short runs of `alphabet` in the units, each with the count of its unit.
 
     No run holds a whole reserved spelling, or any part of a place that has a forbidden string.
     """
@@ -31,11 +41,11 @@ def count_fragments(
         is_reserved = match.string.startswith(reserved_by_start[match[0]], match.start())
         return match[0] + "\0" if is_reserved else match[0]  # NUL is in no alphabet
 
-    fragments: Counter[str] = Counter()
-    for unit, count in rules_of(constraints).without_forbidden(unit_counts).items():
+    forbidden = rules_of(constraints).forbidden
+    for counted, count in unit_counts.items():
+        unit = forbidden.hidden_in(counted) if forbidden else counted
         for text in fragment.findall(possible_start.sub(break_if_reserved, unit)):
-            fragments[text] += count
-    return fragments
+            yield text, count
 
 
 def split_scripts(fragments: Mapping[str, int], constraints: Constraints) -> Mapping[str, int]:

@@ -15,23 +15,27 @@ def learn_frequent_merges(
     mix_scripts: bool,
     rules: PieceRules,
     allows: Callable[[str], bool],
+    counted_in: Mapping[str, int] | None = None,
     **options: Any,
 ) -> list[str]:
     """Return up to `room` pieces that are frequent and pass `allows`, in the order of their merges.
 
     sentencepiece cannot skip a merge. So it is asked for more, until enough of them pass.
+    If `fragments` is a sample, give all fragments as `counted_in`.
     """
+    if counted_in is None:
+        counted_in = fragments
     asked = room + room // 4 if rules.restricts_text else room
     while True:
         scores = train_sentencepiece("bpe", fragments, asked, max_chars, mix_scripts, **options)
         learned = longer_pieces(scores, asked)
-        frequent = drop_rare(learned, fragments, rules)
+        frequent = drop_rare(learned, counted_in, rules)
         pieces = _with_kept_parts(filter(allows, frequent))
         if len(pieces) >= room or len(learned) < asked:
             return pieces[:room]
         # Merges come in the order of their counts. After a rare one, all are rare.
         without_weights = PieceRules(rules.min_count)
-        if len(drop_rare(learned, fragments, without_weights)) < len(learned):
+        if len(drop_rare(learned, counted_in, without_weights)) < len(learned):
             return pieces
         asked *= 2
 

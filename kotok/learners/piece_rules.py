@@ -83,6 +83,8 @@ class SteeredConstraints(Constraints):
     """The constraints that kotok passes. The rules are here, since `Constraints` is public."""
 
     rules: PieceRules = NO_RULES
+    sample_chars: int | None = None
+    """How many characters of phrases `bpe` may learn its merges from. None means the default."""
 
     def allowed_pieces(self, texts: Iterable[str]) -> Iterator[str]:
         return filter(self.rules.allows, super().allowed_pieces(texts))

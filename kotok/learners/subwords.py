@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from kotok._util.arguments import check_number
+from kotok._util.stored_counts import StoredCounts
 from kotok.learners.alphabet import CHARACTER_COVERAGE, choose_alphabet, count_characters
 from kotok.learners.base import NO_CONSTRAINTS, Constraints, Learner
-from kotok.learners.fragments import count_fragments
+from kotok.learners.fragments import count_fragments, fragment_rows
 from kotok.learners.piece_rules import rules_of
 from kotok.learners.unit_counts import check_unit_counts
 from kotok.models import Model
@@ -45,7 +46,11 @@ class SubwordLearner(Learner):
             f"this corpus's alphabet of {len(alphabet):,} characters (see character_coverage) "
             f"and the {fixed_ids} ids for special tokens, bytes and white space",
         )
-        fragments = count_fragments(unit_counts, alphabet, constraints)
+        fragments: Mapping[str, int]
+        if constraints.spans_spaces:  # nearly all phrases are distinct, and would fill the memory
+            fragments = StoredCounts(fragment_rows(unit_counts, alphabet, constraints))
+        else:
+            fragments = count_fragments(unit_counts, alphabet, constraints)
         return self._learn(fragments, alphabet, room, constraints)
 
     @abstractmethod

@@ -13,8 +13,7 @@ from kotok.normalizers import Normalizer
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, make_layout
 from kotok.strategies.parsing import Stages
 from kotok.tokenizer import Tokenizer, remember_inputs
-from kotok.training.counting.learner_input import count_for_learner
-from kotok.training.counting.resources import checked_resources
+from kotok.training.counting.resources import checked_resources, sample_chars_that_fit
 from kotok.training.inputs import reusable_words, user_words_input
 from kotok.training.steering import (
     GivenStrings,
@@ -22,7 +21,7 @@ from kotok.training.steering import (
     checked_steering,
     warn_of_kept_pieces,
 )
-from kotok.training.trainer import Trainer, checked_chain, layout_after, learner_memory_factor
+from kotok.training.trainer import Trainer, checked_chain, layout_after
 from kotok.user_words.argument import GivenWords
 
 
@@ -134,10 +133,8 @@ class Pipeline:
         rules = steering.rules(self._chain, reader)
         check_user_words(rules, words, self._chain)
         warn_of_kept_pieces(rules, layout.special_tokens, "special tokens")
-        factor = learner_memory_factor(self._chain, self.learner.name, trainer.spans_spaces)
-        counts = count_for_learner(
-            reader, counter, resources, layout, factor, words, trainer.spans_spaces
-        )
-        tokenizer = trainer.learn(counts, progress, words, units, rules)
+        counts = trainer.count(reader, counter, resources)
+        sample_chars = sample_chars_that_fit(resources.memory, counter)
+        tokenizer = trainer.learn(counts, progress, words, units, rules, sample_chars)
         remember_inputs(tokenizer, [reader.input, user_words_input(user_words), steering.input])
         return tokenizer

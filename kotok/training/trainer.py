@@ -1,13 +1,16 @@
 """The steps of training, which `Pipeline.train`, `count` and `kotok compare` share."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 from kotok import learners, models, pre_tokenizers
 from kotok._util.progress import stopwatch
+from kotok._util.stored_counts import StoredCounts
 from kotok.core.file_format import Parts
 from kotok.core.standalone import record_piece_counts
 from kotok.core.user_word_pieces import add_word_pieces
+from kotok.corpus import Reader
 from kotok.errors import KotokError, warn
 from kotok.learners.byte_bpe import SingleBytesLearner
 from kotok.learners.piece_rules import NO_RULES, PieceRules, SteeredConstraints
@@ -21,7 +24,8 @@ from kotok.strategies import registry
 from kotok.strategies.parsing import Stages
 from kotok.text.compounds import count_whole_runs
 from kotok.training.compounds import needs_compounds
-from kotok.training.counting.learner_input import LearnerInput
+from kotok.training.counting.learner_input import LearnerInput, count_for_learner, count_phrases
+from kotok.training.counting.resources import Resources
 from kotok.training.counting.unit_counter import UnitCounter
 from kotok.training.steering import piece_texts, rules_record
 from kotok.user_words.argument import GivenWords, checked_words
@@ -29,6 +33,7 @@ from kotok.user_words.entries import UserWords
 
 _BYTE_LEVEL_LEARNERS = (learners.ByteBpeLearner, learners.MorphBpeLearner)
 _MIXES_SCRIPTS = (pre_tokenizers.Regex, pre_tokenizers.Gpt, PhrasePreTokenizer)
+_UNITS_IN_MEMORY = 200_000
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,13 @@ class Trainer:
         is_bpe = type(self.learner) is learners.BpeLearner
         return is_bpe and self.layout.folds and isinstance(self.pre_tokenizer, PhrasePreTokenizer)
 
+    def count(self, reader: Reader, counter: UnitCounter, resources: Resources) -> LearnerInput:
+        layout, words, spans_spaces = self.layout, counter.words, self.spans_spaces
+        if spans_spaces and isinstance(self.learner, learners.BpeLearner):
+            return count_phrases(reader, counter, resources, layout, words)
+        factor = learner_memory_factor(self.normalizer, self.learner.name, spans_spaces)
+        return count_for_learner(reader, counter, resources, layout, factor, words, spans_spaces)
+
     def learn(
         self,
         learner_input: LearnerInput,
@@ -89,6 +101,7 @@ class Trainer:
         words: UserWords,
         word_units: list[str],
         rules: PieceRules = NO_RULES,
+        sample_chars: int | None = None,
     ) -> OwnTokenizer:
         """Learn the model, and make each of `word_units` one token."""
         normalizer, pre_tokenizer = self.normalizer, self.pre_tokenizer
@@ -98,10 +111,12 @@ class Trainer:
             learner = SingleBytesLearner(learner.vocab_size)
         if word_units:  # the parts of a user word need no pieces
             user_units = set(word_units)
-            counts = {unit: count for unit, count in counts.items() if unit not in user_units}
+            rows = (row for row in counts.items() if row[0] not in user_units)
+            counts = StoredCounts(rows) if isinstance(counts, StoredCounts) else dict(rows)
         constraints = constraints_for(normalizer, pre_tokenizer, layout, self.spans_spaces, rules)
         if self._joins_nouns:
             counts, constraints = count_whole_runs(counts), replace(constraints, mix_scripts=True)
+        constraints = replace(constraints, sample_chars=sample_chars)
         with stopwatch(f"Learning from {len(counts):,} distinct units", progress):
             model = learner.learn(counts, constraints)
         registry.check_stage(model, models.Model)
@@ -114,7 +129,7 @@ class Trainer:
         if self._joins_nouns:
             parts = parts._replace(compounds_from=0)
         try:
-            tokenizer = OwnTokenizer(record_piece_counts(parts, learner_input.counts))
+            tokenizer = OwnTokenizer(_with_piece_counts(parts, learner_input.counts))
         except ValueError as error:
             message = f"{learner!r} made a model in which {error}; see Constraints"
             raise KotokError(message) from None
@@ -140,6 +155,15 @@ class Trainer:
             f"has {size:,}; no piece is learned from a string seen {rare}, so {', '.join(fixes)}, "
             "or ask for a smaller size"
         )
+
+
+def _with_piece_counts(parts: Parts, counts: Mapping[str, int]) -> Parts:
+    if not isinstance(counts, StoredCounts):
+        return record_piece_counts(parts, counts)
+    rows = counts.items()
+    while batch := dict(islice(rows, _UNITS_IN_MEMORY)):
+        parts = record_piece_counts(parts, batch, base=parts)
+    return parts
 
 
 def _check_follows_rules(learner: learners.Learner, model: models.Model, rules: PieceRules) -> None:
@@ -192,7 +216,7 @@ def constraints_for(
     layout: Layout,
     spans_spaces: bool = False,
     rules: PieceRules = NO_RULES,
-) -> learners.Constraints:
+) -> SteeredConstraints:
     return SteeredConstraints(
         layout,
         decomposed=normalizer.decomposer is not None,

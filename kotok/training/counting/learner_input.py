@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
+from kotok._util.stored_counts import StoredCounts
 from kotok.corpus import Reader
 from kotok.errors import KotokError, warn
 from kotok.stages.layout import Layout
-from kotok.training.counting.resources import Resources, min_count_that_fits
+from kotok.training.counting.resources import MAX_PHRASE_TABLE_BYTES, Resources, min_count_that_fits
 from kotok.training.counting.run import count_corpus
 from kotok.training.counting.table import CountTable
 from kotok.training.counting.unit_counter import UnitCounter
@@ -40,16 +41,7 @@ def count_for_learner(
     lists the user words in `new_words` that never occur as a unit.
     """
     table = count_corpus(reader, counter, resources)
-    record: dict[str, Any] = {}
-    if unused := _unused_words(table, counter, new_words):
-        record["unused_user_words"] = unused
-        shown = ", ".join(unused[:_MAX_WORDS_SHOWN])
-        if len(unused) > _MAX_WORDS_SHOWN:
-            shown += ", … (the tokenizer file lists them all, as unused_user_words)"
-        warn(
-            f"{len(unused):,} of {len(new_words):,} user words never took effect, because the "
-            f"corpus does not have them, or has them only inside other words: {shown}"
-        )
+    record = _report_unused_words(table, counter, new_words)
     min_count = 1
     if resources.memory is not None:
         min_count = min_count_that_fits(table.items(), resources.memory, counter, memory_factor)
@@ -63,6 +55,39 @@ def count_for_learner(
             "out of training; allow more memory to learn from all units"
         )
     return LearnerInput.of(counter.as_the_model_sees(counts, layout, spans_spaces), **record)
+
+
+def count_phrases(
+    reader: Reader,
+    counter: UnitCounter,
+    resources: Resources,
+    layout: Layout,
+    words: Collection[str],
+) -> LearnerInput:
+    """The same for `bpe` across spaces, which reads its counts from disk. No unit is dropped."""
+    table = count_corpus(reader, counter, resources, MAX_PHRASE_TABLE_BYTES)
+    record = _report_unused_words(table, counter, words)
+    blocks = table.store().blocks()
+    as_seen = (counter.as_the_model_sees(dict(block), layout, True) for block in blocks)
+    counts = StoredCounts(row for block in as_seen for row in block.items())
+    return LearnerInput.of(counts, **record)
+
+
+def _report_unused_words(
+    table: CountTable, counter: UnitCounter, new_words: Collection[str]
+) -> dict[str, Any]:
+    """Warn of the user words that never occur as a unit. Return what the file records of them."""
+    record: dict[str, Any] = {}
+    if unused := _unused_words(table, counter, new_words):
+        record["unused_user_words"] = unused
+        shown = ", ".join(unused[:_MAX_WORDS_SHOWN])
+        if len(unused) > _MAX_WORDS_SHOWN:
+            shown += ", … (the tokenizer file lists them all, as unused_user_words)"
+        warn(
+            f"{len(unused):,} of {len(new_words):,} user words never took effect, because the "
+            f"corpus does not have them, or has them only inside other words: {shown}"
+        )
+    return record
 
 
 def _unused_words(table: CountTable, counter: UnitCounter, words: Collection[str]) -> list[str]:

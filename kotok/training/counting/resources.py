@@ -27,6 +27,9 @@ _LIBRARY_BYTES |= dict.fromkeys(("okt", "komoran", "kkma", "hannanum"), 1000 * _
 _USER_WORD_BYTES = 600
 _MIN_TABLE_BYTES, _TABLE_BYTES_WITHOUT_CAP = 30 * _MB, 2000 * _MB
 _LEARNER_BASE_BYTES, _LEARNER_UNIT_BYTES, _LEARNER_CHAR_BYTES = 60 * _MB, 400, 70
+_SAMPLE_CHAR_BYTES = 110
+# Nearly all phrases are distinct, so a larger table of them would save little writing.
+MAX_PHRASE_TABLE_BYTES = 100 * _MB
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,13 @@ def min_count_that_fits(
         if free_bytes < 0:
             return count + 1
     return 1
+
+
+def sample_chars_that_fit(memory: int | None, counter: UnitCounter) -> int | None:
+    """Return how many characters of phrases `bpe` can learn merges from, or None with no cap."""
+    if memory is None:
+        return None
+    return (_free_bytes(memory, counter) - _LEARNER_BASE_BYTES) // _SAMPLE_CHAR_BYTES
 
 
 def _parse_memory(memory: int | str | None) -> int | None:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import sys
 from collections.abc import Callable
 from itertools import chain, islice
 
@@ -27,10 +28,12 @@ _PYTHON_BATCH_CHARS = 50_000
 Counts = dict[str, int]
 
 
-def count_corpus(reader: Reader, counter: UnitCounter, resources: Resources) -> CountTable:
+def count_corpus(
+    reader: Reader, counter: UnitCounter, resources: Resources, max_table_bytes: int = sys.maxsize
+) -> CountTable:
     is_native = engines.is_native(counter.engine)
     workers, table_bytes = divide_memory(resources, counter, is_native)
-    table = CountTable(table_bytes)
+    table = CountTable(min(table_bytes, max_table_bytes))
     if resources.checkpoint:
         check_outputs([resources.checkpoint], [reader.input])
     store, counter_key = Store(resources.checkpoint), digest(counter.description)

@@ -1,20 +1,16 @@
 """Keeps exact counts in limited memory. Counts that do not fit go to disk, as sorted runs."""
 
 import heapq
-import marshal
-import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import IO
 
-from kotok.errors import explain_os_errors
+from kotok._util.stored_counts import StoredCounts
 
 # The memory for one unit: its str, its entry in a growing dict, and its entry in a sorted list.
 _UNIT_BYTES, _CHARACTER_BYTES = 200, 4
 # Ctrl-C cannot interrupt a sort, so each sort has to be short.
 _SORT_UNITS = 300_000
-_BLOCK_UNITS = 2000
 _MAX_RUNS = 64
 
 UnitCount = tuple[str, int]
@@ -26,7 +22,7 @@ class CountTable:
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes, self._bytes = max_bytes, 0
         self._counts: dict[str, int] = {}
-        self._runs: list[IO[bytes]] = []
+        self._runs: list[StoredCounts] = []
 
     def __bool__(self) -> bool:
         return bool(self._counts or self._runs)
@@ -59,6 +55,12 @@ class CountTable:
         self.close()
         return counts
 
+    def store(self) -> StoredCounts:
+        """Return all units, on disk. This closes the table."""
+        counts = StoredCounts(self.items())
+        self.close()
+        return counts
+
     def close(self) -> None:
         for run in self._runs:
             run.close()
@@ -72,32 +74,16 @@ class CountTable:
         return ((unit, self._counts[unit]) for unit in heapq.merge(*slices))
 
     def _merged_runs(self) -> Iterator[UnitCount]:
-        for unit, group in groupby(heapq.merge(*map(_read_run, self._runs)), itemgetter(0)):
+        rows = heapq.merge(*(run.items() for run in self._runs))
+        for unit, group in groupby(rows, itemgetter(0)):
             yield unit, sum(map(itemgetter(1), group))
 
     def _spill(self) -> None:
-        self._runs.append(_write_run(self._sorted_counts()))
+        self._runs.append(StoredCounts(self._sorted_counts()))
         self._counts.clear()
         self._bytes = 0
         if len(self._runs) == _MAX_RUNS:
-            merged = _write_run(self._merged_runs())
+            merged = StoredCounts(self._merged_runs())
             for run in self._runs:
                 run.close()
             self._runs = [merged]
-
-
-def _write_run(items: Iterator[UnitCount]) -> IO[bytes]:
-    """The file has no name, so it is deleted even after `kill -9`."""
-    with explain_os_errors("cannot write counts to disk", "set TMPDIR to a larger disk"):
-        run = tempfile.TemporaryFile()  # noqa: SIM115
-        while block := list(islice(items, _BLOCK_UNITS)):
-            data = marshal.dumps(block)
-            run.write(len(data).to_bytes(8, "big") + data)
-        run.flush()
-    return run
-
-
-def _read_run(run: IO[bytes]) -> Iterator[UnitCount]:
-    run.seek(0)
-    while size := int.from_bytes(run.read(8), "big"):
-        yield from marshal.loads(run.read(size))
