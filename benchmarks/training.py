@@ -1,4 +1,4 @@
-"""Measures the time and peak memory of training, beside sentencepiece and on more text."""
+"""Measures the time and peak memory of training, and what a memory cap costs."""
 
 import argparse
 import contextlib
@@ -15,6 +15,7 @@ from kotok.cli.console import OneLineParser, note, run_command, write_lines
 from kotok.cli.options import add_option
 from kotok.corpus import read_corpus
 from kotok.errors import KotokError
+from kotok.loading import load
 from kotok.strategies.parsing import parse_size
 from kotok.text.display import aligned
 
@@ -36,11 +37,14 @@ def main() -> int:
     parser.add_argument("corpus", nargs="+", type=Path, metavar="PATH", help="the training text")
     add_option(parser, "-s --strategy", "STRATEGY", "what kotok trains", default="mecab+bpe-32k")
     add_option(parser, "--memory", "SIZE", "the most memory that kotok may use", default="600MB")
+    help = "instead, train with and without --memory, and count the tokens of these texts"
+    add_option(parser, "--test", "PATH", help, nargs="+", type=Path)
+    add_option(parser, "--baseline", "NAME_OR_FILE", "with --test: compare with this tokenizer")
     help = "also train on this many copies of the text; 1 skips that"
     add_option(parser, "--times", "N", help, type=int, default=10)
     add_option(parser, "--rounds", "N", "how many times to train with each", type=int, default=3)
     arguments = parser.parse_args()
-    return run_command(parser.prog, lambda: run(arguments))
+    return run_command(parser.prog, lambda: (run_with_test if arguments.test else run)(arguments))
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -68,6 +72,29 @@ def run(arguments: argparse.Namespace) -> None:
         megabytes = max(peaks) / 1e6
         rows.append([name, f"{min(seconds):.1f}", f"{max(seconds):.1f}", f"{megabytes:,.0f}"])
     write_lines(aligned(rows))
+
+
+def run_with_test(arguments: argparse.Namespace) -> None:
+    """Show what a memory cap costs: the tokens of the test texts, as a ratio to the first row."""
+    texts = list(read_corpus(arguments.test))
+
+    def tokens_of(tokenizer: str | Path) -> int:
+        return sum(map(len, load(tokenizer).encode_batch(texts)))
+
+    results = []
+    if arguments.baseline:
+        results.append((arguments.baseline, "", "", tokens_of(arguments.baseline)))
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "out.json")
+        command = ["-m", "kotok", "train", *arguments.corpus, "-s", arguments.strategy]
+        for cap in ([], ["--memory", arguments.memory]):
+            name = " ".join(cap) or "no cap"
+            note(f"Training with {name}")
+            seconds, peak = measure([*command, "-q", "-o", output, *cap])
+            results.append((name, f"{seconds:.1f}", f"{peak / 1e6:,.0f}", tokens_of(output)))
+    first_tokens = results[0][-1]
+    rows = [[*cells, f"{tokens:,}", f"{tokens / first_tokens:.4f}"] for *cells, tokens in results]
+    write_lines(aligned([["", "Seconds", "Peak MB", "Tokens", "Ratio"], *rows]))
 
 
 def write_copies(path: Path, corpus: list[Path], copies: int) -> None:

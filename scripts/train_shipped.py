@@ -2,12 +2,15 @@
 
 import sys
 from pathlib import Path
+from unittest import mock
 
 import llm_recipe
 
 import kotok
 from kotok.cli.console import OneLineParser, note, run_command
 from kotok.corpus.paths import corpus_files
+from kotok.pre_tokenizers import Mecab, MecabNouns
+from kotok.strategies.parsing import parse_strategy
 
 SHIPPED = (
     "mecab+bpe-8k",
@@ -32,6 +35,10 @@ SHIPPED = (
 # Pieces that span eojeols follow a domain's stock phrases. So that legal text and Wikipedia do not
 # take the vocabulary, the small everyday domains count as about 12 MB each.
 PHRASE_WEIGHTS = {"chat": 3, "comments": 4, "essays": 3, "literature": 3, "news": 4}
+# The shipped files were trained before version 2 of the rules, and from all phrases. This cap is so
+# high that training takes no sample. It uses about 6 GB.
+MECAB_RULES = 1
+MEMORY_FOR_ALL_PHRASES = "16GB"
 
 
 def main() -> int:
@@ -64,9 +71,9 @@ def train_all(corpus: Path, documents: Path, names: list[str], folder: Path) -> 
     for name in names:
         path = folder / f"{name}.json"
         if name in llm_recipe.NAMES:
-            tokenizer = llm_recipe.train(name, llm_recipe.read_sources(corpus, documents))
+            tokenizer = _train_for_llms(name, corpus, documents)
         else:
-            tokenizer = kotok.train(_weighted(corpus) if "mecab-nouns" in name else corpus, name)
+            tokenizer = _train(name, corpus)
         if path.exists() and _pieces(kotok.load(path)) != _pieces(tokenizer):
             raise kotok.KotokError(
                 f"{name} came out with other ids, and a shipped name keeps its ids; "
@@ -74,6 +81,22 @@ def train_all(corpus: Path, documents: Path, names: list[str], folder: Path) -> 
             )
         tokenizer.save(path)
         note(f"Saved {path}")
+
+
+def _train(name: str, corpus: Path) -> kotok.Tokenizer:
+    normalizers, pre_tokenizer, learner = parse_strategy(name)
+    if isinstance(pre_tokenizer, Mecab):
+        pre_tokenizer = type(pre_tokenizer)(rules=MECAB_RULES)
+    pipeline = kotok.Pipeline(normalizers, pre_tokenizer, learner)
+    if isinstance(pre_tokenizer, MecabNouns):
+        return pipeline.train(_weighted(corpus), memory=MEMORY_FOR_ALL_PHRASES)
+    return pipeline.train(corpus)
+
+
+def _train_for_llms(name: str, corpus: Path, documents: Path) -> kotok.Tokenizer:
+    # Marks play no part in encoding, so no option chooses the rules that place them.
+    with mock.patch("kotok.core.engines.native.LATEST_RULES", MECAB_RULES):
+        return llm_recipe.train(name, llm_recipe.read_sources(corpus, documents))
 
 
 def _weighted(corpus: Path) -> list[kotok.Corpus]:

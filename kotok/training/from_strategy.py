@@ -79,7 +79,7 @@ def train(
             CP949.
         threads: How many cores analyze the corpus. None means all cores.
         memory: A memory cap, in bytes or as a string such as `"4GB"`. To stay within it, counts go
-            to disk, and rare units may be left out of training, with a warning.
+            to disk, and rare units may be cut or left out of training, with a warning.
         checkpoint: A folder for finished counts, from which a stopped run resumes.
         ray: `"local"` or the address of a Ray cluster, to analyze the corpus there.
         progress: Whether to show progress when standard error is a terminal.

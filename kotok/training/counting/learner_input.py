@@ -7,7 +7,13 @@ from kotok._util.stored_counts import StoredCounts
 from kotok.corpus import Reader
 from kotok.errors import KotokError, warn
 from kotok.stages.layout import Layout
-from kotok.training.counting.resources import MAX_PHRASE_TABLE_BYTES, Resources, min_count_that_fits
+from kotok.training.counting.phrase_cutting import cut_phrases, has_phrases
+from kotok.training.counting.resources import (
+    MAX_PHRASE_TABLE_BYTES,
+    Resources,
+    min_count_that_fits,
+    share_that_fits,
+)
 from kotok.training.counting.run import count_corpus
 from kotok.training.counting.table import CountTable
 from kotok.training.counting.unit_counter import UnitCounter
@@ -35,7 +41,7 @@ def count_for_learner(
     new_words: Collection[str] = (),
     spans_spaces: bool = False,
 ) -> LearnerInput:
-    """Count the corpus. Under a memory cap, the rarest units may have to be dropped.
+    """Count the corpus. Under a memory cap, phrases may be cut, and then rare units dropped.
 
     The learner needs `memory_factor` times the memory of plain BPE for each character. A warning
     lists the user words in `new_words` that never occur as a unit.
@@ -44,6 +50,8 @@ def count_for_learner(
     record = _report_unused_words(table, counter, new_words)
     min_count = 1
     if resources.memory is not None:
+        if has_phrases(counter):
+            record |= _fit_phrases(table, counter, resources.memory, memory_factor, spans_spaces)
         min_count = min_count_that_fits(table.items(), resources.memory, counter, memory_factor)
     counts = table.take(min_count)
     if not counts:
@@ -71,6 +79,27 @@ def count_phrases(
     as_seen = (counter.as_the_model_sees(dict(block), layout, True) for block in blocks)
     counts = StoredCounts(row for block in as_seen for row in block.items())
     return LearnerInput.of(counts, **record)
+
+
+def _fit_phrases(
+    table: CountTable, counter: UnitCounter, memory: int, memory_factor: float, spans_spaces: bool
+) -> dict[str, Any]:
+    """Cut phrases into words if they do not fit. Return what the file records of that."""
+    share = share_that_fits(table.items(), memory, counter, memory_factor)
+    if share >= 1:
+        return {}
+    if not spans_spaces:  # this learner gets only words in any case
+        cut_phrases(table, counter, 0)
+        return {}
+    for kept_share in (share / 2, share / 8):  # the words need memory too
+        cut_phrases(table, counter, kept_share)
+        if share_that_fits(table.items(), memory, counter, memory_factor) >= 1:
+            break
+    warn(
+        "to stay within the memory cap, most rare phrases were cut into words; allow more memory "
+        "to learn from all phrases"
+    )
+    return {"phrases_cut": True}
 
 
 def _report_unused_words(

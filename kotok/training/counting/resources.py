@@ -77,10 +77,7 @@ def min_count_that_fits(
     counts: Iterable[tuple[str, int]], memory: int, counter: UnitCounter, memory_factor: float
 ) -> int:
     """Return the lowest count for which all units at least that frequent fit in the learner."""
-    bytes_by_count: Counter[int] = Counter()
-    for unit, count in counts:
-        char_bytes = int(_LEARNER_CHAR_BYTES * memory_factor) * len(unit)
-        bytes_by_count[count] += _LEARNER_UNIT_BYTES + char_bytes
+    bytes_by_count = _learner_bytes_by_count(counts, memory_factor)
     free_bytes = _free_bytes(memory, counter) - _LEARNER_BASE_BYTES
     for count in sorted(bytes_by_count, reverse=True):
         free_bytes -= bytes_by_count[count]
@@ -89,11 +86,29 @@ def min_count_that_fits(
     return 1
 
 
+def share_that_fits(
+    counts: Iterable[tuple[str, int]], memory: int, counter: UnitCounter, memory_factor: float
+) -> float:
+    """Return the share of the units that fits in the learner. It is 1 or more if all fit."""
+    free_bytes = _free_bytes(memory, counter) - _LEARNER_BASE_BYTES
+    return free_bytes / _learner_bytes_by_count(counts, memory_factor).total()
+
+
 def sample_chars_that_fit(memory: int | None, counter: UnitCounter) -> int | None:
     """Return how many characters of phrases `bpe` can learn merges from, or None with no cap."""
     if memory is None:
         return None
     return (_free_bytes(memory, counter) - _LEARNER_BASE_BYTES) // _SAMPLE_CHAR_BYTES
+
+
+def _learner_bytes_by_count(
+    counts: Iterable[tuple[str, int]], memory_factor: float
+) -> Counter[int]:
+    bytes_by_count: Counter[int] = Counter()
+    for unit, count in counts:
+        char_bytes = int(_LEARNER_CHAR_BYTES * memory_factor) * len(unit)
+        bytes_by_count[count] += _LEARNER_UNIT_BYTES + char_bytes
+    return bytes_by_count
 
 
 def _parse_memory(memory: int | str | None) -> int | None:

@@ -56,7 +56,7 @@ class CountTable:
         return counts
 
     def store(self) -> StoredCounts:
-        """Return all units, on disk. This closes the table."""
+        """Return all units, on disk. This leaves the table empty."""
         counts = StoredCounts(self.items())
         self.close()
         return counts
@@ -64,7 +64,7 @@ class CountTable:
     def close(self) -> None:
         for run in self._runs:
             run.close()
-        self._counts, self._runs = {}, []
+        self._counts, self._runs, self._bytes = {}, [], 0
 
     def _sorted_counts(self) -> Iterator[UnitCount]:
         units = iter(self._counts)

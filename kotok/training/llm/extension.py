@@ -83,7 +83,9 @@ def extend_hugging_face(
 
     # Unused user words are not reported: no file could list them, and they still become tokens.
     counter = unit_counter_for(reader, normalizer, words, phrases)
-    counts = count_for_learner(reader, counter, resources, Layout(), _MEMORY_FACTOR).counts
+    counts = count_for_learner(
+        reader, counter, resources, Layout(), _MEMORY_FACTOR, spans_spaces=phrases
+    ).counts
     fragments = hangul_fragments(counts, stages, phrases, rules)
     if not isinstance(reader, SamplingReader):
         counts = {}  # frees memory for the learner
