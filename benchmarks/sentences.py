@@ -26,6 +26,10 @@ _FINAL_PUNCTUATION = re.compile(r"\s*[.!?…]+(?=[\"'”’」』]*$)")
 # A stop that may end a sentence inside a line. The dots of dates, numbers, initials and list
 # markers do not match, so lines with those stay in the test.
 _INNER_STOP = re.compile(r"[!?…]|\.\.|.[가-힣)\]\"'”’]\s?\.|[A-Za-z]{3}\.\s")
+# Such as ②, •, (1), 2. and 가). Quotes and brackets that open a sentence do not match.
+_LIST_MARKER = re.compile(
+    r"""(?:[①-⒇㉠-㉻❶-❿ㅇㆍ]|[^\w\s"'“‘(\[<「『《〈【]+|\(?(?:\d{1,2}|[가-힣a-z])[.)])(?=\s|[가-힣])"""
+)
 
 
 @dataclass
@@ -107,11 +111,27 @@ def score(split: Splitter, sentences: list[str], wrap: bool = False) -> Tally:
         ends = split(text)
         tally.seconds += time.process_time() - started
         true = set(accumulate(map(visible_length, group[:-1])))
-        found = {visible_length(text[:end]) for end in ends} - {visible_length(text)}
+        moved = ends_after_list_markers(group)
+        positions = (visible_length(text[:end]) for end in ends)
+        found = {moved.get(end, end) for end in positions} - {0, visible_length(text)}
         tally.true += len(true)
         tally.found += len(found)
         tally.both += len(true & found)
     return tally
+
+
+def ends_after_list_markers(sentences: list[str]) -> dict[int, int]:
+    """Return the start of each sentence that has a list marker, by the position after the marker.
+
+    To put ② with the sentence before it is a convention, so both positions count as the same end.
+    """
+    moved = {}
+    start = 0
+    for sentence in sentences:
+        if marker := _LIST_MARKER.match(sentence):
+            moved[start + len(marker[0])] = start
+        start += visible_length(sentence)
+    return moved
 
 
 def wrapped(text: str) -> str:

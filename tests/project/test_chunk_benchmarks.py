@@ -24,6 +24,16 @@ def test_f1_counts_wrong_and_missed_ends_but_not_the_end_of_the_text(script):
     assert (tally.true, tally.found, tally.both, tally.f1) == (2, 2, 1, 0.5)
 
 
+@pytest.mark.parametrize("marker", ["②", "•", "(1)", "12.", "가)"])
+def test_a_list_marker_may_go_with_either_sentence(script, marker):
+    score = script("sentences").score
+    sentences = ["간다.", f"{marker} 또 온다."]
+    before, after = 3, 4 + len(marker)
+    for ends in ([before], [after], [before, after]):
+        assert score(lambda text, ends=ends: ends, sentences).f1 == 1
+    assert score(lambda text: [after + 2], sentences).f1 == 0
+
+
 def test_chunks_are_checked_and_timed(script, monkeypatch, capfd):
     monkeypatch.setattr(sys, "argv", ["chunking.py", str(SAMPLE), "--megabytes", "0.01"])
     chunking = script("chunking")
