@@ -29,6 +29,8 @@ def check(marked, **options):
         *("(사진)", "[사진=연합뉴스]", "<사진>", "【그림 1】", "(그림 2. 구조)", " (사진=뉴스1)"),
         *("\u200b", "\ufeff", "\u200e", "\u2060", "\xad", "\u3164", "\0", "**", "<br>"),
         *("［1］", "〔주〕", "《사진》", " (사진)", " (그림 1)", " (웃음)"),
+        *("1️⃣", " ⭐⭐", "-_-", ":D", "3,4", "5-7", "1),2)", "§", "⑴", "ᵃ", "{1}", "<sup>1</sup>"),
+        *("[1]:23", " [3, 4]", "ⓒ연합뉴스", "/연합뉴스", " [표 1 참조]", " (김철수, 2020)"),
     ],
 )
 @pytest.mark.parametrize("sentence", ["정말 맛있어요!", "최고의 맛."])
@@ -46,6 +48,8 @@ def test_a_mark_after_the_stop_stays_with_its_sentence(sentence, mark):
         "다음과 같다. ÷(1) 사과를 산다. ÷(2) 배를 판다. ÷※ 감은 없다. ÷■ 귤도 없다.",
         "비가 온다. ÷[속보] 눈도 온다. ÷(이것은 예외다.)",
         "장관이 정한다. <개정 2020. 1. 1.>",
+        "정한다. <개정 2020. 1. 1.> ÷② 고시한다. [전문개정 2011. 5. 30.] ÷제4조를 따른다.",
+        "비가 왔다.÷3일 뒤에 그쳤다.÷2020 대회가 열렸다.÷#날씨",
         "雨が降る。÷傘を持った。÷你好！÷再见。",
     ],
 )
@@ -64,6 +68,7 @@ def test_a_mark_that_starts_a_sentence_stays_with_that_one(marked):
         "‘05년에 생겼다. ÷값이 올랐다. ÷’06년에 닫았다.",
         "‘05년에 생겼다. ÷이름은 ‘한빛’이다.",
         "'05년에 생겼다. ÷값이 올랐다. ÷'06. 3. 1. 닫았다.",
+        '배관은 ½"를 쓴다. ÷값이 싸다. ÷¾"는 비싸다.',
         "위치는 37°30'15\"N이다. ÷산이 높다. ÷경도는 127°1'2\"E이다.",
         "It's late. ÷We're home. ÷The kids' room is dark.",
         "비가 와요 :( ÷우산이 없어요. ÷그래도 좋아요 :)",
@@ -97,6 +102,13 @@ def test_a_mark_that_is_no_quote_or_bracket_pairs_with_nothing(marked):
         "... 그리고 비가 왔다.",
         "그는 온다 안 온다 말이 없다. ÷값은 만 원입니다 - 세금 포함.",
         "막지 않습니다; 바로 돌아옵니다.",
+        "집에 갔다 왔다. ÷잠깐 나갔다 올게요. ÷여행을 갔다 오니 피곤하다.",
+        "전원을 껐다 켜면 됩니다 ÷옷을 입었다 벗었다 한다",
+        "저는요 그게 싫어요. ÷밥을 먹고요 그 다음에 자요.",
+        "감기에 걸릴까 무서워서 집에 있었다",
+        "이를 판단함에 있어 여러 사정을 본다",
+        "이 조항은 누구든 허가를 받지 않고 모의총포를 가지는 것을 모두 금지하고 있어 위헌이다",
+        "검사는 x != -1 입니다.",
     ],
 )
 def test_an_ending_inside_a_sentence_does_not_end_it(marked):
@@ -115,6 +127,45 @@ def test_an_ending_inside_a_sentence_does_not_end_it(marked):
 )
 def test_endings_and_numbers(marked):
     check(marked)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "점수는 9.5. ÷다음 경기는 내일이다.",
+        "학점은 A. ÷기분이 좋다.",
+        "요금은 3,000. ÷배송은 무료다.",
+        "최종 스코어 3:2. ÷한국이 이겼다.",
+        "타율은 0.312. ÷결론은 토익 980. ÷대단하다.",
+        "오늘은 겨우 8. ÷그래도 볼 만하다.",
+        "행사는 9.5. 열린다. ÷피고는 같은 달 21. 돈을 갚았다.",
+        "평균은 2024. 3. 5. 기준이다. ÷준비물은 1. 물 2. 불이다.",
+        "1. 그러나 비가 온다. ÷3.1. 연구의 배경",
+        "Apple Inc. 주가가 올랐다. ÷I work at Acme Inc. ÷It is small.",
+    ],
+)
+def test_a_value_ends_a_sentence_but_a_date_or_a_list_number_does_not(marked):
+    check(marked)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "어디 아파요? ÷등이 아파요. ÷누가 왔어요? ÷이란 대통령이 왔어요.",
+        "날씨가 좋네요! ÷해도 떴어요. ÷그는 ‘가자!’ 등 구호를 외쳤다.",
+        "갑은 떠났다. ÷을 회사는 망했다. ÷은 가격도 올랐다.",
+        "잘 받았습니다 ÷생각했던 것보다 커요 ÷버튼이 잘 눌려요 ÷할 말이 없네요",
+    ],
+)
+def test_a_first_word_may_look_like_a_word_that_continues(marked):
+    check(marked)
+
+
+def test_no_sentence_ends_inside_a_user_word():
+    mecab = kotok.analyzer(user_words=["야호!", "Mrs. 다웃파이어", "사랑해요"])
+    sentences = ["야호! 서비스가 열렸다.", "Mrs. 다웃파이어를 봤다.", "사랑해요 앨범이 나왔다."]
+    assert mecab.sentences(" ".join(sentences)) == sentences
+    assert len(MECAB.sentences(" ".join(sentences))) == 5
 
 
 @pytest.mark.parametrize(

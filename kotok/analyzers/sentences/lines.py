@@ -12,10 +12,11 @@ LINE = re.compile(rf"\S(?:[^{_BREAKS}]*\S)?")
 """A line that is not blank, without the white space around it."""
 BLANK_LINE = re.compile(rf"(?:\r\n|\r(?!\n)|[\n\u2028])[^\S{_BREAKS}]*[{_BREAKS}]|\u2029")
 
-# A Markdown heading, a code fence, a table row, a rule, or the heading of a chapter.
-_STANDS_ALONE = re.compile(
-    r"#{1,6}\s|```|~~~|\||[-=*_]{3,}$|(?:제\s?\d+\s?[편장절]|[Ⅰ-Ⅻ]\.)\s[^.]{1,30}$"
-)
+HEADING = re.compile(r"#{1,6}\s|(?:제\s?\d+\s?[편장절]|[Ⅰ-Ⅻ]\.)\s[^.]{1,30}$")
+"""Matches a line that is a Markdown heading, or the heading of a chapter."""
+
+# A heading, a code fence, a table row or a rule.
+_STANDS_ALONE = re.compile(HEADING.pattern + r"|```|~~~|\||[-=*_]{3,}$")
 _LIST_ITEM = re.compile(
     r"""
       [•◦▪▫■□●○◎◆◇▶▷►※☞✓✔➢①-⒇㉠-㉻❶-❿\uf0a7\uf0b7]

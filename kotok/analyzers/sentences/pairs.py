@@ -25,7 +25,7 @@ _LOOKALIKE = re.compile(
     """,
     re.VERBOSE,
 )
-_UNIT = re.compile(r"(?<=\d).|(?<=\d ).\s")  # inches, feet, minutes or seconds
+_UNIT = re.compile(r"(?<=[\d¼-¾⅐-⅞]).|(?<=\d ).\s")  # inches, feet, minutes or seconds
 
 
 def find_pairs(line: str) -> dict[int, int]:
