@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from kotok.analyzers.mecab import MecabAnalyzer
-from kotok.analyzers.sentences.lines import BLANK_LINE, LINE
+from kotok.analyzers.sentences.lines import BLANK_LINE, HEADING, LINE
 from kotok.text.characters import character_spans, is_inside_character
 
 BreakFinder = Callable[[int, int], list[int]]
@@ -15,7 +15,8 @@ BreakFinder = Callable[[int, int], list[int]]
 
 _WORD_END = re.compile(r"\S(?!\S)")
 _WORD_START = re.compile(r"(?<=\s)\S")
-_MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
+# Two syllables, composed or not, so that a list marker such as 가. does not match.
+_STOP_AFTER_KOREAN = re.compile(r"(?:[가-힣]{2}|[\u1100-\u11ff]{4})[.!?]+[\"'”’」』)]*(?!\S)")
 
 
 class Breaks:
@@ -30,6 +31,7 @@ class Breaks:
             lambda start, end: _between(self._paragraph_ends, start, end),
             lambda start, end: _between(self._sentence_ends_at_line_ends, start, end),
             lambda start, end: _between(self._sentence_ends, start, end),
+            lambda start, end: _between(self._inner_sentence_ends, start, end),
             lambda start, end: _between(self._line_ends, start, end),
         ]
 
@@ -73,6 +75,13 @@ class Breaks:
             return []
         return sorted(set(self._line_ends).intersection(self._sentence_ends))
 
+    @cached_property
+    def _inner_sentence_ends(self) -> list[int]:
+        """A long quotation is one sentence to the analyzer, but holds several."""
+        return self._without_headings(
+            stop.end() for stop in _STOP_AFTER_KOREAN.finditer(self._text)
+        )
+
     def _without_headings(self, ends: Iterable[int]) -> list[int]:
         """A heading belongs with the text after it."""
         return [end for end in ends if end not in self._heading_ends]
@@ -80,7 +89,7 @@ class Breaks:
     @cached_property
     def _heading_ends(self) -> set[int]:
         lines = self._lines[:-1]
-        return {end for start, end in lines if _MARKDOWN_HEADING.match(self._text, start, end)}
+        return {end for start, end in lines if HEADING.match(self._text, start, end)}
 
 
 def _between(positions: list[int], start: int, end: int) -> list[int]:
