@@ -20,7 +20,7 @@ def check_str(text: object, label: str = "the text") -> str:
         if isinstance(text, bytes | bytearray):
             fix = "decode it first"
         elif isinstance(text, list | tuple):
-            fix = "give one text at a time; encode_batch takes a list of texts"
+            fix = "give one at a time (encode_batch takes a list, and so does morphemes_batch)"
         else:
             fix = "drop missing values and convert the others with str()"
         raise KotokError(

@@ -63,7 +63,12 @@ def _given_entries(source: object) -> Iterator[WordEntry]:
             yield from read_entries(Path(item))
         elif isinstance(item, tuple) and hasattr(item, "tokens_saved"):  # from propose_terms
             yield WordEntry(where, item[0])
-        elif isinstance(item, tuple | list) and len(item) in (2, 3):
+        elif isinstance(item, tuple | list):
+            if not 1 <= len(item) <= 3:
+                raise KotokError(
+                    f"{where} is {reprlib.repr(item)}; give a word, (word, tag) or "
+                    "(word, tag, parts)"
+                )
             yield WordEntry(where, *item)
         elif isinstance(item, str) and "." in item and Path(item).suffix and os.path.isfile(item):
             raise KotokError(f"{where} is the file {item!r}; wrap it in pathlib.Path")

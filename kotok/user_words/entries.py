@@ -61,6 +61,8 @@ def checked_entry(entry: WordEntry, normalize: Callable[[str], str]) -> tuple[st
     if not word.isalnum():  # this check is slow, and most words need none
         _check_characters(word, where)
     name = tag_name(tag) if isinstance(tag, str) else tag
+    if name is None:
+        name = ""
     if name != "" and name not in TAGS:
         raise KotokError(f"{where}: {word!r} has the {unknown_choice('tag', tag, TAGS)}")
     return word, name or TAGS[0]

@@ -56,6 +56,12 @@ def test_a_word_is_one_morpheme_with_its_tag_lemma_and_parts(name):
     assert analyzer.nouns(unicodedata.normalize("NFD", "메트포르민도")) == ["메트포르민"]
 
 
+def test_a_word_with_parts_needs_no_tag():
+    analyzer = kotok.analyzer(user_words=[("물빛정원", None, ["물빛", "정원"])])
+    (compound,) = analyzer.morphemes("물빛정원")
+    assert (compound.tag, len(compound.parts)) == ("NNG", 2)
+
+
 def test_the_words_stay_out_of_other_analyzers():
     assert with_words("mecab").morphs("메트포르민도") == ["메트포르민", "도"]
     assert kotok.analyzer().morphs("메트포르민도") != ["메트포르민", "도"]
@@ -84,6 +90,7 @@ def test_parts_come_from_the_dictionaries_of_nori_and_mecab(write, line):
         ("mecab", [("달빛도서관", "NNP", ["달", "도서관"])], "index 0: .* do not spell"),
         ("mecab", [("달빛도서관", "NNP", 2)], "index 0: the parts .* are 2"),
         ("mecab", [("달빛", "명서")], "unknown tag"),
+        ("mecab", [("달", "빛", "도", "서")], r"index 0 is .* give a word, \(word, tag\)"),
         ("mecab", "달빛", "words go in a list"),
         ("okt", ["달빛"], "okt takes no user words"),
     ],
