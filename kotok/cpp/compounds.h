@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "buffers.h"
-#include "lattice.h"
 #include "piece_trie.h"
 #include "pos_ids.h"
 #include "text.h"
@@ -16,20 +15,23 @@
 
 namespace kotok {
 
-// Whether a morpheme may be part of a compound. `tag()` returns its tag. It is slow, so it is
-// called only when needed.
-template <typename Tag>
-bool is_noun(Morpheme morpheme, Tag&& tag) {
-  const uint16_t id = morpheme.pos_id;
-  if (id == pos::kOtherInflected || id == pos::kPreanalysis || id == pos::kInflectedNounSuffix) {
-    constexpr Bytes kTags[] = {"NNG", "NNP", "NNB", "NNBC", "NR", "NP",
-                               "SL",  "SH",  "SN",  "XPN",  "XSN"};
-    return std::find(std::begin(kTags), std::end(kTags), tag()) != std::end(kTags);
-  }
-  // These are bit operations, because a processor cannot predict the conditions.
+// Whether only the tag can tell if a morpheme is a noun.
+inline bool has_mixed_tags(uint16_t id) {
+  return (id == pos::kOtherInflected) | (id == pos::kPreanalysis) |
+         (id == pos::kInflectedNounSuffix);
+}
+
+// These are bit operations, because a processor cannot predict the conditions.
+inline bool may_be_noun(uint16_t id) {
   return (id == pos::kCompound) | ((id >= pos::kCommonNoun) & (id <= pos::kNumeral)) |
          ((id >= pos::kHanja) & (id <= pos::kNumber)) | (id == pos::kPrefix) |
-         (id == pos::kNounSuffix);
+         (id == pos::kNounSuffix) | has_mixed_tags(id);
+}
+
+inline bool is_noun_tag(Bytes tag) {
+  constexpr Bytes kTags[] = {"NNG", "NNP", "NNB", "NNBC", "NR", "NP",
+                             "SL",  "SH",  "SN",  "XPN",  "XSN"};
+  return std::find(std::begin(kTags), std::end(kTags), tag) != std::end(kTags);
 }
 
 // The indexes of the units that are a noun right after a noun, in order.

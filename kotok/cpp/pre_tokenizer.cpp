@@ -24,21 +24,29 @@ size_t line_end(RawText text, size_t start) {
 // Lists the cuts that have a noun right before them and right after them.
 void find_joints(const Analyzer& analyzer, const std::vector<Morpheme>& path, const SeenChunk& seen,
                  std::vector<uint32_t>& joints) {
-  // Collects the morphemes without a branch, because a processor cannot predict where they are.
+  // Collects the candidates without a branch, because a processor cannot predict where they are.
   joints.resize(path.size());
-  size_t count = 0, last_noun_end = SIZE_MAX;
-  for (size_t i = 0; i < path.size(); ++i) {
-    const bool noun = is_noun(path[i], [&] { return analyzer.tag(i); });
-    joints[count] = path[i].start;
-    count += noun & (last_noun_end == path[i].start);
-    last_noun_end = noun ? path[i].end : SIZE_MAX;
+  size_t candidates = 0;
+  for (uint32_t i = 1; i < path.size(); ++i) {
+    joints[candidates] = i;
+    const bool is_attached = path[i - 1].end == path[i].start;
+    const bool may_follow_noun = may_be_noun(path[i - 1].pos_id);
+    candidates += is_attached & may_follow_noun & may_be_noun(path[i].pos_id);
+  }
+  // Reading a tag is slow, so it waits until here.
+  const auto is_noun = [&](size_t i) {
+    return !has_mixed_tags(path[i].pos_id) || is_noun_tag(analyzer.tag(i));
+  };
+  const Text text = seen.text();
+  size_t count = 0;
+  for (size_t candidate = 0; candidate < candidates; ++candidate) {
+    const size_t i = joints[candidate], cut = path[i].start;
+    // A few words of the dictionary end in a space.
+    if (text[cut - 1] != U' ' && text[cut] != U' ' && is_noun(i - 1) && is_noun(i)) {
+      joints[count++] = static_cast<uint32_t>(seen.source(cut));
+    }
   }
   joints.resize(count);
-  // A few words of the dictionary end in a space.
-  const Text text = seen.text();
-  const auto is_at_space = [&](uint32_t cut) { return text[cut - 1] == U' ' || text[cut] == U' '; };
-  joints.erase(std::remove_if(joints.begin(), joints.end(), is_at_space), joints.end());
-  for (uint32_t& joint : joints) joint = static_cast<uint32_t>(seen.source(joint));
 }
 
 }  // namespace

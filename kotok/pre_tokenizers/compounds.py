@@ -1,4 +1,4 @@
-"""Finds where nouns may join into a compound. `is_noun` in cpp/compounds.h is the twin."""
+"""Finds where nouns may join. `find_joints` in cpp/pre_tokenizer.cpp is the twin."""
 
 from collections.abc import Sequence
 from itertools import pairwise
