@@ -6,7 +6,7 @@ report learns a second time, from the counts less those of the held-out texts.
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Collection, Generator, Mapping
 from typing import Any
 
 from kotok._util.progress import stopwatch, tell
@@ -20,6 +20,7 @@ Sizes = Callable[[int], Tokenizer]
 """Returns an extension with at most that many of its new pieces, the best ones."""
 
 _SHARE, _MAX_CHARS = 0.1, 200_000
+_ENOUGH_CHARS = 2000
 _SIZES = 3  # each is half of the one before
 _NOT_MEASURED = "The saving was not measured, because"
 
@@ -109,20 +110,31 @@ def report_saving(
     if not held_out:
         tell(f"{_NOT_MEASURED} the corpus is one text, so none can be held out", True)
         return
+    if (rest := _without(held_out, counts, count)) is None:
+        tell(
+            f"{_NOT_MEASURED} the memory cap left out a part of the texts; allow more memory", True
+        )
+        return
     with stopwatch("Measuring the saving on held-out texts", True):
-        sizes = learn(_without(held_out, counts, count))
+        sizes = learn(rest)
         savings = _savings(base, list(held_out), add, sizes)
-    tell(_describe(len(held_out), savings), True)
+    tell(_describe(held_out, savings), True)
 
 
-def _without(texts: Counter[str], counts: Counts, count: Callable[[list[str]], Counts]) -> Counts:
+def _without(
+    texts: Counter[str], counts: Counts, count: Callable[[list[str]], Counts]
+) -> Counts | None:
+    """Return `counts` less those of `texts`, or None if `counts` lacks some of their units."""
     texts_by_weight = defaultdict(list)
     for text, weight in texts.items():
         texts_by_weight[weight].append(text)
     rest = dict(counts)
     for weight, group in texts_by_weight.items():
         for unit, times in count(group).items():
-            if (left := rest.pop(unit, 0) - weight * times) > 0:
+            left = rest.pop(unit, 0) - weight * times
+            if left < 0:
+                return None
+            if left:
                 rest[unit] = left
     return rest
 
@@ -144,11 +156,11 @@ def _savings(base: Tokenizer, texts: list[str], add: int, sizes: Sizes) -> dict[
     return savings
 
 
-def _describe(text_count: int, savings: dict[int, float]) -> str:
+def _describe(texts: Collection[str], savings: dict[int, float]) -> str:
     figures = [f"{share:.1%} with {size:,}" for size, share in savings.items()]
-    figures[0] += " new pieces"
-    texts = "text" if text_count == 1 else "texts"
-    return (
-        f"Tokens saved on {text_count:,} held-out {texts}: {', '.join(figures)}. "
-        "The lines of one document are alike, so new documents may save less."
-    )
+    figures[0] += " new piece" if max(savings) == 1 else " new pieces"
+    count = "1 held-out text" if len(texts) == 1 else f"{len(texts):,} held-out texts"
+    caution = "The lines of one document are alike, so new documents may save less."
+    if sum(map(len, texts)) < _ENOUGH_CHARS:
+        caution = "That is too little text for a reliable figure."
+    return f"Tokens saved on {count}: {', '.join(figures)}. {caution}"

@@ -10,6 +10,7 @@ import kotok
 from kotok._util.progress import send_messages_to
 from kotok.own_tokenizer import to_bytes
 from kotok.training import held_out
+from kotok.training.counting import learner_input
 
 pytestmark = pytest.mark.filterwarnings("ignore:the corpus has only")
 
@@ -33,6 +34,7 @@ def test_it_gives_the_saving_at_three_sizes_and_the_same_tokenizer():
     tok, message = report(iter(SHARED_TERMS))  # like a pipe, this can be read only once
     assert re.search(r"held-out texts: \S+ with 16 new pieces, \S+ with 8, \S+ with 4\.", message)
     assert shares(message)[0] > shares(message)[-1]
+    assert "too little text for a reliable figure" in message
     quiet, nothing = report(SHARED_TERMS, progress=False)
     assert (to_bytes(quiet), nothing) == (to_bytes(tok), "")
 
@@ -80,10 +82,13 @@ def test_a_hugging_face_base_has_a_report(tmp_path):
     assert shares(messages[-1])[0] > 0
 
 
-def test_it_says_why_it_cannot_measure(tmp_path):
+@pytest.mark.filterwarnings("ignore:to stay within the memory cap")
+def test_it_says_why_it_cannot_measure(tmp_path, monkeypatch):
     assert "because the corpus is one text" in report(["손해배상청구권"] * 3)[1]
     kotok.count(SHARED_TERMS, "mecab", tmp_path / "a.counts", compounds=True)
     assert "because saved counts have no texts" in report(tmp_path / "a.counts")[1]
+    monkeypatch.setattr(learner_input, "min_count_that_fits", lambda *_: 6)
+    assert "because the memory cap left out" in report(SHARED_TERMS, memory="1GB")[1]
 
 
 def test_the_command_reports_unless_it_is_quiet(command, write, tmp_path):
