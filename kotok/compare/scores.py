@@ -38,10 +38,11 @@ class Score(NamedTuple):
     @property
     def by_seed(self) -> list[float]:
         """The value for each seed, if there were several."""
-        if len(self.block_sums) != 1 or len(self.block_sums[0].hits) == 1:
+        if not self.block_sums or len(self.block_sums[0].hits) == 1:
             return []
-        _, hits, totals = self.block_sums[0]
-        return [sum(seed_hits) / sum(totals) for seed_hits in hits]
+        total = sum(sum(sums.totals) for sums in self.block_sums)
+        hits_by_seed = zip(*(sums.hits for sums in self.block_sums), strict=True)
+        return [sum(map(sum, seed_hits)) / total for seed_hits in hits_by_seed]
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> "Score":

@@ -1,5 +1,6 @@
 """Chooses what the report's plots show. `svg.py` draws them."""
 
+from kotok.compare.language_models.plan import CURVE, EQUAL_COMPUTE
 from kotok.compare.measures import format_of
 from kotok.compare.report.svg import Axis, Dot, Plot, Series, draw
 from kotok.compare.report.tables import format_score
@@ -24,6 +25,7 @@ def draw_plots(results: Results) -> dict[str, Plot]:
         "oov-by-size.svg": _xy_plot("OOV rate against size", families, size, oov),
         "edges-by-length.svg": _xy_plot("Noun edges against length", families, length, edges),
         "domains.svg": _domain_plot(results, families),
+        "learning-curves.svg": _curve_plot(results),
     }
     return {file: plot for file, plot in plots.items() if plot}
 
@@ -75,6 +77,25 @@ def _domain_plot(results: Results, families: list[_Family]) -> Plot | None:
     lengths = [dot.x for series in all_series for dot in series.dots]
     x_axis = Axis.of_numbers(format_of(measure).heading, lengths)
     return draw("Length by domain", x_axis, Axis.of_rows(domains), all_series)
+
+
+def _curve_plot(results: Results) -> Plot | None:
+    """Plot the language model probe's score against the compute that it has used."""
+    all_series = []
+    for style, result in enumerate(results.measured):
+        dots = []
+        for measure, share in CURVE.items():
+            if (bits := result.value(measure)) is not None:
+                tip = f"{result.name}: {format_score(measure, bits)}"
+                dots.append(Dot(share * results.options.lm_tflops, bits, tip))
+        if dots:
+            all_series.append(Series(result.name, style, dots))
+    dots = [dot for series in all_series for dot in series.dots]
+    if not dots:
+        return None
+    x_axis = Axis.of_numbers("TFLOPs", [dot.x for dot in dots])
+    y_axis = Axis.of_numbers(format_of(EQUAL_COMPUTE).heading, [dot.y for dot in dots], False)
+    return draw("Learning curves", x_axis, y_axis, all_series)
 
 
 def _size(result: TokenizerResult) -> float:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from kotok.compare import paper
 from kotok.compare.inputs.annotations import BY_MECAB
+from kotok.compare.language_models import plan
 from kotok.compare.measures import all_measures, format_of
 from kotok.compare.measures.ngram import NGRAM_BITS, TRAIN_CHARACTERS
 from kotok.compare.results import ComparedScore, Results, TokenizerResult
@@ -12,7 +13,8 @@ from kotok.compare.scores import ALL
 from kotok.text.display import visible
 
 _MISSING = "–"
-_BY_DOMAIN = ("length_ratio", "tokens_per_eojeol", "oov_percent", "round_trip_percent", NGRAM_BITS)
+_BY_DOMAIN = ("length_ratio", "tokens_per_eojeol", "oov_percent", "round_trip_percent")
+_MAX_PASSES = 2
 _PROBE_LIMITS = (
     "A probe this small cannot show which tokenizer is best for a large or pretrained model."
 )
@@ -53,7 +55,7 @@ def detail_tables(results: Results) -> list[ReportTable]:
     if BY_MECAB in results.text_names("gold"):
         tables.append(_boundary_table(results, BY_MECAB))
     if len(domains := results.text_names("test")) > 1:
-        for measure in _BY_DOMAIN:
+        for measure in (*_BY_DOMAIN, NGRAM_BITS, plan.EQUAL_COMPUTE):
             title = f"{format_of(measure).heading} by domain"
             columns = [_Column(measure, domain, domain) for domain in domains]
             tables.append(_table(results, title, "", columns))
@@ -129,10 +131,34 @@ def _probe_tables(results: Results) -> Iterator[ReportTable]:
         yield _table(results, title, f"{note}. {limits}", columns)
     note = f"It learns from up to {TRAIN_CHARACTERS:,} characters. Lower is better. {limits}"
     yield _table(results, "Kneser-Ney 5-gram", note, _with_difference(NGRAM_BITS))
-    note = f"{mean}, at {options.lm_tflops:g} TFLOPs. {limits}"
-    by_seed = _Column("bits_per_character", ALL, "By seed", "seeds")
-    columns = [*_with_difference("bits_per_character"), by_seed]
+    yield from _language_model_tables(results, f"{mean}, at {options.lm_tflops:g} TFLOPs", limits)
+
+
+def _language_model_tables(results: Results, setting: str, limits: str) -> Iterator[ReportTable]:
+    by_seed = _Column(plan.EQUAL_COMPUTE, ALL, "By seed", "seeds")
+    columns = [*_with_difference(plan.EQUAL_COMPUTE), by_seed]
+    columns += _columns(plan.SAME_TEXT_NGRAM, plan.CHARACTERS_READ)
+    note = f"{setting}. The 5-gram has read the same text as the transformer. {limits}"
+    passes = max(result.value(plan.PASSES) or 0 for result in results.tokenizers)
+    if passes > _MAX_PASSES:
+        note += (
+            f" The models read their text up to {passes:,.0f} times, so they may have memorized it;"
+            " give more text, or a smaller --lm-tflops."
+        )
     yield _table(results, "Language model probe", note, columns)
+
+    characters = plan.Plan(results.options.lm_tflops).equal_text_characters
+    note = (
+        f"At equal text, each model has read the same {characters:,} characters, or all the text "
+        "once if there is less."
+    )
+    columns = [
+        column
+        for measure in (*plan.CURVE, plan.EQUAL_TEXT)
+        if measure != plan.EQUAL_COMPUTE
+        for column in _with_difference(measure)
+    ]
+    yield _table(results, "Language model probe: less compute, and equal text", note, columns)
 
 
 def _paper_table(results: Results) -> ReportTable:
