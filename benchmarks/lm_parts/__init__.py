@@ -1,0 +1,1 @@
+"""The parts of lm_experiment.py."""
