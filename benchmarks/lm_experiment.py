@@ -54,7 +54,6 @@ class Experiment:
         self.folder = WorkFolder(arguments.folder, settings)
 
     def make_run(self, row: design.Row, seed: int, checkpoint: Path) -> plan.Run:
-        require("torch", "the experiment")
         from kotok.compare.language_models.probe import run_probe
 
         tokenizer = self.folder.tokenizer(row.tokenizer, lambda: self._train(row.tokenizer))
@@ -108,6 +107,7 @@ def main() -> int:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    require("torch", "the experiment")
     experiment = Experiment(arguments)
     if not arguments.report:
         for row, seed in design.runs_in_order():

@@ -1,9 +1,12 @@
 """Which models the experiment trains, in which order, and which pairs it compares."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import kotok
+from kotok._util.extras import require
+from kotok._util.store import digest
 from kotok.training.review.pieces import list_pieces
 
 LEFT_OUT = ("chat", "literature", "news")
@@ -87,3 +90,16 @@ def syllable_parts(tokenizer: kotok.Tokenizer) -> list[tuple[int, ...]]:
         ends = text[0] + text[-1] if len(text) > 1 else text
         parts[piece.id] = tuple(map(ord, ends))
     return parts
+
+
+@functools.cache
+def tying_fingerprint() -> str:
+    """Return a name for how `MorphemeEmbedding` ties now. It changes only if the rows do."""
+    torch = require("torch", "the experiment")
+    tokenizer = kotok.load("eojeol+bpe-32k")
+    embedding = kotok.MorphemeEmbedding(tokenizer, 1).double().requires_grad_(False)
+    for weight in embedding.parameters():
+        weight.copy_(torch.arange(weight.numel()).view_as(weight) % 7)
+    ids = torch.arange(tokenizer.vocab_size)
+    sums = [rows.square().sum().item() for rows in (embedding(ids), embedding.output_rows(ids))]
+    return digest([f"{total:.5g}" for total in sums])[:6]

@@ -9,13 +9,14 @@ from pathlib import Path
 import kotok
 from kotok._util.atomic_write import make_folder, write_atomically
 from kotok.compare.language_models.plan import Run
-from lm_parts.design import Row
+from lm_parts.design import Row, tying_fingerprint
 
 
 class WorkFolder:
     """It has a folder for each tokenizer, which holds the tokenizer and its runs.
 
-    A finished tokenizer or run is never made again, even if kotok's code has changed.
+    A finished tokenizer or run is never made again, even if kotok's code has changed. Only a new
+    way of tying makes new tied runs, so that a table never mixes two ways.
     """
 
     def __init__(self, path: Path, settings: dict[str, object]) -> None:
@@ -56,7 +57,8 @@ class WorkFolder:
                 checkpoint.unlink(missing_ok=True)
 
     def _run_file(self, row: Row, seed: int) -> Path:
-        return self._path / row.tokenizer / f"{row.tying}-{seed}.json"
+        kind = row.tying if row.tying == "untied" else f"{row.tying}-{tying_fingerprint()}"
+        return self._path / row.tokenizer / f"{kind}-{seed}.json"
 
 
 @contextlib.contextmanager

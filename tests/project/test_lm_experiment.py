@@ -6,6 +6,8 @@ import sys
 import pytest
 from conftest import ROOT, train_small
 
+import kotok
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the experiment locks with fcntl")
 
 
@@ -50,13 +52,12 @@ def test_it_runs_every_row_once(experiment, design, tmp_path):
     assert experiment("--report") == (0, output, "")
 
     work = tmp_path / "work" / design.NOUNS
-    runs = [
-        (work / f"{tying}-0.json").read_text() for tying in ("untied", "morphemes", "syllables")
-    ]
+    runs = [file.read_text() for file in work.glob("*-0.json")]
     assert len(set(runs)) == 3
     assert "뷁뷁" not in (work / "tokenizer.json").read_text("utf-8")
 
 
+@pytest.mark.optional
 def test_a_folder_keeps_its_settings(experiment):
     status, output, _ = experiment("--report")
     assert (status, output.startswith("0 of ")) == (0, True)
@@ -71,3 +72,11 @@ def test_the_control_ties_by_first_and_last_syllable(design, strategy):
     assert [parts[token] for token in tokenizer.encode("학교에 가")][-1] == (ord("가"),)
     assert (ord("학"), ord("교")) in parts or (ord("학"), ord("에")) in parts
     assert parts[0] == parts[200] == ()  # a special token, and a part of a character
+
+
+@pytest.mark.optional
+def test_another_way_of_tying_gets_another_fingerprint(design, monkeypatch):
+    fingerprint = design.tying_fingerprint.__wrapped__
+    assert fingerprint() == design.tying_fingerprint()
+    monkeypatch.setattr(kotok.MorphemeEmbedding, "output_rows", kotok.MorphemeEmbedding.forward)
+    assert fingerprint() != design.tying_fingerprint()
