@@ -39,7 +39,12 @@ BEHIND_A_CHECK = {
     "head.py",
     "transformers_model.py",
     "java_worker.py",
-    "language_model.py",
+    "checkpoint.py",
+    "muon.py",
+    "probe.py",
+    "softmax.py",
+    "training.py",
+    "transformer.py",
     "spacy_tokenizer.py",
 }
 
