@@ -86,7 +86,7 @@ def test_a_tied_head_stays_tied_also_when_padded_and_saved(pair, tmp_path):
 )
 def own_pair(request):
     base = trained(request.param)
-    return base, kotok.extend(base, SAMPLE, 30, user_words=["학교"], split_user_words=True)
+    return base, kotok.extend(base, SAMPLE_TWICE, 30, user_words=["학교"], split_user_words=True)
 
 
 def test_the_old_pieces_of_kotoks_own_token_spell_it(own_pair):
