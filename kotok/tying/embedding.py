@@ -8,7 +8,8 @@ from kotok._util.arguments import check_whole_number
 from kotok._util.extras import require
 from kotok.errors import KotokError
 from kotok.tokenizer import Tokenizer
-from kotok.tying.shares import OWN_WEIGHT, shares_of
+from kotok.tying.morphemes import korean_texts, morpheme_parts
+from kotok.tying.shares import OWN_WEIGHT, checked_parts, shares_of
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
@@ -26,14 +27,14 @@ _START_DEVIATION = 0.02  # as in the configs of GPT-2, Llama and BERT
 class MorphemeEmbedding(Module):
     """A PyTorch embedding in which tokens share rows with their morphemes.
 
-    A token's row is a weighted sum of a row of its own and the rows of its morphemes. So a rare
-    token such as `을▁수▁있다.` learns from every token that has one of its morphemes. Call the
-    module with ids, as you call `nn.Embedding`. All rows start at random.
+    A token's row is a weighted sum of a row of its own, the rows of its morphemes, and those of its
+    first and last syllables. So a rare token such as `을▁수▁있다.` learns from every token that has
+    one of its morphemes. Call the module with ids, as you call `nn.Embedding`.
 
     Args:
         tokenizer: Any tokenizer from `kotok.load` or `kotok.train`.
         width: The length of a row, which is the model's hidden size.
-        parts: What to tie by, in place of `tokenizer.morpheme_parts()`. For each id, give a
+        parts: What to tie by, in place of the morphemes and the syllables. For each id, give a
             sequence of whole numbers in the order of the text. Equal numbers share a row.
 
     Raises:
@@ -47,7 +48,9 @@ class MorphemeEmbedding(Module):
         torch.Size([1, 2, 16])
     """
 
-    _part_ids: "Tensor"
+    # These are the lists of `Shares`.
+    _starts: "Tensor"
+    _shared_row_ids: "Tensor"
     _input_weights: "Tensor"
     _output_weights: "Tensor"
 
@@ -63,14 +66,18 @@ class MorphemeEmbedding(Module):
                 "reads the folder of a transformers tokenizer"
             )
         width = check_whole_number("width", width, 1, 1 << 20)
+        vocab_size = tokenizer.vocab_size
         if parts is None:
-            parts = tokenizer.morpheme_parts()
-        shares = shares_of(parts, tokenizer.vocab_size)
+            shares = shares_of(morpheme_parts(tokenizer), korean_texts(tokenizer))
+        else:
+            shares = shares_of(checked_parts(parts, vocab_size), [""] * vocab_size)
 
         super().__init__()
-        self.own_rows = torch.nn.Parameter(_random_rows(tokenizer.vocab_size, width))
-        self.part_rows = torch.nn.Parameter(_random_rows(shares.part_count, width))
-        self.register_buffer("_part_ids", torch.tensor(shares.part_ids))
+        shared_count = max(shares.rows, default=0) + 1
+        self.own_rows = torch.nn.Parameter(_random_rows(vocab_size, width))
+        self.shared_rows = torch.nn.Parameter(_random_rows(shared_count, width))
+        self.register_buffer("_starts", torch.tensor(shares.starts))
+        self.register_buffer("_shared_row_ids", torch.tensor(shares.rows, dtype=torch.int64))
         self.register_buffer("_input_weights", torch.tensor(shares.input_weights))
         self.register_buffer("_output_weights", torch.tensor(shares.output_weights))
         self._is_attached = False
@@ -179,18 +186,25 @@ class MorphemeEmbedding(Module):
         from torch.nn import functional
 
         own_rows: Tensor = self.own_rows
-        part_ids = self._part_ids
+        starts, row_ids = self._starts[:-1], self._shared_row_ids
         if ids is not None:
             own_rows = functional.embedding(ids, own_rows)
-            part_ids, weights = part_ids[ids], weights[ids]
-        slots = part_ids.shape[-1]
-        shared = functional.embedding_bag(
-            part_ids.view(-1, slots),
-            self.part_rows,
-            mode="sum",
-            per_sample_weights=weights.view(-1, slots),
+            starts, chosen = self._shares_of(ids.flatten())
+            row_ids, weights = row_ids[chosen], weights[chosen]
+        sums = functional.embedding_bag(
+            row_ids, self.shared_rows, starts, mode="sum", per_sample_weights=weights
         )
-        return shared.view_as(own_rows).add(own_rows, alpha=OWN_WEIGHT)
+        return sums.view_as(own_rows).add(own_rows, alpha=OWN_WEIGHT)
+
+    def _shares_of(self, ids: "Tensor") -> "tuple[Tensor, Tensor]":
+        """List the shares of these ids. Return where each id starts in that list, and the list."""
+        import torch
+
+        old_starts = self._starts[ids]
+        counts = self._starts[ids + 1] - old_starts
+        new_starts = counts.cumsum(0) - counts
+        shifts = (old_starts - new_starts).repeat_interleave(counts)
+        return new_starts, shifts + torch.arange(len(shifts), device=shifts.device)
 
     def _pad_to(self, row_count: int) -> None:
         """Add rows that share nothing, for the ids that only pad a model's vocabulary."""
@@ -201,8 +215,7 @@ class MorphemeEmbedding(Module):
         if added:
             new_rows = _random_rows(added, own_rows.shape[1]).to(own_rows)
             self.own_rows = torch.nn.Parameter(torch.cat([own_rows, new_rows]))
-            for name, table in list(self.named_buffers()):
-                setattr(self, name, torch.nn.functional.pad(table, (0, 0, 0, added)))
+            self._starts = torch.cat([self._starts, self._starts[-1:].expand(added)])
 
     def _save_to_state_dict(self, destination: Any, prefix: str, keep_vars: bool) -> None:
         super()._save_to_state_dict(destination, prefix, keep_vars)

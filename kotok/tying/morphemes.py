@@ -26,12 +26,31 @@ _HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 
 def morpheme_parts(tokenizer: Tokenizer) -> list[tuple[int, ...]]:
     """Return the ids of the morphemes of each id, in the order of the text."""
-    splitter = _splitter()
-    parts: list[tuple[int, ...]] = [()] * tokenizer.vocab_size
+    return list(map(_splitter().split, _words_of_pieces(tokenizer)))
+
+
+def korean_texts(tokenizer: Tokenizer) -> list[str]:
+    """Return the text of each id without spaces, or "" if it has no Hangul."""
+    return ["".join(words) if _is_korean(words) else "" for words in _words_of_pieces(tokenizer)]
+
+
+def _words_of_pieces(tokenizer: Tokenizer) -> list[tuple[str, ...]]:
+    """Return the runs of whole characters in each piece. Special tokens and bytes have none."""
+    words: list[tuple[str, ...]] = [()] * tokenizer.vocab_size
     for piece in list_pieces(tokenizer):
         if not piece.is_fixed:
-            parts[piece.id] = splitter.split(piece.text)
-    return parts
+            text = _LOOSE_JAMO.sub(_as_typed, piece.text)
+            words[piece.id] = tuple(filter(None, _SPACE_OR_BYTE.split(text)))
+    return words
+
+
+def _as_typed(jamo: re.Match[str]) -> str:
+    """The morpheme vocabulary has jamo only as a keyboard types them, such as ㄴ."""
+    return jamo[0].translate(compatibility_table())
+
+
+def _is_korean(words: tuple[str, ...]) -> bool:
+    return any(map(_HANGUL.search, words))
 
 
 class _Splitter:
@@ -63,10 +82,8 @@ class _Splitter:
             for engine_id, morpheme in zip(piece_ids(layout, len(counts)), counts, strict=True)
         }
 
-    def split(self, text: str) -> tuple[int, ...]:
-        text = _LOOSE_JAMO.sub(lambda jamo: jamo[0].translate(compatibility_table()), text)
-        words = tuple(filter(None, _SPACE_OR_BYTE.split(text)))
-        if not _HANGUL.search(text):
+    def split(self, words: tuple[str, ...]) -> tuple[int, ...]:
+        if not _is_korean(words):
             # A Korean vocabulary would cut English and code into letters, which say little.
             return tuple(self._id_of_morpheme[one] for one in words if one in self._id_of_morpheme)
         ids = self._id_of_engine_id

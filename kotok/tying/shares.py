@@ -1,46 +1,72 @@
 """Which shared rows each token uses, and with what weights. This needs no PyTorch."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kotok.errors import KotokError
 
-OWN_WEIGHT = 0.6
+
+class _Weights(NamedTuple):
+    input: float
+    output: float
+
+
+# These are rounded from weights that a small model learned; docs/morpheme-embeddings.md has more.
 # What comes next depends most on how a token ends. Whether a token fits depends on how it starts.
-_INPUT_WEIGHTS = (0.4, 0.8)
-_OUTPUT_WEIGHTS = (0.8, 0.4)
+OWN_WEIGHT = 0.6
+_FIRST_PART = _Weights(0.3, 0.8)
+_MIDDLE_PARTS = _Weights(0.3, 0.4)  # for all of them together
+_LAST_PART = _Weights(0.9, 0.1)
+_FIRST_CHARACTER = _Weights(0.2, 0.4)
+_LAST_CHARACTER = _Weights(0.4, 0.1)
 
 
 class Shares(NamedTuple):
-    """Each list has one entry for each id: for its first part, and for its last."""
+    """A share is one token's use of one shared row. The lists hold them in the order of the ids."""
 
-    part_ids: list[tuple[int, ...]]
-    input_weights: list[tuple[float, ...]]
-    output_weights: list[tuple[float, ...]]
-    part_count: int
-
-
-def shares_of(parts: Sequence[Sequence[int]], vocab_size: int) -> Shares:
-    """Number the parts that are in use from 0, and give each use its weights."""
-    row_of_part: dict[int, int] = {}
-    part_ids: list[tuple[int, ...]] = []
-    input_weights: list[tuple[float, ...]] = []
-    output_weights: list[tuple[float, ...]] = []
-    for token_parts in _checked_parts(parts, vocab_size):
-        if token_parts:
-            ends = (token_parts[0], token_parts[-1])
-            part_ids.append(tuple(row_of_part.setdefault(end, len(row_of_part)) for end in ends))
-            input_weights.append(_INPUT_WEIGHTS)
-            output_weights.append(_OUTPUT_WEIGHTS)
-        else:
-            part_ids.append((0, 0))
-            input_weights.append((0.0, 0.0))
-            output_weights.append((0.0, 0.0))
-    return Shares(part_ids, input_weights, output_weights, max(len(row_of_part), 1))
+    starts: list[int]
+    """For each id, where its shares start in the other lists. Then the length of those lists."""
+    rows: list[int]
+    input_weights: list[float]
+    output_weights: list[float]
 
 
-def _checked_parts(parts: Sequence[Sequence[int]], vocab_size: int) -> list[list[int]]:
+def shares_of(parts: Sequence[Sequence[int]], texts: Sequence[str]) -> Shares:
+    """Give a row to each part, and to each character at an end of a text. Both have one per id."""
+    shares = Shares([0], [], [], [])
+    row_of: dict[int | str, int] = {}
+    for token_parts, text in zip(parts, texts, strict=True):
+        # A token's first part is often its last one too. One share for both is quicker.
+        share_of_row: dict[int, int] = {}
+        for name, weights in _uses(token_parts, text):
+            row = row_of.setdefault(name, len(row_of))
+            if row in share_of_row:
+                shares.input_weights[share_of_row[row]] += weights.input
+                shares.output_weights[share_of_row[row]] += weights.output
+            else:
+                share_of_row[row] = len(shares.rows)
+                shares.rows.append(row)
+                shares.input_weights.append(weights.input)
+                shares.output_weights.append(weights.output)
+        shares.starts.append(len(shares.rows))
+    return shares
+
+
+def _uses(parts: Sequence[int], text: str) -> Iterator[tuple[int | str, _Weights]]:
+    if parts:
+        yield parts[0], _FIRST_PART
+        yield parts[-1], _LAST_PART
+    if middle := parts[1:-1]:
+        weights = _Weights(_MIDDLE_PARTS.input / len(middle), _MIDDLE_PARTS.output / len(middle))
+        for part in middle:
+            yield part, weights
+    if text:
+        yield text[0], _FIRST_CHARACTER
+        yield text[-1], _LAST_CHARACTER
+
+
+def checked_parts(parts: Sequence[Sequence[int]], vocab_size: int) -> list[list[int]]:
     try:
         checked = [list(map(operator.index, token_parts)) for token_parts in parts]
     except TypeError as error:

@@ -76,7 +76,25 @@ def test_a_step_on_one_token_moves_those_that_share_a_part_with_it():
     embedding(torch.tensor([1])).sum().backward()
     torch.optim.SGD(embedding.parameters(), lr=1).step()
     moved = (embedding.fold().weight != before).any(1).nonzero().flatten()
-    assert moved.tolist() == [1, 2, 3]
+    assert moved.tolist() == [1, 2, 3, 5]
+
+
+def test_tokens_share_morphemes_and_end_syllables_and_english_shares_nothing():
+    tok = kotok.load("eojeol+bpe-32k")
+    embedding = kotok.MorphemeEmbedding(tok, 1)
+    before = embedding.fold().weight
+    embedding(torch.tensor(tok.encode("학교에서 because", bos="[CLS]"))).sum().backward()
+    torch.optim.SGD(embedding.parameters(), lr=1).step()
+    moved = (embedding.fold().weight != before).flatten()
+    pieces = ["▁학교", "에서는", "▁학생", "▁사람", "▁be", "[SEP]"]
+    assert [piece for piece in pieces if moved[tok.piece_to_id(piece)]] == pieces[:3]
+
+
+def test_with_no_parts_at_all_each_token_has_only_its_own_row():
+    embedding = kotok.MorphemeEmbedding(tokenizer(), WIDTH, parts=[()] * 1000)
+    embedding(some_ids()).sum().backward()
+    assert embedding.own_rows.grad.any()
+    assert not embedding.shared_rows.grad.any()
 
 
 def test_some_rows_are_those_of_the_whole_matrix():
