@@ -14,6 +14,8 @@ from kotok.pre_tokenizers import Mecab
 from kotok.pre_tokenizers.phrases import particle_starts
 
 _LOOSE_JAMO = re.compile("[\u3130-\u318f]")
+# With nothing after it, the 의 of ㆍ출판의 is read as a noun.
+_NEXT_WORD = " 경우"
 
 
 def with_particles_apart(counts: Mapping[str, int], parts: Parts) -> Mapping[str, int]:
@@ -26,9 +28,14 @@ def with_particles_apart(counts: Mapping[str, int], parts: Parts) -> Mapping[str
         text = decomposer.recompose(unit) if decomposer else unit
         space = " " if text.startswith(" ") else ""
         chunk = text.removeprefix(" ")
-        if starts := particle_starts(chunk):
+        if starts := _particle_starts(chunk):
             apart = "\0".join(chunk[start:end] for start, end in pairwise([0, *starts, len(chunk)]))
             if decomposer:
                 apart = apart.translate(decomposer.spellings())
             result[space + apart] += result.pop(unit)
     return result
+
+
+def _particle_starts(chunk: str) -> list[int]:
+    """The counts do not say what followed a unit, so read it both last and before a noun."""
+    return sorted({*particle_starts(chunk), *particle_starts(chunk + _NEXT_WORD)})

@@ -79,6 +79,14 @@ def test_no_piece_joins_a_noun_with_its_particle(name):
     assert len(tok.encode(corpus[1])) < len(trained(name).encode(corpus[1]))
 
 
+@pytest.mark.filterwarnings("ignore:the corpus has only")
+@pytest.mark.parametrize("compounds", [False, True])
+@pytest.mark.parametrize("text", ["언론ㆍ출판의 자유", "법원ㆍ헌법재판소의 권한"])
+def test_a_particle_that_needs_the_next_word_to_be_seen_stays_apart(text, compounds):
+    tok = kotok.extend(trained("mecab+bpe-32k"), [text] * 5, 100, compounds=compounds)
+    assert "의" in tok.tokenize(text)
+
+
 def test_the_first_ids_go_to_the_compounds_that_save_most():
     corpus = ["손해배상청구권은"] * 9 + ["손해배상은"] * 4 + ["과잉금지는"] * 2
     tok = kotok.extend(trained("mecab+bpe-8k"), corpus, 3, compounds=True)
