@@ -143,7 +143,23 @@ def _whole_units(model: WholeUnits, layout: Layout, markers: list[str]) -> Descr
     single_chars = [piece for piece in model.pieces if len(piece) == 1]
     merges = [(" ", char) for char in single_chars if " " + char in model.index]
     described = _bpe_json(pieces, merges, layout, ignore_merges=True)
-    return described, [gap_parts, *_cuts_of_whole_markers(model, markers)]
+    cuts = [*_cuts_of_whole_markers(model, markers), *_cuts_for_missing_merges(model)]
+    return described, [gap_parts, *cuts]
+
+
+def _cuts_for_missing_merges(model: WholeUnits) -> list[str]:
+    """Return a pattern that cuts up a unit which has no piece, if no merge makes its first token.
+
+    ` 및` may be a piece when `및` is not. tokenizers then finds that piece only as a whole unit.
+    """
+    starts = [piece for piece in model.pieces if len(piece) == 2 and piece[0] == " "]
+    chars = [start[1] for start in starts if start[1] not in model.index]
+    if not chars:
+        return []
+    prefixes = tuple(" " + char for char in chars)
+    whole_units = "|".join(escape(piece) for piece in model.pieces if piece.startswith(prefixes))
+    # \G matches only where the last match ended, so each later character is cut off too.
+    return [rf"\A(?!(?:{whole_units})\z) [{escape(chars)}]|\G(?!\A)."]
 
 
 def _bpe_json(

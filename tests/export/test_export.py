@@ -10,7 +10,7 @@ import sentencepiece
 import tiktoken
 import tokenizers
 from awkward_text import texts
-from conftest import SAMPLE, SHARED, needs_corpora, python, trained
+from conftest import SAMPLE, SHARED, needs_corpora, python, train_small, trained
 from hypothesis import given
 from transformers import AutoTokenizer
 
@@ -97,6 +97,7 @@ def test_kotok_loads_it_back(shipped_folder):
         *((name, {}) for name in ("mecab+bpe-700", "eojeol+bpe-700", "eojeol+unigram-700")),
         *((name, {}) for name in ("regex+bbpe-700", "none+eojeol+bbpe-700", "syllable-700")),
         *((name, {}) for name in ("mecab-nouns+bpe-700", "sentence+bpe-700")),
+        *((name, {}) for name in ("eojeol-700", "regex-700")),
         ("lower+repeats+regex+bpe-700", {}),
         ("mecab+bpe-700", {"user_words": WORDS}),
         ("mecab+bpe-700", {"spaces": "token", "special_tokens": ()}),
@@ -117,6 +118,14 @@ def test_a_tokenizer_json_gives_the_same_ids(strategy, options, tmp_path):
         assert not options.get("byte_fallback", True) or loaded.decode(ids) == tok.normalize(text)
 
     same()
+
+
+def test_a_whole_unit_keeps_a_first_token_that_no_merge_makes(tmp_path):
+    tok = train_small(["가 및 및및 학교", "학교"] * 2, "eojeol-700")
+    assert "▁및" in tok and "및" not in tok
+    tok.export(tmp_path)
+    for text in ("및", "및및", "및학교", "및및및 및가 학교및", "및[CLS]"):
+        assert plain(tmp_path).encode(text).ids == tok.encode(text)
 
 
 @pytest.mark.parametrize(
