@@ -87,8 +87,10 @@ def test_with_a_base_only_new_pieces_are_listed(vocab, small, tmp_path):
 
 
 def test_an_example_from_decomposed_text_has_syllables(vocab, small, write):
-    rows = vocab(small, write("a.txt", unicodedata.normalize("NFD", "학교에 간다")))
-    assert {row["example"] for row in rows} == {"", "학교에 간다"}
+    text = "학교에서 친구를 만났고 도서관에서 책을 읽었으며 " * 3 + "집으로 간다"
+    rows = vocab(small, write("a.txt", unicodedata.normalize("NFD", text)))
+    assert rows == vocab(small, write("b.txt", text))
+    assert any(row["example"].startswith("…") for row in rows)
 
 
 def test_a_marked_piece_is_gone_after_training_again(vocab, write, tmp_path):

@@ -1,5 +1,6 @@
 """Counts how a corpus uses each id."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain
@@ -41,11 +42,16 @@ class Uses:
                 self._count_in_secrets(encoding, secrets)
 
     def _add_examples(self, text: str, encoding: Encoding) -> None:
+        # macOS writes Hangul as jamo. Compose it first, so that an excerpt cuts no syllable.
+        composed, sources = join_syllables(text)
+
+        def place(position: int) -> int:
+            return position if sources is None else bisect_left(sources, position)
+
         for token_id, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
             if token_id in self._without_example:
                 self._without_example.remove(token_id)
-                # macOS writes Hangul as jamo, which would be shown one by one.
-                self.examples[token_id], _ = join_syllables(excerpt(text, start, end))
+                self.examples[token_id] = excerpt(composed, place(start), place(end))
 
     def _count_in_secrets(self, encoding: Encoding, secrets: list[Secret]) -> None:
         kinds = {
