@@ -12,7 +12,6 @@ from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.pre_tokenizers import GptPhrases
 from kotok.tokenizer import Tokenizer, inputs_of, remember_inputs
 from kotok.training.counting.resources import checked_resources
-from kotok.training.held_out import SamplingReader
 from kotok.training.inputs import reusable_words, user_words_input
 from kotok.training.llm.tokenizer_argument import (
     GivenTokenizer,
@@ -20,6 +19,7 @@ from kotok.training.llm.tokenizer_argument import (
     warn_if_only_tokenizer_json,
 )
 from kotok.training.own_extension import extend_own, spans_spaces
+from kotok.training.sampling_reader import SamplingReader
 from kotok.training.special_tokens import add_special_tokens
 from kotok.training.steering import GivenStrings, Steering, checked_steering
 from kotok.user_words.argument import GivenWords

@@ -4,85 +4,21 @@ The tokenizer that the user gets learns from every text, whether there is a repo
 report learns a second time, from the counts less those of the held-out texts.
 """
 
-import heapq
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Generator, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
 
 from kotok._util.progress import stopwatch, tell
-from kotok.corpus import Reader, Source
-from kotok.corpus.batches import Batch
-from kotok.corpus.selection import text_hash
+from kotok.corpus import Reader
 from kotok.tokenizer import Tokenizer
+from kotok.training.sampling_reader import SamplingReader
 
 Counts = Mapping[str, int]
 Sizes = Callable[[int], Tokenizer]
 """Returns an extension with at most that many of its new pieces, the best ones."""
 
-_SHARE, _MAX_CHARS = 0.1, 200_000
 _ENOUGH_CHARS = 2000
 _SIZES = 3  # each is half of the one before
 _NOT_MEASURED = "The saving was not measured, because"
-
-
-class SamplingReader(Reader):
-    """Keeps the texts with the lowest hashes as they pass, so a pipe is read only once.
-
-    All copies of a text have the same hash. So if one is held out, all of them are.
-    """
-
-    def __init__(self, source: Source, column: Any = None, encoding: str | None = None) -> None:
-        super().__init__(source, column, encoding)
-        self._copies: dict[int, Counter[str]] = {}
-        """By hash: each spelling of a text, with its weights added up."""
-        self._negated_hashes: list[int] = []  # a heap, whose top is the highest hash
-        self._chars = 0
-
-    def batches(self, label: str | None = None, **options: Any) -> Generator[Batch, None, None]:
-        source = super().batches(label, **options)
-        try:
-            for batch in source:
-                for text in batch.texts:
-                    self._offer(text, batch.weight)
-                yield batch
-        finally:
-            source.close()
-
-    def held_out(self) -> Counter[str]:
-        """Return about a tenth of the corpus, and never all of it, with the weight of each text."""
-        texts: Counter[str] = Counter()
-        chars_left = _SHARE * self.tally.characters
-        for hashed in sorted(self._copies)[:-1]:
-            texts.update(self._copies[hashed])
-            chars_left -= sum(len(text) * weight for text, weight in self._copies[hashed].items())
-            if chars_left <= 0:
-                break
-        return texts
-
-    def _offer(self, text: str, weight: int) -> None:
-        hashed = text_hash(text)
-        if hashed not in self._copies:
-            if self._is_full() and hashed > -self._negated_hashes[0]:
-                return
-            self._copies[hashed] = Counter()
-            heapq.heappush(self._negated_hashes, -hashed)
-            self._chars += len(text)
-        self._copies[hashed][text] += weight
-        self._drop_surplus()
-
-    def _is_full(self) -> bool:
-        return self._chars >= _MAX_CHARS and len(self._copies) > 1
-
-    def _drop_surplus(self) -> None:
-        """Drop the highest hashes, but stay full, so that a dropped text cannot come back."""
-        while len(self._copies) > 2:
-            highest = -self._negated_hashes[0]
-            chars = len(next(iter(self._copies[highest])))
-            if self._chars - chars < _MAX_CHARS:
-                return
-            heapq.heappop(self._negated_hashes)
-            del self._copies[highest]
-            self._chars -= chars
 
 
 def report_saving(
@@ -118,7 +54,10 @@ def report_saving(
     with stopwatch("Measuring the saving on held-out texts", True):
         sizes = learn(rest)
         savings = _savings(base, list(held_out), add, sizes)
-    tell(_describe(held_out, savings), True)
+    if max(savings):
+        tell(_describe(held_out, savings), True)
+    else:
+        tell(f"{_NOT_MEASURED} the texts that were not held out give no new piece", True)
 
 
 def _without(

@@ -9,7 +9,7 @@ from conftest import trained
 import kotok
 from kotok._util.progress import send_messages_to
 from kotok.own_tokenizer import to_bytes
-from kotok.training import held_out
+from kotok.training import sampling_reader
 from kotok.training.counting import learner_input
 
 pytestmark = pytest.mark.filterwarnings("ignore:the corpus has only")
@@ -43,7 +43,7 @@ def test_it_gives_the_saving_at_three_sizes_and_the_same_tokenizer():
 def test_a_held_out_text_and_its_copies_are_not_learned_from(weight):
     texts = [f"{noun}권자들" for noun in NOUNS]
     corpus = [kotok.Corpus(texts * 2, weight=weight), kotok.Corpus([f" {t} " for t in texts])]
-    reader = held_out.SamplingReader(corpus)
+    reader = sampling_reader.SamplingReader(corpus)
     list(reader.batches())
     text = min(reader.held_out(), key=len)
     assert reader.held_out() == {text: 2 * weight, f" {text} ": 1}
@@ -56,12 +56,12 @@ def test_a_held_out_text_and_its_copies_are_not_learned_from(weight):
 
 
 def test_the_sample_has_a_limit_and_does_not_depend_on_the_order(monkeypatch):
-    monkeypatch.setattr(held_out, "_MAX_CHARS", 100)
+    monkeypatch.setattr(sampling_reader, "_MAX_CHARS", 100)
     samples = []
     for seed in (1, 2):
         texts = [f"글 {number:03}" for number in range(1000)] * 2
         random.Random(seed).shuffle(texts)
-        reader = held_out.SamplingReader(texts)
+        reader = sampling_reader.SamplingReader(texts)
         list(reader.batches())
         samples.append(reader.held_out())
     assert samples[0] == samples[1]
@@ -96,3 +96,8 @@ def test_the_command_reports_unless_it_is_quiet(command, write, tmp_path):
     arguments = ["extend", "mecab+bpe-8k", corpus, "--add", 8, "--compounds", "-o", tmp_path / "t"]
     assert "Tokens saved on" in command(*arguments)[2]
     assert command(*arguments, "--quiet") == (0, "", "")
+
+
+def test_there_is_no_figure_for_no_new_pieces():
+    _, message = report(SHARED_TERMS, min_count=1000)
+    assert "not measured, because the texts that were not held out give no new piece" in message
