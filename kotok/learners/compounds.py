@@ -1,7 +1,7 @@
 """Chooses the compounds that save the most tokens, for a model that exists already.
 
 A compound is a whole unit, which every model keeps as one token. So it needs no merges that lead
-up to it, and each id goes to a piece that is used.
+up to it.
 """
 
 import functools
