@@ -8,6 +8,7 @@ from kotok._util.arguments import check_flag
 from kotok._util.atomic_write import check_writable
 from kotok._util.overwriting import check_outputs
 from kotok.corpus import Reader, Source
+from kotok.errors import warn
 from kotok.pre_tokenizers import Regex
 from kotok.stages.layout import DEFAULT_SPECIAL_TOKENS, Layout
 from kotok.strategies.parsing import parse_strategy, split_strategy
@@ -193,3 +194,8 @@ def count(
     table = count_corpus(reader, counter, resources)
     write_counts(path, counter, table.sorted_items())
     table.close()
+    if any(part.corpus.weight > 1 for part in reader.parts):
+        warn(
+            f"{path} does not keep its weights, so a string seen once looks frequent in it and may "
+            "become a piece; count each part without a weight, and give the weights to train"
+        )

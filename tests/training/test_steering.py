@@ -206,3 +206,8 @@ def test_the_command_reads_lists_and_spares_them(command, write, tmp_path):
     assert "a list of forbidden strings" in command(*words, "-o", second)[2]
     with pytest.raises(KotokError, match="a list of forbidden strings"):
         tok.save(first)
+
+
+def test_count_warns_that_it_does_not_keep_weights(tmp_path):
+    with pytest.warns(kotok.KotokWarning, match="a string seen once looks frequent"):
+        kotok.count(kotok.Corpus(["계좌 110482957361"], weight=3), "mecab", tmp_path / "a.counts")

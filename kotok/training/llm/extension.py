@@ -17,7 +17,7 @@ from kotok.stages.layout import Layout
 from kotok.tokenizer import Tokenizer, codec_of
 from kotok.training.counting.learner_input import count_for_learner
 from kotok.training.counting.resources import Resources
-from kotok.training.held_out import SamplingReader, Sizes, report_saving
+from kotok.training.held_out import Sizes, report_saving
 from kotok.training.llm.corpus_units import unit_counter_for
 from kotok.training.llm.extended import (
     OTHER_SCRIPTS,
@@ -35,6 +35,7 @@ from kotok.training.llm.merges import Merges, with_merges
 from kotok.training.llm.phrases import with_phrases
 from kotok.training.llm.spelling import HANGUL_RUN, Spelling, spelling_of
 from kotok.training.llm.text_stages import TextStages
+from kotok.training.sampling_reader import SamplingReader
 from kotok.training.steering import (
     NO_STEERING,
     Steering,
