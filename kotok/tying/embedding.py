@@ -188,13 +188,14 @@ class MorphemeEmbedding(Module):
         own_rows: Tensor = self.own_rows
         starts, row_ids = self._starts[:-1], self._shared_row_ids
         if ids is not None:
-            own_rows = functional.embedding(ids, own_rows)
+            own_rows = functional.embedding(ids.flatten(), own_rows)
             starts, chosen = self._shares_of(ids.flatten())
             row_ids, weights = row_ids[chosen], weights[chosen]
         sums = functional.embedding_bag(
             row_ids, self.shared_rows, starts, mode="sum", per_sample_weights=weights
         )
-        return sums.view_as(own_rows).add(own_rows, alpha=OWN_WEIGHT)
+        sums.add_(own_rows, alpha=OWN_WEIGHT)  # in place, since the whole matrix is large
+        return sums if ids is None else sums.view(*ids.shape, sums.shape[1])
 
     def _shares_of(self, ids: "Tensor") -> "tuple[Tensor, Tensor]":
         """List the shares of these ids. Return where each id starts in that list, and the list."""

@@ -12,7 +12,7 @@ class _Weights(NamedTuple):
     output: float
 
 
-# These are rounded from weights that a small model learned; docs/morpheme-embeddings.md has more.
+# docs/morpheme-embeddings.md compares these with other weights, and with learned ones.
 # What comes next depends most on how a token ends. Whether a token fits depends on how it starts.
 OWN_WEIGHT = 0.6
 _FIRST_PART = _Weights(0.3, 0.8)

@@ -3,10 +3,12 @@
 import copy
 import functools
 import pickle
+import re
+import shutil
 
 import pytest
 import transformers
-from conftest import SAMPLE, python, trained
+from conftest import ROOT, SAMPLE, python, trained
 
 import kotok
 from kotok import KotokError
@@ -248,3 +250,31 @@ def test_bad_arguments():
         kotok.MorphemeEmbedding(tokenizer(), WIDTH, parts=[(1,)])
     with pytest.raises(KotokError, match="whole numbers"):
         kotok.MorphemeEmbedding(tokenizer(), WIDTH, parts=["가"] * 1000)
+
+
+def test_the_manuals_example_ends_in_a_folder_that_needs_no_kotok(tmp_path):
+    pytest.importorskip("accelerate", reason="Trainer needs accelerate")
+    page = (ROOT / "docs" / "morpheme-embeddings.md").read_text(encoding="utf-8")
+    (example,) = re.findall("```python\n(.*?)```", page, re.DOTALL)
+    shutil.copy(SAMPLE, tmp_path / "corpus.txt")
+    use = """
+        import sys
+        sys.modules["kotok"] = None
+        from transformers import pipeline
+        assert pipeline("text-generation", "my-model")("학교에", max_new_tokens=2)
+    """
+    for program in (example, use):
+        result = python(program, cwd=tmp_path)
+        assert result.returncode == 0, result.stderr
+
+
+def test_the_benchmark_gives_a_ratio():
+    options = ["-t", "mecab+bpe-8k", "--layers", "1", "--width", "16", "--batch", "1"]
+    program = f"""
+        import sys, tying
+        sys.argv[1:] = {[str(SAMPLE), *options]!r}
+        sys.exit(tying.main())
+    """
+    result = python(program, cwd=ROOT / "benchmarks")
+    assert result.returncode == 0, result.stderr
+    assert float(result.stdout.split()[-1]) > 0
