@@ -90,7 +90,9 @@ def test_llm_runs_every_section(write, tmp_path, sample_lines):
     write("corpora/gold/a.tsv", "비가\t비 가\tNNG JKS\n\n")
     if not (SHARED / "reference").is_dir():
         pytest.skip("o200k is not beside this checkout")
-    kotok.train(SAMPLE, "gpt+morphbpe-700").save(path := tmp_path / "gpt+morphbpe-700.json")
+    kotok.train(sample_lines * 2, "gpt+morphbpe-700").save(
+        path := tmp_path / "gpt+morphbpe-700.json"
+    )
     result = benchmark("llm.py", tmp_path / "corpora", SHARED / "reference", "-t", path)
     assert result.returncode == 0, result.stderr
     for row in ("NTREX en", "Noun edges: a", "Bits a", "MB/s", "gpt+morphbpe-700, tokenizers"):

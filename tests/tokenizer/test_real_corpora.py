@@ -1,5 +1,6 @@
 """The shipped tokenizers on 14 domains of real text. Skipped where the corpora are absent."""
 
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from lattices import CODE_PATHS, morpheme_splitter, new_dictionary
 from promises import reference_ids
 
 import kotok
+from kotok.analyzers.mecab import ReferenceMecabAnalyzer
 from kotok.compare.inputs.entities import read_entities
 from kotok.compare.inputs.gold import read_gold
 from kotok.compare.measures.boundaries import boundary_scores
@@ -50,12 +52,18 @@ def test_ids_equal_those_of_the_reference(shipped, lines):
 
 
 @needs_reference
-def test_tags_equal_those_of_python_mecab_ko(lines):
+def test_tags_equal_those_of_python_mecab_ko_except_around_loose_jamo(lines):
     from mecab import MeCab
 
     ours, theirs = kotok.analyzer("mecab"), MeCab()
     for line in lines[::5]:
-        assert ours.pos(line) == theirs.pos(line)
+        expected = theirs.pos(line)
+        unknown = [form for form, tag in expected if tag == "UNKNOWN"]
+        has_jamo = [form for form in unknown if re.search("[\u1100-\u11ff\u3130-\u318f]", form)]
+        is_corrected = "ㆍ" in line or any(re.search("[가-힣]", form) for form in has_jamo)
+        if not is_corrected:
+            assert ours.pos(line) == expected
+        assert repr(ours.morphemes(line)) == repr(ReferenceMecabAnalyzer().morphemes(line))
 
 
 def test_unigram_is_as_short_as_bpe(shipped_ids, lines):

@@ -278,16 +278,17 @@ def test_the_folder_loads_without_kotok(made):
 
 
 @pytest.mark.optional
-def test_smollm2_keeps_its_chat_template_and_its_own_tokenizer_json(command, tmp_path):
+def test_smollm2_keeps_its_chat_template_and_its_own_tokenizer_json(command, write, tmp_path):
     base = hub_folder(name := "HuggingFaceTB/SmolLM2-135M-Instruct")
-    assert command("extend", name, SAMPLE, "--add", 500, "-o", tmp_path)[0] == 0
-    old, new = (AutoTokenizer.from_pretrained(folder) for folder in (base, tmp_path))
+    corpus, out = write("twice.txt", "\n".join(SAMPLE_TWICE)), tmp_path / "out"
+    assert command("extend", name, corpus, "--add", 500, "-o", out)[0] == 0
+    old, new = (AutoTokenizer.from_pretrained(folder) for folder in (base, out))
     chat = [{"role": "user", "content": "What is  12 + 30?"}]
     assert len(new) == len(old) + 500
     assert new.apply_chat_template(chat) == old.apply_chat_template(chat)
     assert ids(new, WITHOUT_HANGUL) == ids(old, WITHOUT_HANGUL)
     # Its class drops the stage of tokenizer.json that splits digits.
-    old, new = (kotok.load(f"{folder}/tokenizer.json") for folder in (base, tmp_path))
+    old, new = (kotok.load(f"{folder}/tokenizer.json") for folder in (base, out))
     assert new.encode("a  12") == old.encode("a  12")
     assert total(new, KOREAN) < total(old, KOREAN) / 2
 

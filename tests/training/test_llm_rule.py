@@ -6,7 +6,7 @@ import shutil
 import pytest
 import tokenizers
 from awkward_text import texts
-from conftest import SAMPLE, SHARED, trained
+from conftest import SAMPLE, SAMPLE_TWICE, SHARED, trained
 from hypothesis import given
 from llm_bases import BUILDERS, KOREAN, LICENSE, SPLIT, byte_level
 from tokenizers import normalizers, pre_tokenizers
@@ -159,7 +159,7 @@ def test_o200k_keeps_its_special_tokens(tmp_path):
     if not (file := SHARED / "reference" / "o200k_base.tiktoken").exists():
         pytest.skip("needs the ranks of o200k in ../shared/reference")
     base = kotok.load(shutil.copy(file, tmp_path))
-    kotok.extend(base, SAMPLE, 50).save(tmp_path / "out")
+    kotok.extend(base, SAMPLE_TWICE, 50).save(tmp_path / "out")
     tok = kotok.load(tmp_path / "out")
     assert tok.vocab_size == base.vocab_size + 50
     assert tok.piece_to_id("<|endoftext|>") == base.piece_to_id("<|endoftext|>")
