@@ -55,7 +55,7 @@ def check_other_exports() -> None:
     standalone.export("ko.model", format="sentencepiece", check=SAMPLE)
     assert kotok.load("ko.model").encode(TEXT) == standalone.encode(TEXT)
 
-    tok = kotok.train(SAMPLE, "regex+bbpe-700")
+    tok = kotok.train(SAMPLE, "regex+bbpe-600")
     tok.export("merges", format="merges", check=SAMPLE)
     tok.export("ko.tiktoken", format="tiktoken", check=SAMPLE)
     settings = json.loads(Path("ko.tiktoken.json").read_bytes())
