@@ -12,7 +12,7 @@ from kotok.compare.scores import Score
 from kotok.tokenizer import Tokenizer
 
 NGRAM_BITS = "ngram_bits_per_character"
-# With 32,000 ids, this much text takes about five seconds and 500 MB.
+# With 32,000 ids, this much text takes about ten seconds and 1 GB.
 TRAIN_CHARACTERS = 10_000_000
 
 
