@@ -1,5 +1,6 @@
 """The transformer of the language model probe."""
 
+import functools
 import json
 import random
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from conftest import SAMPLE, train_small
 
+import kotok
 from kotok.compare.language_models import plan
 from kotok.compare.language_models.recipe import Recipe
 from kotok.compare.language_models.streams import Stream
@@ -112,12 +114,14 @@ def source():
     return train_small(lines, "eojeol-300"), lines[200:], lines[:200]
 
 
-def run(source, steps, checkpoint=None, seed=0, log=lambda message: None, lines=None):
+def run(source, steps, checkpoint=None, seed=0, log=lambda message: None, lines=None, tied=False):
     from kotok.compare.language_models import probe
 
     tokenizer, train, test = source
     settings = plan.Plan(steps * TINY.flops_per_step(1000) / 1e12, TINY)
     options = {"seed": seed, "threads": 1, "checkpoint_path": checkpoint, "log": log}
+    if tied:
+        options["make_embedding"] = functools.partial(kotok.MorphemeEmbedding, tokenizer)
     return probe.run_probe(
         tokenizer, train[:lines], Stream.of(tokenizer, test, 1), settings, **options
     )
@@ -156,18 +160,21 @@ def stop_at_step_9(message):
 
 
 @pytest.mark.parametrize("change", ["none", "seed", "text", "damage"])
-def test_a_stopped_run_goes_on_only_from_its_own_checkpoint(change, source, tmp_path, monkeypatch):
+@pytest.mark.parametrize("tied", [False, True])
+def test_a_stopped_run_goes_on_only_from_its_own_checkpoint(
+    change, tied, source, tmp_path, monkeypatch
+):
     from kotok.compare.language_models import probe
 
     path, messages = tmp_path / "run.checkpoint", []
     options = {"seed": {"seed": 1}, "text": {"lines": 5000}}.get(change, {})
-    expected = run(source, 16, **options)
+    expected = run(source, 16, tied=tied, **options)
     monkeypatch.setattr(probe, "_CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
-        run(source, 16, path, log=stop_at_step_9)
+        run(source, 16, path, log=stop_at_step_9, tied=tied)
     if change == "damage":
         path.write_bytes(path.read_bytes()[:-1])
-    assert run(source, 16, path, log=messages.append, **options) == expected
+    assert run(source, 16, path, log=messages.append, tied=tied, **options) == expected
     assert (messages[0] == "Going on from step 9") == (change == "none")
 
 
