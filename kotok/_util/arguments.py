@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -71,3 +71,20 @@ def thread_count(threads: int | None) -> int:
     if not isinstance(threads, int) or threads < 1:
         raise KotokError(f"threads is {threads!r}; give 1 or more, or leave it out for all cores")
     return min(threads, 1024)
+
+
+def list_or_path(name: str, value: object, items: str, file_items: str) -> Iterable[Any]:
+    """Check an argument that is a list or a file's path. A path becomes a list of one `Path`.
+
+    `items` and `file_items` say in messages what the list and the file hold, such as "words".
+    """
+    if isinstance(value, str) and not os.path.exists(value):
+        raise KotokError(
+            f"there is no file of {file_items} {reprlib.repr(value)}; check the path "
+            f"(in Python, {items} go in a list)"
+        )
+    if isinstance(value, str | os.PathLike):
+        return [Path(value)]
+    if isinstance(value, bytes) or not isinstance(value, Iterable) or hasattr(value, "columns"):
+        raise KotokError(f"{name} is {reprlib.repr(value)}; give a list of {items}, or a path")
+    return value

@@ -7,14 +7,13 @@ from typing import Any
 from kotok.core.codec import Codec
 from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceCodec, HuggingFaceTokenizer
-from kotok.foreign.tiktoken_conversion import as_hugging_face
-from kotok.foreign.tiktoken_ranks import TiktokenCodec
 from kotok.models import ByteBpe
 from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.stages.layout import checked_special_tokens, with_special_tokens
 from kotok.tokenizer import Tokenizer, codec_of
 from kotok.training.llm.merges import Merges, with_merges
 from kotok.training.llm.spelling import spelling_of
+from kotok.training.llm.tokenizer_argument import hugging_face_codec
 
 _FLAGS = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": False}
 # transformers 5 has a new name for the list, but transformers 4 misreads a list under that name.
@@ -30,17 +29,9 @@ def add_special_tokens(base: Tokenizer, given: Iterable[str], add: int) -> Token
         return base
     if len(tokens) > add:
         raise KotokError(f"the special tokens take {len(tokens):,} ids; add at least that many")
-    codec = codec_of(base)
     if isinstance(base, OwnTokenizer):
         return _add_to_own(base, tokens)
-    if isinstance(codec, TiktokenCodec):
-        codec = as_hugging_face(codec)
-    if not isinstance(codec, HuggingFaceCodec):
-        raise KotokError(
-            f"{codec.name} cannot get special tokens in this form; give a tokenizer that kotok "
-            "trained, or the model's Hugging Face folder"
-        )
-    return _add_to_hugging_face(codec, tokens)
+    return _add_to_hugging_face(hugging_face_codec(codec_of(base), "get special tokens"), tokens)
 
 
 def _add_to_own(base: OwnTokenizer, tokens: list[str]) -> OwnTokenizer:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kotok._util.arguments import check_whole_number
+from kotok._util.arguments import check_whole_number, list_or_path
 from kotok._util.overwriting import Input, file_behind
 from kotok._util.texts import check_text
 from kotok.corpus import Reader
@@ -125,15 +125,7 @@ def piece_texts(model: Model) -> Sequence[str]:
 
 def _read_forbid(source: object) -> tuple[list[str], list[Path]]:
     """Return the strings, and the files that they came from."""
-    if isinstance(source, str) and not os.path.exists(source):
-        raise KotokError(
-            f"there is no file of forbidden strings {reprlib.repr(source)}; check the path "
-            "(in Python, strings go in a list)"
-        )
-    if isinstance(source, str | os.PathLike):
-        source = [Path(source)]
-    if isinstance(source, bytes) or not isinstance(source, Iterable) or hasattr(source, "columns"):
-        raise KotokError(f"forbid is {reprlib.repr(source)}; give a list of strings, or a path")
+    source = list_or_path("forbid", source, "strings", "forbidden strings")
     strings: list[str] = []
     files = file_behind(source)
     for index, item in enumerate(source):

@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from kotok._util.arguments import list_or_path
 from kotok.errors import KotokError
 from kotok.user_words import entries
 from kotok.user_words.entries import MAX_WORDS, UserWords, WordEntry, WordParts
@@ -48,15 +49,7 @@ def _checked_entries(
 
 
 def _given_entries(source: object) -> Iterator[WordEntry]:
-    if isinstance(source, str) and not os.path.exists(source):
-        raise KotokError(
-            f"there is no file of user words {reprlib.repr(source)}; check the path "
-            "(in Python, words go in a list)"
-        )
-    if isinstance(source, str | os.PathLike):
-        source = [Path(source)]
-    if isinstance(source, bytes) or not isinstance(source, Iterable) or hasattr(source, "columns"):
-        raise KotokError(f"user_words is {reprlib.repr(source)}; give a list of words, or a path")
+    source = list_or_path("user_words", source, "words", "user words")
     for index, item in enumerate(source.items() if isinstance(source, Mapping) else source):
         where = f"the user word at index {index}"
         if isinstance(item, os.PathLike):

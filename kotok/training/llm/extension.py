@@ -8,8 +8,6 @@ from kotok._util.progress import stopwatch
 from kotok.corpus import Reader
 from kotok.errors import KotokError
 from kotok.foreign.hugging_face import HuggingFaceCodec, HuggingFaceTokenizer
-from kotok.foreign.tiktoken_conversion import as_hugging_face
-from kotok.foreign.tiktoken_ranks import TiktokenCodec
 from kotok.learners.piece_rules import text_of
 from kotok.normalizers import NFC
 from kotok.normalizers.chain import Chain
@@ -35,6 +33,7 @@ from kotok.training.llm.merges import Merges, with_merges
 from kotok.training.llm.phrases import with_phrases
 from kotok.training.llm.spelling import HANGUL_RUN, Spelling, spelling_of
 from kotok.training.llm.text_stages import TextStages
+from kotok.training.llm.tokenizer_argument import hugging_face_codec
 from kotok.training.sampling_reader import SamplingReader
 from kotok.training.steering import (
     NO_STEERING,
@@ -59,14 +58,7 @@ def extend_hugging_face(
     resources: Resources,
     steering: Steering = NO_STEERING,
 ) -> Tokenizer:
-    codec = codec_of(base)
-    if isinstance(codec, TiktokenCodec):
-        codec = as_hugging_face(codec)
-    if not isinstance(codec, HuggingFaceCodec):
-        raise KotokError(
-            f"{codec.name} cannot be extended in this form; give a tokenizer that kotok trained, "
-            "or the model's Hugging Face folder"
-        )
+    codec = hugging_face_codec(codec_of(base), "be extended")
     document = json.loads(codec.backend.to_str())
     merges = Merges(document, spelling_of(document, codec.name))
     if phrases:

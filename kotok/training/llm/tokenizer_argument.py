@@ -6,7 +6,11 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from kotok._util.atomic_write import temporary_folder
+from kotok.core.codec import Codec
 from kotok.errors import KotokError, warn
+from kotok.foreign.hugging_face import HuggingFaceCodec
+from kotok.foreign.tiktoken_conversion import as_hugging_face
+from kotok.foreign.tiktoken_ranks import TiktokenCodec
 from kotok.loading import load
 from kotok.tokenizer import Tokenizer
 
@@ -55,3 +59,15 @@ def warn_if_only_tokenizer_json(base: object) -> None:
             f"only {path} is extended, without the chat template and the settings beside it; "
             "to keep them, give its folder"
         )
+
+
+def hugging_face_codec(codec: Codec, action: str) -> HuggingFaceCodec:
+    """Convert a tiktoken file, and refuse other foreign kinds. `action` is like "be extended"."""
+    if isinstance(codec, TiktokenCodec):
+        codec = as_hugging_face(codec)
+    if not isinstance(codec, HuggingFaceCodec):
+        raise KotokError(
+            f"{codec.name} cannot {action} in this form; give a tokenizer that kotok trained, "
+            "or the model's Hugging Face folder"
+        )
+    return codec
