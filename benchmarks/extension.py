@@ -36,6 +36,8 @@ def main() -> int:
     add_flag(parser, "--phrases", "also measure an extension whose tokens span spaces")
     help = "measure the model's loss on this many lines of each Korean file; 0 skips the model"
     add_option(parser, "--loss-lines", "N", help, type=int, default=8)
+    help = "save the add_tokens tokenizer, with spaces, as a control for examples/adapt_llm.py"
+    add_option(parser, "--save-control", "FOLDER", help, type=Path)
     arguments = parser.parse_args()
     return run_command(parser.prog, lambda: run(arguments))
 
@@ -61,7 +63,10 @@ def run(arguments: argparse.Namespace) -> None:
     if loaded is not None:
         pieces = kotok.train(arguments.train, f"mecab+bpe-{3 * arguments.add}")
         for name, spaces in (("add_tokens, with spaces", True), ("add_tokens, bare", False)):
-            tokenizers[name] = with_added_tokens(loaded, pieces, arguments.add, spaces)
+            added = with_added_tokens(loaded, pieces, arguments.add, spaces)
+            tokenizers[name] = as_tokenizer(added, "model")
+            if spaces and arguments.save_control:
+                added.save_pretrained(arguments.save_control)
     every_line = [line for lines in korean for line in lines]
     write_lines(
         aligned(list(length_table(tokenizers, every_line, others, read_gold(arguments.gold))))
@@ -77,9 +82,7 @@ def has_hangul(text: str) -> bool:
     return HANGUL_RUN.search(text) is not None
 
 
-def with_added_tokens(
-    loaded: Any, korean: kotok.Tokenizer, add: int, spaces: bool
-) -> kotok.Tokenizer:
+def with_added_tokens(loaded: Any, korean: kotok.Tokenizer, add: int, spaces: bool) -> Any:
     """The usual way: train a Korean tokenizer, and add its Hangul pieces as whole strings."""
     pieces = map(korean.id_to_piece, range(korean.vocab_size))
     space = " " if spaces else ""
@@ -87,7 +90,7 @@ def with_added_tokens(
     hangul = dict.fromkeys(text for text in texts if HANGUL_RUN.fullmatch(text))
     tokenizer = copy.deepcopy(loaded)
     tokenizer.add_tokens(list(islice(hangul, add)))
-    return as_tokenizer(tokenizer, "model")
+    return tokenizer
 
 
 def length_table(

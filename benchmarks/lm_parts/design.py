@@ -65,7 +65,7 @@ def runs_in_order() -> list[tuple[Row, int]]:
         *_runs([Row(MORPHEMES), _NOUNS_BY_SYLLABLES, Row(NOUNS)], [0]),
         *_runs([_PLAIN_TIED], [1, 2]),
         *_runs([Row(NO_PENALTY), Row(WORDS), *ROWS], [0]),
-        *_runs([Row(MORPHEMES), _NOUNS_BY_SYLLABLES, Row(NO_PENALTY), Row(WORDS)], [1, 2]),
+        *_runs([Row(MORPHEMES), Row(NO_PENALTY), Row(WORDS)], [1, 2]),
     ]
     return list(dict.fromkeys(runs))
 
