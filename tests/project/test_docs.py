@@ -14,7 +14,9 @@ from huggingface_hub import hf_hub_download
 import kotok
 
 ALL_PAGES = [*ROOT.glob("README*.md"), ROOT / "resources" / "README.md", *ROOT.glob("docs/*.md")]
-PAGES = sorted(str(page.relative_to(ROOT)) for page in ALL_PAGES if b">>>" in page.read_bytes())
+# test_docstrings.py runs the examples of the API reference.
+GUIDES = [page for page in ALL_PAGES if page.name != "api.md"]
+PAGES = sorted(str(page.relative_to(ROOT)) for page in GUIDES if b">>>" in page.read_bytes())
 
 needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="the commands are for bash")
 
