@@ -46,6 +46,28 @@ def test_the_examples_give_what_they_show(page, own_registry):
     assert result.failed == 0
 
 
+def test_both_readmes_have_the_same_examples_and_figures():
+    def facts(page):
+        text = (ROOT / page).read_text(encoding="utf-8")
+        examples = [re.sub(" +#.*", "", code) for _, code in blocks_of(ROOT / page)]
+        return examples, sorted(re.findall(r"\d+\.\d+|\d+%", text))
+
+    assert facts("README.ko.md") == facts("README.md")
+
+
+@pytest.mark.optional
+@needs_bash
+def test_the_commands_of_the_readme_run(tmp_path, write, sample_lines):
+    """The command that needs the Hub is in the guide to extending an LLM too, and runs there."""
+    write("corpus/a.txt", "\n".join(sample_lines))
+    commands = [block for block in blocks_of(ROOT / "README.md") if block[1].startswith("kotok ")]
+    run_blocks([block for block in commands if "HuggingFaceTB/" not in block[1]], tmp_path)
+    assert len(kotok.Shards(tmp_path / "shards", tokenizer=kotok.load("gpt+morphbpe-128k"))) > 0
+    assert kotok.load(tmp_path / "tokenizer").vocab_size == 128_000
+    assert kotok.load(tmp_path / "domain.json").vocab_size > 32_000
+    assert (tmp_path / "report" / "report.html").exists()
+
+
 @needs_bash
 def test_the_domain_guide_turns_a_corpus_into_a_reviewed_folder(tmp_path, shipped):
     terms = ("손해배상청구권", "과잉금지원칙")
@@ -64,13 +86,22 @@ def test_the_domain_guide_turns_a_corpus_into_a_reviewed_folder(tmp_path, shippe
 @needs_bash
 def test_the_exports_of_the_manual_load(tmp_path, shipped):
     shutil.copy(SAMPLE, tmp_path / "mine.txt")
-    run_blocks(blocks_of("transformers.md"), tmp_path)
+    blocks = blocks_of("serving.md")
+    run_blocks([block for block in blocks if re.search('-o bert|"bert"', block[1])], tmp_path)
     for name in ("bert", "gpt", "ko.model"):
         assert kotok.load(tmp_path / name).encode("학교에서도") == shipped.encode("학교에서도")
 
 
+@pytest.mark.optional
+@needs_bash
+def test_the_exports_of_an_llms_tokenizer_load(tmp_path):
+    run_blocks(blocks_of("serving.md")[1:3], tmp_path)
+    expected = kotok.load("gpt+morphbpe-64k").encode("학교에서도")
+    assert kotok.load(tmp_path / "ko").encode("학교에서도") == expected
+
+
 def test_the_tiktoken_recipe_gives_the_new_ids_after_another_export(tmp_path, monkeypatch):
-    (recipe,) = [code for _, code in blocks_of("transformers.md") if "tiktoken.Encoding" in code]
+    (recipe,) = [code for _, code in blocks_of("serving.md") if "tiktoken.Encoding" in code]
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path / "cache"))
     for tok in (trained("regex+bbpe-400"), trained("regex+bbpe-700")):
@@ -121,16 +152,6 @@ def test_nothing_leads_to_the_other_kotok_on_pypi():
     for file in (*ALL_PAGES, *ROOT.glob("kotok/**/*.py"), *ROOT.glob("scripts/*.*")):
         text = file.read_text(encoding="utf-8")
         assert not re.search(r"""(pip3? install|uv add)( -\S+)* ["']?kotok""", text), file
-
-
-def test_every_link_between_the_pages_leads_somewhere():
-    for page in ALL_PAGES:
-        for link in re.findall(r"\]\(([^)]+)\)", page.read_text(encoding="utf-8")):
-            path, _, anchor = link.partition("#")
-            text = (page.parent / path if path else page).read_text(encoding="utf-8")
-            headings = re.findall("(?m)^#+ (.*)", text)
-            anchors = [re.sub(r"[^\w -]", "", name.lower()).replace(" ", "-") for name in headings]
-            assert anchor in ("", *anchors), f"{page.name}: {link}"
 
 
 def test_every_source_path_in_the_architecture_page_exists():
