@@ -554,9 +554,11 @@ class Tokenizer(ABC):
             text: The text to encode.
             seed: The same text and seed give the same ids. The text is mixed into the seed, so
                 the number of the epoch is a good seed. By default Python's `random` picks one.
-            dropout: For `bpe` and `bbpe`, the probability of skipping a merge. The default is 0.1.
-            alpha: For `unigram`, the power to which each segmentation's probability is raised.
-                A lower value gives more variety. The default is 0.1.
+            dropout: For `bpe`, `bbpe` and `morphbpe`, the probability of skipping a merge. The
+                default is 0.1.
+            alpha: For `unigram`, and for `bpe` after `mecab-nouns` or `sentence`: the power to
+                which each segmentation's probability is raised. A lower value gives more variety.
+                The default is 0.1.
             bos: A special token to put before the text.
             eos: A special token to put after the text.
 
@@ -564,7 +566,7 @@ class Tokenizer(ABC):
             The ids of one random segmentation of the text.
 
         Raises:
-            KotokError: If the model is not `bpe`, `bbpe` or `unigram`, if the tokenizer is another
+            KotokError: If the model is not one of those above, if the tokenizer is another
                 library's, or if an argument is not valid for the model.
 
         Example:
@@ -577,7 +579,7 @@ class Tokenizer(ABC):
         """
 
     def nbest(self, text: str, n: int) -> list[list[int]]:
-        """Return the most likely segmentations of a text. The model must be `unigram`.
+        """Return the most likely segmentations of a text, for a model that samples by `alpha`.
 
         Args:
             text: The text to encode.
@@ -588,7 +590,7 @@ class Tokenizer(ABC):
             If the text has fewer than `n` segmentations, the list has all of them.
 
         Raises:
-            KotokError: If the model is not `unigram`, if the tokenizer is another library's, or
+            KotokError: If the model is of another kind, if the tokenizer is another library's, or
                 if an argument is not valid.
 
         Example:
@@ -631,8 +633,9 @@ class Tokenizer(ABC):
             The standalone form. A tokenizer that needs no analyzer returns itself.
 
         Raises:
-            KotokError: If the tokenizer is another library's, if it uses `bbpe` or `jamo-content`
-                with an analyzer, or if its file does not say how often each piece was used.
+            KotokError: If the tokenizer is another library's, if it uses `bbpe`, `morphbpe` or
+                `jamo-content` with an analyzer, or if its file does not say how often each piece
+                was used.
 
         Example:
             >>> standalone = kotok.load("mecab+bpe-32k").standalone()

@@ -29,7 +29,7 @@ def standalone_parts(parts: Parts, name: str) -> Parts:
     if isinstance(model, ByteBpe):
         raise KotokError(
             f"{name} has pieces that end inside a character, so it has no standalone form; "
-            "use bpe in place of bbpe"
+            f"use bpe in place of {model.name}"
         )
     if normalizer.decomposer and normalizer.decomposer.content_only:
         raise KotokError(

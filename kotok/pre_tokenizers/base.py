@@ -67,6 +67,7 @@ class LibraryPreTokenizer(PreTokenizer):
     """A pre-tokenizer that runs an optional library, and saves which release it was."""
 
     module: ClassVar[str]
+    """The name under which the library is imported."""
     rules: ClassVar[int | None] = None
     """The version of kotok's rules for preparing the library's input, if they affect the cuts."""
 

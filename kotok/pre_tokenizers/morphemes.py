@@ -23,6 +23,7 @@ class MorphemePreTokenizer(PreTokenizer):
     """
 
     analyzer: Analyzer
+    """The analyzer that finds the morphemes, as from `kotok.analyzer`."""
 
     def cuts(self, chunk: str) -> Iterable[int]:
         return self.tagged_cuts(chunk)

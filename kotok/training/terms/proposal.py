@@ -17,7 +17,9 @@ from kotok.tokenizer import Tokenizer
 from kotok.training.llm.tokenizer_argument import GivenTokenizer, as_tokenizer
 from kotok.training.terms.nouns import RELIABLE_PARTICLES, WORD, Noun, find_nouns
 
-DEFAULT_TOKENIZER, DEFAULT_TOP, DEFAULT_MIN_COUNT = "mecab+bpe-32k", 1000, 5
+DEFAULT_TOKENIZER = "mecab+bpe-32k"
+DEFAULT_TOP = 1000
+DEFAULT_MIN_COUNT = 5
 
 # With more words than this, the rarest are dropped, which limits memory to about a gigabyte.
 _MAX_WORDS = 4_000_000
