@@ -11,6 +11,7 @@ from kotok.core.alignment import Encoding
 from kotok.errors import KotokError
 from kotok.export.added_tokens import LEAD_IN, AddedTokens, align_text, align_words
 from kotok.export.chat import RenderedChat
+from kotok.export.library_encoding import library_encoding
 from kotok.tokenizer import Tokenizer, codec_of
 
 tokenizers = require("tokenizers", "an exported tokenizer")
@@ -155,21 +156,7 @@ class Backend:
         # transformers finds the assistant's tokens in a chat by offsets, which must leave no gap.
         if self._settings.get("trim_offsets") and not isinstance(sequence, RenderedChat):
             _trim_offsets(aligned, sequence, is_words)
-        # The only way to set the offsets and word ids of an Encoding is through its pickled state.
-        state = {
-            "ids": aligned.ids,
-            "tokens": aligned.pieces,
-            "offsets": aligned.offsets,
-            "words": aligned.word_ids,
-            "type_ids": [type_id] * len(aligned),
-            "special_tokens_mask": [0] * len(aligned),
-            "attention_mask": [1] * len(aligned),
-            "overflowing": [],
-            "sequence_ranges": {},
-        }
-        encoding = tokenizers.Encoding()
-        encoding.__setstate__(json.dumps(state).encode())
-        return encoding
+        return library_encoding(aligned, type_id)
 
 
 def _trim_offsets(aligned: Encoding, sequence: Any, is_words: bool) -> None:
