@@ -51,7 +51,7 @@ class TaggerEngine {
     const Analysis analysis = analyze(text);
     return to_list(analysis.morphemes, [&](const TaggedMorpheme& morpheme) {
       const py::str form = to_str(analysis.form(morpheme));
-      return owned(PyTuple_Pack(2, form.ptr(), tag_object(morpheme.tag)));
+      return untracked(owned(PyTuple_Pack(2, form.ptr(), tag_object(morpheme.tag))));
     });
   }
 
@@ -77,7 +77,7 @@ class TaggerEngine {
     const py::int_ start(morpheme.start), end(morpheme.end);
     const py::object fields = owned(PyTuple_Pack(5, form.ptr(), tag_object(morpheme.tag),
                                                  start.ptr(), end.ptr(), lemma.ptr()));
-    if (morpheme.part_count == 0) return as_named_tuple(morpheme_type_, fields);
+    if (morpheme.part_count == 0) return untracked(as_named_tuple(morpheme_type_, fields));
 
     py::tuple parts(morpheme.part_count);
     for (size_t i = 0; i < morpheme.part_count; ++i) {
@@ -93,6 +93,12 @@ class TaggerEngine {
     const py::object arguments = owned(PyTuple_Pack(1, fields.ptr()));
     return owned(
         PyTuple_Type.tp_new(reinterpret_cast<PyTypeObject*>(type.ptr()), arguments.ptr(), nullptr));
+  }
+
+  // A tuple of strings and numbers is in no cycle, so the garbage collector need not visit it.
+  static py::object untracked(py::object tuple) {
+    PyObject_GC_UnTrack(tuple.ptr());
+    return tuple;
   }
 
   PyObject* tag_object(Bytes tag) {

@@ -10,6 +10,9 @@ namespace {
 
 constexpr double kNoScore = -std::numeric_limits<double>::infinity();
 
+// Most steps are the best or the only one, and then their exponent is 0.
+double exp_of(double exponent) { return exponent == 0 ? 1 : std::exp(exponent); }
+
 }  // namespace
 
 Unigram::Unigram(const Pieces& pieces, std::vector<double> scores, double unknown_score,
@@ -79,14 +82,18 @@ void Unigram::sum_paths(Text unit, double alpha, std::vector<double>& totals) co
   totals.assign(unit.size() + 1, 0);
   for (auto start = static_cast<uint32_t>(unit.size()); start-- > 0;) {
     double top = kNoScore;
-    double sum = 0;
+    size_t steps = 0;
     for_each_step(unit, start, [&](uint32_t, double score, uint32_t end) {
       top = std::max(top, alpha * score + totals[end]);
+      ++steps;
     });
+    totals[start] = top;
+    if (steps == 1) continue;  // the sum below would be exactly 1
+    double sum = 0;
     for_each_step(unit, start, [&](uint32_t, double score, uint32_t end) {
-      sum += std::exp(alpha * score + totals[end] - top);
+      sum += exp_of(alpha * score + totals[end] - top);
     });
-    totals[start] = top + std::log(sum);
+    totals[start] += std::log(sum);
   }
 }
 
@@ -101,7 +108,7 @@ void Unigram::sample(const Units& units, double alpha, Random& random, Scratch& 
       for_each_step(unit, start, [&](uint32_t piece, double score, uint32_t end) {
         if (share_left < 0) return;
         chosen = {piece, 0, end};
-        share_left -= std::exp(alpha * score + totals[end] - totals[start]);
+        share_left -= exp_of(alpha * score + totals[end] - totals[start]);
       });
       vocabulary_.append(chosen.piece, unit[start], ids);
       start = chosen.next;
