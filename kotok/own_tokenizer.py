@@ -3,11 +3,12 @@
 import os
 import reprlib
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from kotok._util.arguments import check_whole_number
-from kotok._util.texts import check_text
-from kotok.core import file_format, standalone
+from kotok._util.texts import check_str, check_text
+from kotok.core import file_format, sampling, standalone
 from kotok.core.codec import add_special_ids
 from kotok.core.engines.base import PreTokenizerEngine
 from kotok.core.engines.reference import PythonModelEngine
@@ -91,12 +92,15 @@ class OwnTokenizer(Tokenizer):
         bos: str | None = None,
         eos: str | None = None,
     ) -> list[int]:
-        from kotok.core import sampling
-
         setting = sampling.checked_setting(self._parts.model, self._codec.name, dropout, alpha)
-        normalized = self.normalize(text)
-        units = self._codec.units(normalized)
-        ids = self._codec.model_engine.sample(units, setting, sampling.seed_for(normalized, seed))
+        check_str(text)
+        try:
+            ids = self._codec.sample(text, setting, seed)
+        except UnicodeError:
+            check_text(text)
+            raise
+        if bos is None and eos is None:
+            return ids
         return add_special_ids(ids, *self._special_ids(bos, eos))
 
     def nbest(self, text: str, n: int) -> list[list[int]]:
@@ -178,13 +182,20 @@ class OwnTokenizer(Tokenizer):
             parent = self._parent = pickle.loads(parent)
         return parent
 
-    def _stream_decoder(self, keep_special: bool) -> "StreamDecoder":
+    def _stream_decoder(self, keep_special: bool) -> "tuple[StreamDecoder, dict[int, str]]":
         from kotok.streaming.from_bytes import ByteDecoder
 
         decomposer = self._parts.normalizer.decomposer
         if decomposer is None or type(decomposer) in (Jamo, NFD):
-            return ByteDecoder(self._codec.token_bytes, decomposer, keep_special)
+            decoder = ByteDecoder(self._codec.token_bytes, decomposer, keep_special)
+            return decoder, {} if decomposer else self._whole_texts
         return super()._stream_decoder(keep_special)
+
+    @cached_property
+    def _whole_texts(self) -> dict[int, str]:
+        from kotok.streaming.from_bytes import whole_texts
+
+        return whole_texts(self._codec.token_bytes)
 
 
 def parts_of(tokenizer: OwnTokenizer) -> Parts:

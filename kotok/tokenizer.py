@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from kotok._util.arguments import check_whole_number, thread_count
 from kotok._util.ids import checked_id, checked_ids
 from kotok._util.texts import check_str, check_text, check_texts
-from kotok.core.alignment import Encoding
+from kotok.core.alignment import Encoding, with_special_ids
 from kotok.core.codec import Codec, add_special_ids
 from kotok.errors import KotokError, escape_controls
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from kotok._util.overwriting import Input
     from kotok.chunking.text_chunk import TextChunk
     from kotok.core.agreement import Agreement
+    from kotok.core.flat_encoding import FlatEncoding
     from kotok.corpus import Source
     from kotok.model_input.batch import ModelInput
     from kotok.streaming.stream import DecodeStream, StreamDecoder
@@ -272,20 +273,56 @@ class Tokenizer(ABC):
             >>> encoding.word_ids
             [0, 0, 1]
         """
-        if not (self._native and isinstance(text, str)):  # the native module finds surrogates
+        if not isinstance(text, str):
             check_text(text)
         try:
-            ids, offsets, word_ids = self._codec.align(text)
+            encoding = self._codec.encoding_of(text)
         except UnicodeError:
             check_text(text)
             raise
-        if bos is not None or eos is not None:
-            ids = add_special_ids(ids, *self._special_ids(bos, eos))
-        if bos is not None:
-            offsets, word_ids = [(0, 0), *offsets], [None, *word_ids]
-        if eos is not None:
-            offsets, word_ids = [*offsets, (len(text), len(text))], [*word_ids, None]
+        if bos is None and eos is None:
+            return encoding
+        plain = (encoding.ids, encoding.offsets, encoding.word_ids)
+        ids, offsets, word_ids = with_special_ids(plain, text, *self._special_ids(bos, eos))
         return Encoding(ids, self._codec.pieces_of(ids), offsets, word_ids)
+
+    def align_flat(
+        self,
+        texts: Iterable[str],
+        threads: int | None = None,
+        *,
+        bos: str | None = None,
+        eos: str | None = None,
+    ) -> "FlatEncoding":
+        """Find the ids, offsets and word ids of many texts, as NumPy arrays.
+
+        The numbers are those that `align` gives, but arrays take much less time to make than lists.
+
+        Args:
+            texts: A list of texts, or any other iterable of them.
+            threads: How many threads to use. None means all cores.
+            bos: A special token to put before each text. It gets an empty span.
+            eos: A special token to put after each text. It gets an empty span.
+
+        Returns:
+            A named tuple of four arrays. `ids` and `lengths` are those of `encode_flat`. `offsets`
+            has the start and the end of each token in its own text. `word_ids` has the eojeol of
+            each token in its own text, or -1 where `align` gives None.
+
+        Raises:
+            KotokError: If an argument is not valid. For a bad text, the message gives its index.
+
+        Example:
+            >>> tok = kotok.load("mecab+bpe-32k")
+            >>> ids, lengths, offsets, word_ids = tok.align_flat(["학교에 간다", "눈"])
+            >>> lengths.tolist()
+            [3, 1]
+            >>> offsets.tolist()
+            [[0, 2], [2, 3], [3, 6], [0, 1]]
+        """
+        check_texts(texts, "align_flat", "align")
+        bos_id, eos_id = self._special_ids(bos, eos)
+        return self._codec.align_flat(texts, thread_count(threads), bos_id, eos_id)
 
     def model_input(
         self,
@@ -322,7 +359,7 @@ class Tokenizer(ABC):
             pad_token: The special token to pad with. By default it is the tokenizer's pad token,
                 or else its end-of-text token, or else its first special token, or else id 0.
             offsets: Whether to keep the span of each token. The methods for labels need them.
-            threads: How many threads to use. None means all cores. With `offsets`, one is used.
+            threads: How many threads to use. None means all cores.
 
         Returns:
             A `ModelInput`, which maps `input_ids` and `attention_mask` to int64 arrays. It also
@@ -382,7 +419,8 @@ class Tokenizer(ABC):
         check_text(text)
         max_tokens = check_whole_number("max_tokens", max_tokens, 1, MAX_BUDGET)
         overlap = check_whole_number("overlap", overlap, 0, max_tokens - 1)
-        return list(Splitter(text, self._count_tokens, max_tokens, overlap).text_chunks())
+        count = self._codec.slice_counter(text)
+        return list(Splitter(text, count, max_tokens, overlap).text_chunks())
 
     def truncate(self, text: str, max_tokens: int) -> str:
         """Keep as much of the start of a text as fits a token budget.
@@ -410,7 +448,11 @@ class Tokenizer(ABC):
 
         check_str(text)
         max_tokens = check_whole_number("max_tokens", max_tokens, 0, MAX_BUDGET)
-        return truncate(text, self._count_tokens, max_tokens)
+        try:
+            return truncate(text, self._codec.slice_counter(text), max_tokens)
+        except UnicodeError:
+            check_text(text)
+            raise
 
     def decode(self, ids: Iterable[int], *, keep_special: bool = False) -> str:
         """Turn ids back into text.
@@ -454,7 +496,7 @@ class Tokenizer(ABC):
         """
         from kotok.streaming.stream import DecodeStream
 
-        return DecodeStream(self, keep_special, self._stream_decoder(keep_special))
+        return DecodeStream(self, keep_special, *self._stream_decoder(keep_special))
 
     def id_to_piece(self, token_id: int) -> str:
         """Look up the piece of an id.
@@ -755,16 +797,14 @@ class Tokenizer(ABC):
             return f"<kotok.Tokenizer {name}, lossy: {', '.join(losses)}>"
         return f"<kotok.Tokenizer {name}>"
 
-    def _count_tokens(self, text: str) -> int:
-        return len(self.encode(text))
-
     def _special_ids(self, bos: str | None, eos: str | None) -> tuple[int | None, int | None]:
         return self._vocabulary.special_id(bos), self._vocabulary.special_id(eos)
 
-    def _stream_decoder(self, keep_special: bool) -> "StreamDecoder":
+    def _stream_decoder(self, keep_special: bool) -> "tuple[StreamDecoder, dict[int, str]]":
+        """Return a new decoder, and the `whole_texts` of `DecodeStream`."""
         from kotok.streaming.from_window import WindowDecoder
 
-        return WindowDecoder(self, keep_special)
+        return WindowDecoder(self, keep_special), {}
 
     def _not_own_error(self, feature: str, advice: str) -> KotokError:
         """Return the error of a method that only `OwnTokenizer` implements."""

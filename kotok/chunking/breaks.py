@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
 
-from kotok.analyzers.mecab import MecabAnalyzer
 from kotok.analyzers.sentences.lines import BLANK_LINE, HEADING, LINE
-from kotok.text.characters import character_spans, is_inside_character
+from kotok.chunking.sentence_ends import SentenceEnds
+from kotok.text.characters import character_spans
 
 BreakFinder = Callable[[int, int], list[int]]
 """Returns the breaks of one kind that lie after a start, and not after an end."""
@@ -29,8 +29,8 @@ class Breaks:
         """Return the kinds that are better than the end of a word, the best first."""
         return [
             lambda start, end: _between(self._paragraph_ends, start, end),
-            lambda start, end: _between(self._sentence_ends_at_line_ends, start, end),
-            lambda start, end: _between(self._sentence_ends, start, end),
+            self._sentence_ends_at_line_ends,
+            self._sentence_ends,
             lambda start, end: _between(self._inner_sentence_ends, start, end),
             lambda start, end: _between(self._line_ends, start, end),
         ]
@@ -38,6 +38,10 @@ class Breaks:
     def word_ends(self, start: int, end: int) -> list[int]:
         ends = [match.end() for match in _WORD_END.finditer(self._text, start, end + 1)]
         return ends[: bisect(ends, end)]
+
+    def first_word_end(self, start: int, end: int) -> int | None:
+        match = _WORD_END.search(self._text, start, end + 1)
+        return match.end() if match and match.end() <= end else None
 
     def word_starts(self, start: int, end: int) -> list[int]:
         return [match.start() for match in _WORD_START.finditer(self._text, start + 1, end)]
@@ -63,17 +67,17 @@ class Breaks:
         return self._without_headings([*ends, len(self._text)])
 
     @cached_property
-    def _sentence_ends(self) -> list[int]:
-        spans = MecabAnalyzer().sentence_spans(self._text, join_lines=True)
-        ends = (end for _, end in spans if not is_inside_character(self._text, end))
-        return self._without_headings(ends)
+    def _sentences(self) -> SentenceEnds:
+        return SentenceEnds(self._text)
 
-    @cached_property
-    def _sentence_ends_at_line_ends(self) -> list[int]:
+    def _sentence_ends(self, start: int, end: int) -> list[int]:
+        return self._without_headings(self._sentences.between(start, end))
+
+    def _sentence_ends_at_line_ends(self, start: int, end: int) -> list[int]:
         """Many texts have no blank lines, and start a new line for each paragraph."""
         if len(self._lines) == 1:
             return []
-        return sorted(set(self._line_ends).intersection(self._sentence_ends))
+        return [one for one in _between(self._line_ends, start, end) if self._sentences.has(one)]
 
     @cached_property
     def _inner_sentence_ends(self) -> list[int]:

@@ -4,12 +4,12 @@ A slice can have other tokens than it has inside the whole text, and a longer sl
 fewer. So offsets cannot tell whether a slice fits. Each slice that is returned was encoded alone.
 """
 
-import functools
 import re
 from bisect import bisect
 from collections.abc import Callable, Sequence
 
-CountTokens = Callable[[str], int]
+CountTokens = Callable[[int, int], int]
+"""Returns the number of tokens of the slice between a start and an end, encoded alone."""
 
 # A horizon lies at the end of a word, if that is this near. BERT gives a word of over 100
 # characters one token, but may give many to its first part.
@@ -19,7 +19,7 @@ _REST_OF_WORD = re.compile(rf"\S{{1,{NEAR_WORD_CHARS}}}")
 _SPARE_TOKENS = 8
 _MOST_CHARS_A_TOKEN = 8
 _GUESSES = 6
-_CACHED_COUNTS = 128
+_CACHED_COUNTS = 1024
 
 
 class Ruler:
@@ -27,13 +27,18 @@ class Ruler:
 
     def __init__(self, text: str, count_tokens: CountTokens) -> None:
         self.text = text
+        self._count_tokens = count_tokens
+        self._counts: dict[tuple[int, int], int] = {}
         self._chars_a_token = 2.0
 
-        @functools.lru_cache(_CACHED_COUNTS)
-        def count(start: int, end: int) -> int:
-            return count_tokens(text[start:end]) if start < end else 0
-
-        self.count = count
+    def count(self, start: int, end: int) -> int:
+        if start >= end:
+            return 0
+        if (start, end) not in self._counts:
+            if len(self._counts) == _CACHED_COUNTS:
+                self._counts.clear()
+            self._counts[start, end] = self._count_tokens(start, end)
+        return self._counts[start, end]
 
     def horizon(self, start: int, limit: int) -> int:
         """Return a position that no slice from `start` can pass with only `limit` tokens."""

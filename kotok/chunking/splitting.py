@@ -109,9 +109,9 @@ class Splitter:
 
     def _first_step(self, new_start: int) -> int:
         """Return the end of the next word if a chunk can hold it, or else of the next character."""
-        word_ends = self._breaks.word_ends(new_start, new_start + NEAR_WORD_CHARS)
-        if word_ends and self._ruler.count(new_start, word_ends[0]) <= self._max_tokens:
-            return word_ends[0]
+        word_end = self._breaks.first_word_end(new_start, new_start + NEAR_WORD_CHARS)
+        if word_end and self._ruler.count(new_start, word_end) <= self._max_tokens:
+            return word_end
         return self._character_end(new_start)
 
     def _character_end(self, start: int) -> int:

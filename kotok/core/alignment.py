@@ -8,6 +8,9 @@ from kotok.core.units import is_gap
 from kotok.normalizers.base import Span
 from kotok.text.chunks import FOLDED_WORD, WHITE_SPACE, WORD
 
+Alignment = tuple[list[int], list[tuple[int, int]], list[int | None]]
+"""The ids of one text, their offsets and their word ids."""
+
 
 @dataclass(frozen=True)
 class Encoding:
@@ -43,6 +46,19 @@ class Encoding:
         from kotok.text.display import coloured_tokens
 
         return coloured_tokens(self.pieces, self.ids)
+
+
+def with_special_ids(
+    alignment: Alignment, text: str, bos_id: int | None, eos_id: int | None
+) -> Alignment:
+    """Put the special ids before and after the tokens of `text`, each with an empty span."""
+    ids, offsets, word_ids = alignment
+    if bos_id is not None:
+        ids, offsets, word_ids = [bos_id, *ids], [(0, 0), *offsets], [None, *word_ids]
+    if eos_id is not None:
+        end = len(text)
+        ids, offsets, word_ids = [*ids, eos_id], [*offsets, (end, end)], [*word_ids, None]
+    return ids, offsets, word_ids
 
 
 def token_extents(

@@ -6,19 +6,19 @@ members of a codec are not public, so later releases do not have to keep them.
 
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from kotok._util.texts import map_batches
+from kotok.core.alignment import Alignment, Encoding, with_special_ids
 from kotok.core.vocabulary import Vocabulary
 from kotok.errors import KotokError
 
 if TYPE_CHECKING:
     from kotok._native import Encoder
+    from kotok.core.flat_encoding import FlatEncoding
 
-Alignment = tuple[list[int], list[tuple[int, int]], list[int | None]]
-"""The ids of one text, their offsets and their word ids."""
 FlatIds = tuple[bytearray, bytearray]
 """The ids of all texts in a row (32 bits each), and the number of ids per text (64 bits each)."""
 
@@ -41,7 +41,7 @@ class Codec(ABC):
 
     @abstractmethod
     def align(self, text: str) -> Alignment:
-        """Encode one text, and find the span and the eojeol of each token."""
+        """Encode a text with no lone surrogate, and find the span and the eojeol of each token."""
 
     @abstractmethod
     def decode(self, ids: list[int], keep_special: bool) -> str:
@@ -96,6 +96,41 @@ class Codec(ABC):
             ids += more_ids
             lengths += more_lengths
         return ids, lengths
+
+    def encoding_of(self, text: str) -> Encoding:
+        """Like `align`, but with the pieces. Raises UnicodeError on a lone surrogate."""
+        text.encode()
+        ids, offsets, word_ids = self.align(text)
+        return Encoding(ids, self.pieces_of(ids), offsets, word_ids)
+
+    def align_flat(
+        self, texts: Iterable[str], threads: int, bos_id: int | None, eos_id: int | None
+    ) -> "FlatEncoding":
+        from kotok.core.flat_encoding import joined
+
+        def align(batch: tuple[str, ...], threads: int) -> "FlatEncoding":
+            return self._align_batch(batch, threads, bos_id, eos_id)
+
+        return joined(map_batches(align, texts, threads, self.native is not None))
+
+    def _align_batch(
+        self, texts: tuple[str, ...], threads: int, bos_id: int | None, eos_id: int | None
+    ) -> "FlatEncoding":
+        from kotok.core.flat_encoding import from_lists
+
+        return from_lists([self._align_with_special(text, bos_id, eos_id) for text in texts])
+
+    def _align_with_special(self, text: str, bos_id: int | None, eos_id: int | None) -> Alignment:
+        str.encode(text)  # raises on a lone surrogate, and on anything but a str
+        return with_special_ids(self.align(text), text, bos_id, eos_id)
+
+    def slice_counter(self, text: str) -> Callable[[int, int], int]:
+        """Return a function that counts the ids of `text[start:end]`, for use on one thread."""
+        if self.native:
+            from kotok._native import SliceCounter
+
+            return SliceCounter(self.native, text).count
+        return lambda start, end: len(self.encode_texts((text[start:end],), 1)[0])
 
 
 def add_special_ids(ids: list[int], bos_id: int | None, eos_id: int | None) -> list[int]:

@@ -1,7 +1,11 @@
 """The codec of a tokenizer that kotok trained. It runs the stages through their engines."""
 
-from kotok.core import alignment, engines
-from kotok.core.codec import Alignment, Codec
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from kotok.core import alignment, engines, sampling
+from kotok.core.alignment import Alignment, Encoding
+from kotok.core.codec import Codec
 from kotok.core.engines.base import PreTokenizerEngine
 from kotok.core.file_format import Parts
 from kotok.core.token_bytes import TokenBytes
@@ -11,6 +15,10 @@ from kotok.models import FewestTokens, WholeUnits
 from kotok.normalizers.base import own_spans
 from kotok.pre_tokenizers import Byte
 from kotok.pre_tokenizers.phrases import PhrasePreTokenizer
+
+if TYPE_CHECKING:
+    from kotok._native import Aligner
+    from kotok.core.flat_encoding import FlatEncoding
 
 
 class OwnCodec(Codec):
@@ -31,8 +39,6 @@ class OwnCodec(Codec):
         self.releases_gil = engines.is_native(engine)
         self._encode_normalized = engines.connect(engine, self.model_engine)
         self._unknown_is_unit = isinstance(model, WholeUnits) and not layout.byte_fallback
-        # The native module finds offsets only if the tokens match the text character by character.
-        self._aligner = None if normalizer.decomposer or self._unknown_is_unit else self.native
 
     def units(self, normalized: str) -> tuple[str, ...]:
         return tuple(self.pre_tokenizer_engine.split(normalized))
@@ -40,20 +46,58 @@ class OwnCodec(Codec):
     def encode_texts(self, texts: tuple[str, ...], threads: int) -> list[list[int]]:
         return self._encode_normalized(tuple(map(self.normalize, texts)), threads)
 
-    def align(self, text: str) -> Alignment:
-        if (encoder := self._aligner) and (texts := self.token_bytes.native_texts):
-            normalized = encoder.normalize(text)
-            if normalized is text or self._keeps_positions(text):
-                ids = encoder.one(normalized)
-                offsets, word_ids = texts.place(ids, normalized, self.token_bytes.folds)
-                return ids, offsets, word_ids
-        return self.align_in_python(text)
+    def sample(self, text: str, setting: float, seed: object) -> list[int]:
+        """`setting` is BPE's dropout or Unigram's alpha. Raises UnicodeError on a surrogate."""
+        normalized = self.native.normalize(text) if self.native else self.normalize(text)
+        own_seed = sampling.seed_for(normalized, seed)
+        if self.native:
+            return self.native.sample(normalized, setting, own_seed)
+        return self.model_engine.sample(self.units(normalized), setting, own_seed)
+
+    def encoding_of(self, text: str) -> Encoding:
+        if not self._aligner:
+            return super().encoding_of(text)
+        ids, pieces, offsets, word_ids, may_have_moved = self._aligner.one(text)
+        if may_have_moved and not self._keeps_positions(text):
+            _, offsets, word_ids = self.align(text)
+        return Encoding(ids, pieces, offsets, word_ids)
+
+    def _align_batch(
+        self, texts: tuple[str, ...], threads: int, bos_id: int | None, eos_id: int | None
+    ) -> "FlatEncoding":
+        from kotok.core.flat_encoding import from_buffers, replace_places
+
+        if not self._aligner:
+            return super()._align_batch(texts, threads, bos_id, eos_id)
+        ids, lengths, offsets, word_ids, maybe = self._aligner.flat(texts, threads, bos_id, eos_id)
+        flat = from_buffers(ids, lengths, offsets, word_ids)
+        if moved := [index for index in maybe if not self._keeps_positions(texts[index])]:
+            exact = [self._align_with_special(texts[index], bos_id, eos_id) for index in moved]
+            replace_places(flat, moved, exact)
+        return flat
+
+    @cached_property
+    def _aligner(self) -> "Aligner | None":
+        """The native module needs each token's length, and a whole unknown unit has none."""
+        if not self.native or self._unknown_is_unit:
+            return None
+        from kotok._native import Aligner
+
+        decomposer, token_bytes = self.parts.normalizer.decomposer, self.token_bytes
+        return Aligner(
+            self.native,
+            self.vocabulary.pieces,
+            token_bytes.table(keep_special=False),
+            decomposer.spellings() if decomposer else {},
+            token_bytes.folds,
+        )
 
     def _keeps_positions(self, text: str) -> bool:
         """Whether normalizing only replaces single characters, such as compatibility Hanja."""
         return self.parts.normalizer.source_spans(text) == own_spans(0, len(text))
 
-    def align_in_python(self, text: str) -> Alignment:
+    def align(self, text: str) -> Alignment:
+        """Align in Python. cpp/token_placer.h is the twin."""
         normalizer, layout = self.parts.normalizer, self.parts.layout
         normalized, spans = self.normalize(text), normalizer.source_spans(text)
         units = self.units(normalized)

@@ -26,7 +26,7 @@ class TokenBytes:
 
     def decode_natively(self, ids: object, keep_special: bool) -> str | None:
         """Return None if the native module is missing, or `ids` is not a list of valid ints."""
-        texts = self._native_texts_with_special if keep_special else self.native_texts
+        texts = self._native_texts_with_special if keep_special else self._native_texts
         return None if texts is None else texts.spell(ids, self.folds)
 
     def decode_in_python(self, ids: list[int], keep_special: bool) -> str:
@@ -48,7 +48,7 @@ class TokenBytes:
         ]
 
     @cached_property
-    def native_texts(self) -> "TokenTexts | None":
+    def _native_texts(self) -> "TokenTexts | None":
         return token_texts(self._bytes)
 
     @cached_property

@@ -61,16 +61,14 @@ class Composer {
   Composer(const std::vector<std::pair<uint32_t, uint32_t>>& stable, py::function compose)
       : stable_(stable), compose_(std::move(compose)) {}
 
+  bool is_stable(RawText text) const { return stable_.skip(text, 0) == text.size; }
+
   // Returns `text` itself if nothing changes.
   py::object normalize(py::handle text) const {
     const RawText raw = raw_text(text);
     size_t next = stable_.skip(raw, 0);
     if (next == raw.size) return py::reinterpret_borrow<py::object>(text);
 
-    const auto slice = [&](size_t start, size_t end) {
-      return owned(PyUnicode_Substring(text.ptr(), static_cast<Py_ssize_t>(start),
-                                       static_cast<Py_ssize_t>(end)));
-    };
     // One call to Python costs as much as composing this many characters. So stretches that are
     // this close share a call.
     constexpr size_t kMaxGap = 16;
@@ -83,16 +81,16 @@ class Composer {
         end = next + 1;
         next = stable_.skip(raw, end);
       } while (next < raw.size && next - end <= kMaxGap);
-      const py::object stretch = slice(start, end);
+      const py::object stretch = substring(text, start, end);
       const py::object composed = owned(waiting_if_python_exits(
           [&] { return PyObject_CallOneArg(compose_.ptr(), stretch.ptr()); }));
       if (composed.equal(stretch)) continue;
-      parts.append(slice(done, start));
+      parts.append(substring(text, done, start));
       parts.append(composed);
       done = end;
     }
     if (done == 0) return py::reinterpret_borrow<py::object>(text);
-    parts.append(slice(done, raw.size));
+    parts.append(substring(text, done, raw.size));
     return owned(PyUnicode_Join(py::str().ptr(), parts.ptr()));
   }
 
@@ -106,11 +104,21 @@ class Encoder {
  public:
   using MaybeId = std::optional<TokenId>;
 
+  // A longer text is encoded as a batch, in which Ctrl-C works and the buffers stay small.
+  static constexpr size_t kLongChars = 1 << 16;
+
   Encoder(std::shared_ptr<Composer> composer, const PreTokenizer& pre_tokenizer,
           std::shared_ptr<ModelEngine> model_engine)
       : composer_(std::move(composer)),
         pre_tokenizer_(pre_tokenizer),
         model_engine_(std::move(model_engine)) {}
+
+  const PreTokenizer& pre_tokenizer() const { return pre_tokenizer_; }
+  const Model& model() const { return model_engine_->model(); }
+  py::list to_list(const std::vector<TokenId>& ids) const { return model_engine_->to_list(ids); }
+
+  // Whether normalizing changes no part of the text, wherever that part is cut out.
+  bool is_stable(RawText text) const { return !composer_ || composer_->is_stable(text); }
 
   py::object normalize(py::handle text) const {
     return composer_ ? composer_->normalize(text) : py::reinterpret_borrow<py::object>(text);
@@ -119,15 +127,33 @@ class Encoder {
   py::list one(py::handle text) const {
     const py::object normalized = normalize(text);
     const RawText raw = raw_text(normalized);
-    constexpr size_t kLongChars = 1 << 16;
     if (raw.size > kLongChars) return lists_of({raw}, 1, {})[0].cast<py::list>();
+    return to_list(ids_of(raw));
+  }
+
+  std::vector<TokenId> ids_of(RawText normalized) const {
+    std::vector<TokenId> ids;
+    if (normalized.size > kLongChars) {
+      run({normalized}, 1, {}, [&](const std::vector<IdSpan>& spans) {
+        for (const IdSpan& span : spans) ids.insert(ids.end(), span.data, span.data + span.size);
+      });
+      return ids;
+    }
+    ids.reserve(normalized.size + 1);
+    const GilRelease release(normalized.size);
+    encode_part(pre_tokenizer_, model(), normalized, true, ids);
+    return ids;
+  }
+
+  py::list sample(py::handle normalized, double setting, uint64_t seed) const {
+    const RawText raw = raw_text(normalized);
     std::vector<TokenId> ids;
     ids.reserve(raw.size + 1);
     {
       const GilRelease release(raw.size);
-      encode_part(pre_tokenizer_, model_engine_->model(), raw, true, ids);
+      sample_text(pre_tokenizer_, model(), raw, {setting, seed}, ids);
     }
-    return model_engine_->to_list(ids);
+    return to_list(ids);
   }
 
   py::list lists(const py::tuple& texts, size_t threads, MaybeId before, MaybeId after) const {
@@ -135,9 +161,15 @@ class Encoder {
     return lists_of(normalize_all(texts, changed), threads, {before, after});
   }
 
-  // Returns the ids of all texts end to end (32 bits each), and each text's id count (64 bits).
-  py::tuple flat(const py::tuple& texts, size_t threads, MaybeId before, MaybeId after) const {
+  // The ids of all texts end to end (32 bits each), and each text's id count (64 bits).
+  using FlatIds = std::pair<py::bytearray, py::bytearray>;
+
+  FlatIds flat(const py::tuple& texts, size_t threads, MaybeId before, MaybeId after) const {
     py::list changed;
+    return flat_of(normalize_all(texts, changed), threads, {before, after});
+  }
+
+  FlatIds flat_of(const std::vector<RawText>& texts, size_t threads, Frame frame) const {
     py::bytearray ids, lengths;
     resize(lengths, texts.size() * sizeof(int64_t));
     char* next_length = PyByteArray_AS_STRING(lengths.ptr());
@@ -155,16 +187,9 @@ class Encoder {
       std::memcpy(next_length, &length, sizeof length);
       next_length += sizeof length;
     };
-    run(normalize_all(texts, changed), threads, {before, after}, take);
+    run(texts, threads, frame, take);
     resize(ids, bytes);
-    return py::make_tuple(ids, lengths);
-  }
-
- private:
-  static void resize(const py::bytearray& array, size_t size) {
-    if (PyByteArray_Resize(array.ptr(), static_cast<Py_ssize_t>(size)) != 0) {
-      throw py::error_already_set();
-    }
+    return {ids, lengths};
   }
 
   // `changed` keeps the new strings alive.
@@ -184,6 +209,7 @@ class Encoder {
     return raw;
   }
 
+ private:
   py::list lists_of(const std::vector<RawText>& texts, size_t threads, Frame frame) const {
     py::list rows;
     run(texts, threads, frame,
@@ -194,8 +220,7 @@ class Encoder {
   // Calls `take(spans)` for each text in order, with the GIL held.
   template <typename Take>
   void run(const std::vector<RawText>& texts, size_t threads, Frame frame, Take&& take) const {
-    const Model& model = model_engine_->model();
-    if (std::max(frame.before, frame.after) >= model.id_count()) {
+    if (std::max(frame.before, frame.after) >= model().id_count()) {
       throw py::value_error("a special id is out of range");
     }
     std::optional<BatchRun> batch;
@@ -205,7 +230,7 @@ class Encoder {
     };
     {
       GilRelease release(total_chars(texts));
-      batch.emplace(pre_tokenizer_, model, texts, frame, threads).run([&] {
+      batch.emplace(pre_tokenizer_, model(), texts, frame, threads).run([&] {
         release.interrupt([&] {
           take_finished();
           let_python_catch_up();
@@ -227,6 +252,7 @@ inline auto bind_encoder(py::module_& module) {
       .def(py::init<std::shared_ptr<Composer>, const PreTokenizer&, std::shared_ptr<ModelEngine>>())
       .def("normalize", &Encoder::normalize)
       .def("one", &Encoder::one)
+      .def("sample", &Encoder::sample)
       .def("lists", &Encoder::lists)
       .def("flat", &Encoder::flat);
 }

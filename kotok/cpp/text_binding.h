@@ -42,6 +42,17 @@ inline std::u32string from_str(py::handle string) {
   return raw.with_chars([&](const auto* chars) { return std::u32string(chars, chars + raw.size); });
 }
 
+inline py::object substring(py::handle text, size_t start, size_t end) {
+  const auto from = static_cast<Py_ssize_t>(start), to = static_cast<Py_ssize_t>(end);
+  return owned(PyUnicode_Substring(text.ptr(), from, to));
+}
+
+inline void resize(const py::bytearray& array, size_t size) {
+  if (PyByteArray_Resize(array.ptr(), static_cast<Py_ssize_t>(size)) != 0) {
+    throw py::error_already_set();
+  }
+}
+
 inline Pieces to_pieces(const py::tuple& strings) {
   Pieces pieces;
   pieces.reserve(strings.size());

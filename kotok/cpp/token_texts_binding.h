@@ -1,4 +1,4 @@
-// Turns ids back into text, into lines of output, and into offsets in the encoded text.
+// Turns ids back into text, and into lines of output.
 #pragma once
 
 #include <cstring>
@@ -42,11 +42,7 @@ class TokenTexts {
   explicit TokenTexts(const py::list& texts) {
     for (const py::handle text : texts) {
       const auto bytes = static_cast<std::string_view>(text.cast<py::bytes>());
-      const auto continues = [](char byte) { return (byte & 0xC0) == 0x80; };
-      const auto inner = static_cast<size_t>(std::count_if(bytes.begin(), bytes.end(), continues));
       tokens_.push_back({bytes_.size(), bytes.size()});
-      extents_.push_back({static_cast<uint32_t>(bytes.size() - inner),
-                          !bytes.empty() && continues(bytes[0])});
       bytes_ += bytes;
       longest_ = std::max(longest_, bytes.size());
     }
@@ -87,42 +83,6 @@ class TokenTexts {
     return {out.view().data(), out.view().size()};
   }
 
-  // Returns the offsets and the word ids of the tokens of `text`. If spaces are folded, the tokens
-  // start with an extra space. Twin of kotok/core/alignment.py, for a text that no stage rewrites.
-  py::tuple place(const py::list& ids, const py::str& text, bool folds) {
-    const RawText raw = raw_text(text);
-    const CollectorPause pause;
-    const py::list offsets(ids.size()), word_ids(ids.size());
-    raw.with_chars([&](const auto* chars) {
-      // The positions below count the extra space.
-      const size_t shift = folds, size = raw.size + shift;
-      std::vector<uint32_t> words(size + 1);  // by position: word id + 1, or 0 for white space
-      uint32_t count = 0, was_in_word = 0;
-      for (size_t i = 0; i < raw.size; ++i) {
-        const uint32_t in_word = all_ones_if(!is_white_space(chars[i]));
-        count += in_word & ~was_in_word & 1;
-        words[i + shift] = count & in_word;
-        was_in_word = in_word;
-      }
-      size_t started = 0;
-      for (size_t i = 0; i < ids.size(); ++i) {
-        const auto index = static_cast<Py_ssize_t>(i);
-        const Extent extent = extents_.at(index_of(PyList_GET_ITEM(ids.ptr(), index)));
-        const size_t first = started - extent.continues, end = started += extent.starts;
-        if (first >= end || end > size) throw py::value_error("the ids do not spell the text");
-        PyList_SET_ITEM(offsets.ptr(), index, span(std::max(first, shift) - shift, end - shift));
-
-        // The first character that is not white space decides. A folded space may also stand alone.
-        const bool is_space = first < shift || chars[first - shift] == U' ';
-        size_t word = words[first + (is_space & folds)];
-        for (size_t next = first + 1; word == 0 && next < end; ++next) word = words[next];
-        PyObject* word_id = word > 0 ? number(word - 1) : py::none().release().ptr();
-        PyList_SET_ITEM(word_ids.ptr(), index, word_id);
-      }
-    });
-    return py::make_tuple(offsets, word_ids);
-  }
-
  private:
   // Most tokens fit in this many bytes, and a copy of a fixed size is a single instruction.
   static constexpr size_t kCopyBytes = 16;
@@ -130,11 +90,6 @@ class TokenTexts {
   struct Token {
     size_t start;
     size_t size;
-  };
-
-  struct Extent {
-    uint32_t starts;  // how many characters start in the token
-    bool continues;   // whether the token starts inside a character
   };
 
   class Output {
@@ -185,38 +140,16 @@ class TokenTexts {
     return item;
   }
 
-  static PyObject* number(size_t value) { return owned(PyLong_FromSize_t(value)).release().ptr(); }
-
-  // Making a tuple takes longer than finding a token, so spans near the start of a text are shared.
-  PyObject* span(size_t start, size_t end) {
-    constexpr size_t kSharedStarts = 2048, kSharedLengths = 8;
-    const auto make = [&] {
-      py::object tuple = owned(PyTuple_New(2));
-      PyTuple_SET_ITEM(tuple.ptr(), 0, number(start));
-      PyTuple_SET_ITEM(tuple.ptr(), 1, number(end));
-      PyObject_GC_UnTrack(tuple.ptr());  // the garbage collector would do this on its first visit
-      return tuple;
-    };
-    if (start >= kSharedStarts || end - start >= kSharedLengths) return make().release().ptr();
-    spans_.resize(kSharedStarts * kSharedLengths);
-    py::object& shared = spans_[start * kSharedLengths + end - start];
-    if (!shared) shared = make();
-    return shared.inc_ref().ptr();
-  }
-
   std::string bytes_;
   std::vector<Token> tokens_;
-  std::vector<Extent> extents_;
   size_t longest_ = 0;
-  std::vector<py::object> spans_;  // changes only with the GIL held
 };
 
 inline void bind_token_texts(py::module_& module) {
   py::class_<TokenTexts>(module, "TokenTexts")
       .def(py::init<const py::list&>())
       .def("spell", &TokenTexts::spell)
-      .def("lines", &TokenTexts::lines)
-      .def("place", &TokenTexts::place);
+      .def("lines", &TokenTexts::lines);
 }
 
 }  // namespace kotok

@@ -11,10 +11,21 @@ from kotok.text import jamo
 from kotok.text.jamo import ESCAPE
 
 # An initial consonant and maybe a vowel, in modern or old Hangul. More jamo could still join them.
-OPEN_SYLLABLE = "[\u1100-\u115f\ua960-\ua97c][\u1160-\u11a7\ud7b0-\ud7c6]?"
+_OPEN_SYLLABLE = "[\u1100-\u115f\ua960-\ua97c][\u1160-\u11a7\ud7b0-\ud7c6]?"
 
 # Escapes pair up from the left, so the first branch skips an escaped escape.
-_JAMO_END = re.compile(f"{ESCAPE}{ESCAPE}|({ESCAPE}|{OPEN_SYLLABLE})\\Z")
+_JAMO_END = re.compile(f"{ESCAPE}{ESCAPE}|({ESCAPE}|{_OPEN_SYLLABLE})\\Z")
+_ENDS_OPEN = re.compile(f"{_OPEN_SYLLABLE}\\Z")
+_SYLLABLE_STARTS = frozenset([" ", *map(chr, range(0x1100, 0x1113))])
+_CACHED_PARTS = 1 << 15
+
+
+def open_syllable_at_end(text: str) -> str:
+    """Return the jamo at the end of the text that more jamo could still join, if any."""
+    if text[-1:] < "\u1100" or "가" <= text[-1] <= "힣":
+        return ""  # much quicker than the search
+    open_syllable = _ENDS_OPEN.search(text[-2:])
+    return open_syllable[0] if open_syllable else ""
 
 
 class JamoComposer:
@@ -24,9 +35,23 @@ class JamoComposer:
         self._held = ""
 
     def push(self, part: str, final: bool) -> str:
-        text = self._held + part
-        self._held = "" if final else "".join(_JAMO_END.findall(text))
-        return hangul.compose(text.removesuffix(self._held))
+        if final:
+            text, self._held = _compose_and_hold(self._held + part, final=True)
+        elif self._held in ("", ESCAPE) or part[:1] not in _SYLLABLE_STARTS:
+            text, self._held = _compose_and_hold(self._held + part)
+        else:
+            # The part cannot join the held jamo. Taken alone, each is far more likely to be cached.
+            finished, _ = _compose_and_hold(self._held, final=True)
+            text, self._held = _compose_and_hold(part)
+            text = finished + text
+        return text
+
+
+@functools.lru_cache(_CACHED_PARTS)
+def _compose_and_hold(text: str, final: bool = False) -> tuple[str, str]:
+    """Return the composed text, and the end of `text` that was left out since it could change."""
+    held = "" if final else "".join(_JAMO_END.findall(text))
+    return hangul.compose(text.removesuffix(held)), held
 
 
 class NfcComposer:

@@ -4,7 +4,7 @@ import codecs
 
 from kotok.core.token_bytes import TokenBytes
 from kotok.normalizers.decomposers import Decomposer, Jamo
-from kotok.streaming.composing import JamoComposer, NfcComposer
+from kotok.streaming.composing import JamoComposer, NfcComposer, open_syllable_at_end
 
 
 class ByteDecoder:
@@ -29,6 +29,19 @@ class ByteDecoder:
     def finish(self) -> str:
         return self._decode(b"", final=True)
 
+    def is_idle(self) -> bool:
+        return not (self._composer or self._drops_space or self._utf8.getstate()[0])
+
     def _decode(self, data: bytes, final: bool) -> str:
         text = self._utf8.decode(data, final)
         return self._composer.push(text, final) if self._composer else text
+
+
+def whole_texts(token_bytes: TokenBytes) -> dict[int, str]:
+    """Return the text of each id that is whole characters, which no later id can change."""
+    texts = {}
+    for token_id, data in enumerate(token_bytes.table(keep_special=False)):
+        text = data.decode("utf-8", "replace")
+        if text and "\ufffd" not in text and not open_syllable_at_end(text):
+            texts[token_id] = text
+    return texts

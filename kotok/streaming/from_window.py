@@ -54,6 +54,9 @@ class WindowDecoder:
     def finish(self) -> str:
         return self._decode_window()[len(self._shown) :]
 
+    def is_idle(self) -> bool:
+        return False  # the window needs every id
+
     def _decode_window(self) -> str:
         text = self._decode(self._ids)
         if not text.startswith(self._shown):

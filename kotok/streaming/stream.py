@@ -1,13 +1,10 @@
 """`DecodeStream`, which `Tokenizer.decode_stream` returns, and the interfaces that it uses."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Protocol, SupportsIndex
 
 from kotok._util.ids import checked_ids
-from kotok.streaming.composing import OPEN_SYLLABLE
-
-_ENDS_OPEN = re.compile(f"{OPEN_SYLLABLE}\\Z")
+from kotok.streaming.composing import open_syllable_at_end
 
 
 class Streamable(Protocol):
@@ -33,6 +30,9 @@ class StreamDecoder(Protocol):
     def finish(self) -> str:
         """Return the rest of the text."""
 
+    def is_idle(self) -> bool:
+        """Whether an id of whole characters would give just those, and change nothing here."""
+
 
 class DecodeStream:
     """Decodes ids as they arrive. Get one from `Tokenizer.decode_stream`.
@@ -49,9 +49,20 @@ class DecodeStream:
         ' 온다'
     """
 
-    def __init__(self, tokenizer: Streamable, keep_special: bool, decoder: StreamDecoder) -> None:
+    # Streams that the first release pickled have neither of these.
+    _is_idle = False
+    _whole_texts: Mapping[int, str] = {}
+
+    def __init__(
+        self,
+        tokenizer: Streamable,
+        keep_special: bool,
+        decoder: StreamDecoder,
+        whole_texts: Mapping[int, str],
+    ) -> None:
+        """`whole_texts` has the text of each id that an idle decoder does not need to see."""
         self._tokenizer, self._keep_special = tokenizer, keep_special
-        self._decoder = decoder
+        self._decoder, self._whole_texts = decoder, whole_texts
         self._held = ""
 
     def push(self, ids: SupportsIndex | Iterable[SupportsIndex]) -> str:
@@ -74,14 +85,19 @@ class DecodeStream:
             >>> [stream.push(token_id) for token_id in tok.encode("뷁")]
             ['', '', '', '뷁']
         """
-        values = ids.tolist() if hasattr(ids, "tolist") else ids  # arrays and tensors
-        if not isinstance(values, Iterable):
-            values = [values]
-        token_ids = checked_ids(values, self._tokenizer.vocab_size)
-        text = self._held + "".join(map(self._decoder.push, token_ids))
+        if self._is_idle and type(ids) is int and (text := self._whole_texts.get(ids)):
+            return text
+        vocab_size = self._tokenizer.vocab_size
+        if type(ids) is int and 0 <= ids < vocab_size:
+            text = self._held + self._decoder.push(ids)
+        else:
+            values = ids.tolist() if hasattr(ids, "tolist") else ids  # arrays and tensors
+            if not isinstance(values, Iterable):
+                values = [values]
+            text = self._held + "".join(map(self._decoder.push, checked_ids(values, vocab_size)))
         # Decoding does not compose old Hangul, but a font still draws its jamo as one syllable.
-        open_syllable = _ENDS_OPEN.search(text[-2:])
-        self._held = open_syllable[0] if open_syllable else ""
+        self._held = open_syllable_at_end(text)
+        self._is_idle = not self._held and self._decoder.is_idle()
         return text.removesuffix(self._held)
 
     def finish(self) -> str:
@@ -105,4 +121,5 @@ class DecodeStream:
         rest = self._held + self._decoder.finish()
         fresh = self._tokenizer.decode_stream(keep_special=self._keep_special)
         self._decoder, self._held = fresh._decoder, ""  # noqa: SLF001
+        self._is_idle = False
         return rest

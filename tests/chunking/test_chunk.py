@@ -74,7 +74,11 @@ def checked_chunks(tok, text, max_tokens, overlap=0):
 
 def split(text, max_tokens, overlap=0):
     """Split with one token for each code point that is not white space."""
-    splitter = Splitter(text, lambda part: len("".join(part.split())), max_tokens, overlap)
+
+    def count_tokens(start, end):
+        return len("".join(text[start:end].split()))
+
+    splitter = Splitter(text, count_tokens, max_tokens, overlap)
     return [chunk.text for chunk in splitter.text_chunks()]
 
 
@@ -186,14 +190,15 @@ def test_a_pile_of_marks_is_no_character():
 def test_each_part_of_the_text_is_encoded_only_a_few_times(shipped, text, overlap):
     encoded = []
 
-    def count_tokens(part):
-        encoded.append(len(part))
-        return len(shipped.encode(part))
+    def count_tokens(start, end):
+        encoded.append(end - start)
+        return len(shipped.encode(text[start:end]))
 
     assert len(list(Splitter(text, count_tokens, 128, overlap).text_chunks())) > 20
     assert sum(encoded) < 10 * len(text)
     encoded.clear()
-    truncate(text * 100, count_tokens, 128)
+    text *= 100
+    truncate(text, count_tokens, 128)
     assert sum(encoded) < 5000
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import json
 import random
 import signal
 import subprocess
@@ -16,7 +17,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kotok import KotokError
+from kotok._native import to_json
 from kotok.core.engines import native, reference
+from kotok.core.sampling import seed_for
 from kotok.models import Bpe, Unigram
 from kotok.normalizers import NFC
 from kotok.normalizers.unicode_forms import STABLE_RANGES, _source_spans
@@ -45,6 +48,8 @@ NAMES = [
     "mecab-nouns+bpe-700 standalone",
     "jamo+mecab+bpe-650 standalone",
     "syllable-600",
+    "jamo+mecab+bpe-650",
+    "nfd+eojeol+bbpe-650 token",
 ]
 
 
@@ -62,6 +67,12 @@ def test_nfc_never_touches_a_stable_character():
     assert not joining & starts
 
 
+def test_nfc_never_splits_a_character_into_stable_ones():
+    stable = {chr(code) for first, last in STABLE_RANGES for code in range(first, last + 1)}
+    forms = (unicodedata.normalize("NFC", chr(code)) for code in range(0x30000))
+    assert not [form for form in forms if len(form) > 1 and stable.issuperset(form)]
+
+
 @given(st.lists(texts | st.just("가나다라" * 5), max_size=5).map("".join))
 def test_composing_by_stretches_equals_nfc(text):
     encoder = codec_of(tokenizer(NAMES[0])).native
@@ -72,8 +83,10 @@ def test_composing_by_stretches_equals_nfc(text):
 @pytest.mark.parametrize("name", NAMES)
 @given(text=texts)
 def test_offsets_equal_the_reference(name, text):
-    codec = codec_of(tokenizer(name))
-    assert codec.align(text) == codec.align_in_python(text)
+    tok = tokenizer(name)
+    encoding = tok.align(text)
+    assert (encoding.ids, encoding.offsets, encoding.word_ids) == codec_of(tok).align(text)
+    assert encoding.pieces == tok.tokenize(text)
 
 
 @pytest.mark.parametrize("name", NAMES[2:6])
@@ -183,3 +196,17 @@ def test_a_signal_is_seen_within_a_long_text(shipped, threads):
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, before)
     assert shipped.encode("비") == calls[0]
+
+
+@given(st.lists(st.none() | texts | st.integers(0, 2**40) | st.tuples(st.integers(0, 9))))
+def test_json_reads_back_as_that_of_the_json_module(values):
+    assert json.loads(to_json(values)) == json.loads(json.dumps(values))
+
+
+@pytest.mark.parametrize("name", ["jamo+mecab+bpe-650", "eojeol+unigram-400 unknown"])
+@given(text=texts, seed=st.integers(0, 9))
+def test_sampling_a_whole_text_equals_sampling_its_units(name, text, seed):
+    tok = tokenizer(name)
+    codec, normalized = codec_of(tok), tok.normalize(text)
+    expected = codec.model_engine.sample(codec.units(normalized), 0.1, seed_for(normalized, seed))
+    assert tok.sample(text, seed=seed) == expected
