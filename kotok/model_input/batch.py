@@ -2,16 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kotok._util.arguments import check_flag
+from kotok.core.flat_encoding import FlatEncoding, from_lists, to_lists
 from kotok.errors import KotokError
 from kotok.model_input.answers import AnswerLabels, label_answers, read_answers
 from kotok.model_input.bio import BioLabels, Entity, label_entities, read_entities
 from kotok.model_input.placement import AlignedText, Array, PlacedTexts, Placement
+from kotok.model_input.rows import Rows, cells_between
 from kotok.normalizers.base import Span
+
+AlignedGroup = tuple[list[str], FlatEncoding]
+"""All first texts of a batch, or all second texts, and their tokens before truncation."""
 
 
 class ModelInput(Mapping[str, Array]):
@@ -40,16 +46,23 @@ class ModelInput(Mapping[str, Array]):
         self,
         arrays: dict[str, Array],
         pad_id: int,
-        placements: list[list[Placement]],
-        aligned: list[list[AlignedText]] | None,
+        placements: list[Rows],
+        aligned: list[AlignedGroup] | None,
     ) -> None:
-        """`placements` and `aligned` have one list for the first texts, and one for any pairs."""
-        self._arrays, self._placements, self._aligned = arrays, placements, aligned
+        """`placements` and `aligned` have one item for the first texts, and one for any pairs."""
+        self._arrays, self._rows, self._groups = arrays, placements, aligned
         self.input_ids = arrays["input_ids"]
         self.attention_mask = arrays["attention_mask"]
-        self.token_type_ids = arrays.get("token_type_ids", np.zeros_like(self.input_ids))
+        self.token_type_ids = arrays.get("token_type_ids", np.zeros(self.input_ids.shape, np.int64))
         self.pad_id = pad_id
-        self.examples = np.array([place.example for place in placements[0]], np.int64)
+        self.examples = placements[0].examples.copy()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_placements" in state:  # the first release kept lists in place of arrays
+            state["_rows"] = list(map(Rows.from_placements, state.pop("_placements")))
+            aligned = state.pop("_aligned")
+            state["_groups"] = None if aligned is None else list(map(_as_group, aligned))
+        vars(self).update(state)
 
     def __getitem__(self, name: str) -> Array:
         return self._arrays[name]
@@ -73,9 +86,8 @@ class ModelInput(Mapping[str, Array]):
             [[0, 0, -1, 1]]
         """
         sequence_ids = np.full_like(self.input_ids, -1)
-        for sequence_id, placements in enumerate(self._placements):
-            for place in placements:
-                sequence_ids[place.row, place.columns] = sequence_id
+        for sequence_id, rows in enumerate(self._rows):
+            sequence_ids[rows.cells(self.input_ids.shape[1])] = sequence_id
         return sequence_ids
 
     @cached_property
@@ -93,9 +105,11 @@ class ModelInput(Mapping[str, Array]):
             [[[0, 2], [2, 3], [3, 6]]]
         """
         offsets = np.zeros((*self.input_ids.shape, 2), np.int64)
-        for place, text in self._placements_with_texts():
-            if place.tokens:
-                offsets[place.row, place.columns] = [text.offsets[token] for token in place.tokens]
+        for rows, (_, flat) in zip(self._rows, self._aligned_groups(), strict=True):
+            # NumPy copies single numbers much faster than pairs, so each column counts twice here.
+            doubled = cells_between(2 * rows.first_columns, 2 * rows.sizes, 2 * offsets.shape[1])
+            spans = rows.select(flat.offsets, flat.lengths)
+            offsets[doubled.reshape(offsets.shape)] = spans.ravel()
         return offsets
 
     @cached_property
@@ -111,9 +125,9 @@ class ModelInput(Mapping[str, Array]):
             [[0, 0, 1], [0, -1, -1]]
         """
         word_ids = np.full_like(self.input_ids, -1)
-        for place, text in self._placements_with_texts():
-            words = (text.word_ids[token] for token in place.tokens)
-            word_ids[place.row, place.columns] = [-1 if word is None else word for word in words]
+        for rows, (_, flat) in zip(self._rows, self._aligned_groups(), strict=True):
+            cells = rows.cells(word_ids.shape[1])
+            word_ids[cells] = rows.select(flat.word_ids, flat.lengths)
         return word_ids
 
     def bio_labels(
@@ -243,25 +257,26 @@ class ModelInput(Mapping[str, Array]):
         """
         return read_answers(self._select_texts(within), start_positions, end_positions)
 
-    def _aligned_texts(self) -> list[list[AlignedText]]:
-        if self._aligned is None:
+    def _aligned_groups(self) -> list[AlignedGroup]:
+        if self._groups is None:
             raise KotokError("this batch has no offsets; make it with offsets=True")
-        return self._aligned
-
-    def _placements_with_texts(self) -> Iterator[tuple[Placement, AlignedText]]:
-        for placements, texts in zip(self._placements, self._aligned_texts(), strict=True):
-            for place in placements:
-                yield place, texts[place.example]
+        return self._groups
 
     def _select_texts(self, within: str | None) -> PlacedTexts:
-        is_pair = len(self._placements) == 2
+        is_pair = len(self._rows) == 2
         if is_pair and within not in ("first", "second"):
             raise KotokError(f"within is {within!r}; for pairs, give 'first' or 'second'")
         if not is_pair and within not in (None, "first"):
             raise KotokError(f"within is {within!r}, but this batch has no pairs; leave it out")
         sequence_id = 1 if within == "second" else 0
-        texts = self._aligned_texts()[sequence_id]
+        strings, flat = self._aligned_groups()[sequence_id]
+        texts = [AlignedText(text, *one) for text, one in zip(strings, to_lists(flat), strict=True)]
         by_text: list[list[Placement]] = [[] for _ in texts]
-        for place in self._placements[sequence_id]:
+        for place in self._rows[sequence_id].placements():
             by_text[place.example].append(place)
         return PlacedTexts(texts, by_text, self.input_ids.shape)
+
+
+def _as_group(texts: list[AlignedText]) -> AlignedGroup:
+    flat = from_lists([(one.ids, one.offsets, one.word_ids) for one in texts])
+    return [one.text for one in texts], flat

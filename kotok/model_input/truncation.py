@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kotok._util.arguments import check_choice, check_whole_number
 from kotok.errors import KotokError
+from kotok.model_input.placement import Array
+from kotok.model_input.rows import runs
 from kotok.model_input.templates import Part
 
 _MAX_LENGTH = 100_000_000
+
+Kept = tuple[Array, Array]
+"""For each row, the first token that it keeps of a text, and how many tokens it keeps."""
 
 
 class Truncation:
@@ -41,38 +49,59 @@ class Truncation:
                     "overlap works on only one text of a pair; give truncation='first' or 'second'"
                 )
 
-    def rows(self, lengths: list[int], example: int) -> list[list[range]]:
-        """Return, for each row of one example, the tokens that the row takes from each text."""
-        if self._room is None or sum(lengths) <= self._room:
-            return [[range(length) for length in lengths]]
+    def rows(self, lengths: list[Array]) -> tuple[Array, list[Kept]]:
+        """Return the example of each row, and the tokens that the rows keep of each text of it.
+
+        `lengths` has the number of tokens of each first text, and for pairs of each second text.
+        """
+        examples = np.arange(len(lengths[0]), dtype=np.int64)
+        totals = lengths[0] if len(lengths) == 1 else lengths[0] + lengths[1]
+        if self._room is None or totals.max(initial=0) <= self._room:
+            return examples, list(map(_whole, lengths))
         if self._which == "longest" and len(lengths) == 2:
-            sizes = _share_room(lengths, self._room)
-            return [list(map(self._window, lengths, sizes))]
+            return examples, list(map(self._window, lengths, _share_room(lengths, self._room)))
 
         truncated = 1 if self._which == "second" else 0
-        size = self._room - (sum(lengths) - lengths[truncated])
-        if size <= (self._overlap or 0):
+        is_long = totals > self._room
+        sizes = self._room - (totals - lengths[truncated])
+        self._check_room(sizes, is_long)
+        skips: Array | int = 0
+        if self._overlap is not None:
+            steps = np.where(is_long, sizes - self._overlap, 1)
+            rounded_up = (lengths[truncated] - self._overlap + steps - 1) // steps
+            row_counts = np.where(is_long, rounded_up, 1)
+            examples = examples.repeat(row_counts)
+            skips = runs(np.zeros_like(row_counts), row_counts) * steps[examples]
+            lengths, sizes = [one[examples] for one in lengths], sizes[examples]
+        kept = list(map(_whole, lengths))
+        kept[truncated] = self._window(lengths[truncated], sizes, skips)
+        return examples, kept
+
+    def _check_room(self, sizes: Array, is_long: NDArray[np.bool_]) -> None:
+        has_no_room = is_long & (sizes <= (self._overlap or 0))
+        if has_no_room.any():
+            example = has_no_room.argmax()
             advice = "lower overlap" if self._overlap else "use truncation='longest'"
             raise KotokError(
-                f"the pair at index {example} leaves room for {max(size, 0)} tokens of its "
-                f"{self._which} text; raise max_length, shorten the other text, or {advice}"
+                f"the pair at index {example} leaves room for {max(sizes[example], 0)} tokens of "
+                f"its {self._which} text; raise max_length, shorten the other text, or {advice}"
             )
-        skips = range(1)
-        if self._overlap is not None:
-            skips = range(0, lengths[truncated] - self._overlap, size - self._overlap)
-        rows = [[range(length) for length in lengths] for _ in skips]
-        for row, skip in zip(rows, skips, strict=True):
-            row[truncated] = self._window(lengths[truncated], size, skip)
-        return rows
 
-    def _window(self, length: int, size: int, skip: int = 0) -> range:
-        """Return up to `size` tokens, which start `skip` tokens from the end that is kept."""
+    def _window(self, lengths: Array, sizes: Array, skips: Array | int = 0) -> Kept:
+        """Keep up to `size` tokens, which start `skip` tokens from the end that is kept."""
+        sizes = np.minimum(sizes, lengths - skips)
         if self._side == "right":
-            return range(skip, min(length, skip + size))
-        return range(max(0, length - skip - size), length - skip)
+            return np.zeros_like(sizes) + skips, sizes
+        return lengths - skips - sizes, sizes
 
 
-def _share_room(lengths: list[int], room: int) -> list[int]:
+def _whole(lengths: Array) -> Kept:
+    return np.zeros(len(lengths), np.int64), lengths
+
+
+def _share_room(lengths: list[Array], room: int) -> list[Array]:
     """As in tokenizers, a spare token goes to the longer text, or in a tie to the second text."""
-    shorter = min(*lengths, room // 2)
-    return [room - shorter, shorter] if lengths[0] > lengths[1] else [shorter, room - shorter]
+    first, second = lengths
+    shorter = np.minimum(np.minimum(first, second), room // 2)
+    first_size = np.where(first > second, room - shorter, shorter)
+    return [first_size, room - first_size]
