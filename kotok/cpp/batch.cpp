@@ -84,6 +84,15 @@ void encode_part(const PreTokenizer& pre_tokenizer, const Model& model, RawText 
                  [&](const Units& units) { model.encode(units, scratch.model, ids); });
 }
 
+void sample_text(const PreTokenizer& pre_tokenizer, const Model& model, RawText text,
+                 Sampling sampling, std::vector<TokenId>& ids) {
+  Scratch& scratch = thread_scratch();
+  Random random(sampling.seed);
+  for_each_chunk(pre_tokenizer, text, true, scratch, [&](const Units& units) {
+    model.sample(units, sampling.setting, random, scratch.model, ids);
+  });
+}
+
 UnitCounter count_units(const PreTokenizer& pre_tokenizer, const std::vector<RawText>& texts,
                         size_t threads) {
   std::vector<UnitCounter> counts(

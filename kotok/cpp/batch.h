@@ -32,6 +32,10 @@ std::vector<TokenId> encode_units(const Model& model, const std::vector<RawText>
 void encode_part(const PreTokenizer& pre_tokenizer, const Model& model, RawText part,
                  bool starts_text, std::vector<TokenId>& ids);
 
+// Appends the ids of one random segmentation of a whole text.
+void sample_text(const PreTokenizer& pre_tokenizer, const Model& model, RawText text,
+                 Sampling sampling, std::vector<TokenId>& ids);
+
 // Returns how many of `threads` are worth starting for this many characters.
 size_t useful_workers(size_t chars, size_t threads);
 

@@ -5,12 +5,15 @@
 
 #include <memory>
 
+#include "aligner_binding.h"
 #include "batch.h"
 #include "dictionary_binding.h"
 #include "encoder_binding.h"
+#include "json_binding.h"
 #include "pair_scores.h"
 #include "pruning.h"
 #include "search_terms_binding.h"
+#include "slice_counter_binding.h"
 #include "tagger_binding.h"
 #include "text_binding.h"
 #include "token_texts_binding.h"
@@ -138,5 +141,8 @@ PYBIND11_MODULE(_native, module) {
   module.def("unigram", &make_unigram);
 
   bind_encoder(module).def_static("pick", &pick);
+  bind_aligner(module);
+  bind_json(module);
+  bind_slice_counter(module);
   bind_token_texts(module);
 }

@@ -5,7 +5,8 @@ from abc import abstractmethod
 from functools import cached_property
 from typing import Any, NoReturn
 
-from kotok.core.codec import Alignment, Codec
+from kotok.core.alignment import Alignment
+from kotok.core.codec import Codec
 from kotok.errors import KotokError
 from kotok.normalizers.base import Span
 from kotok.text.chunks import WORD

@@ -49,6 +49,7 @@ def returned_objects():
         "tokenizer": tokenizer,
         "foreign tokenizer": foreign,
         "encoding": tokenizer.align(text),
+        "flat encoding": tokenizer.align_flat([text]),
         "agreement": tokenizer.agreement([text], tokenizer),
         "text chunk": tokenizer.chunk(text, 8)[0],
         "decode stream": tokenizer.decode_stream(),
