@@ -1,0 +1,17 @@
+# Part of check_platforms.sh: a build with Clang and libc++, which is what macOS uses.
+
+quick_tests=(tests/core/test_native.py)
+more_tests=()
+
+set_up() {
+  apt_install clang libc++-dev libc++abi-dev
+  install_libraries
+  local python_headers
+  python_headers=$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
+  install_kotok _native.so CXX="clang++ -stdlib=libc++" COMPILE="-fPIC -isystem $python_headers"
+
+  # This Python has no packages, so the only kotok that it can import is the one in $site.
+  [[ -x $work/python/bin/python ]] || "$python" -m venv --without-pip "$work/python"
+}
+
+run_python() { PYTHONPATH=$site:$work/libraries "$work/python/bin/python" "$@"; }
