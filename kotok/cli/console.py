@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
+from kotok._util.pipes import closed_pipe_as_broken
 from kotok.errors import CONTROLS, KotokError, KotokWarning, describe, escape_controls
 from kotok.text.chunks import WHITE
 from kotok.tokenizer import Tokenizer, codec_of
@@ -29,6 +30,11 @@ class OneLineParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         message = escape_controls(message)
         self.exit(2, f"{self.prog}: error: {message}; see `{self.prog} --help`\n")
+
+    def format_help(self) -> str:
+        """Escape the Hangul of the examples if the locale has none, as on English Windows."""
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        return super().format_help().encode(encoding, "backslashreplace").decode(encoding)
 
     def parse_known_args(self, *args: Any, **kwargs: Any) -> Any:
         arguments, others = super().parse_known_args(*args, **kwargs)
@@ -75,8 +81,18 @@ def run_command(program: str, command: Callable[[], object]) -> int:
 def note(message: str, quiet: bool = False) -> None:
     """Print a message on standard error, unless `quiet`."""
     if not quiet:
-        erase_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
-        print(erase_progress_bar + escape_controls(message), file=sys.stderr)
+        with closed_pipe_as_broken():
+            print(_erase_progress_bar() + escape_controls(message), file=sys.stderr)
+
+
+def _erase_progress_bar() -> str:
+    if not sys.stderr.isatty():
+        return ""
+    if sys.platform == "win32":  # by default, its console prints an escape sequence as text
+        with contextlib.suppress(OSError):  # NUL counts as a terminal, but has no size
+            return "\r" + " " * (os.get_terminal_size(sys.stderr.fileno()).columns - 1) + "\r"
+        return ""
+    return "\r\x1b[K"
 
 
 def piece_fields(tokenizer: Tokenizer) -> list[str]:
@@ -133,9 +149,10 @@ def write_bytes(output: bytes) -> None:
     """Write to standard output and flush, since another program may be waiting for the answer."""
     data = memoryview(output)
     try:
-        while data:  # an unbuffered stream (python -u) may take only a part
-            data = data[sys.stdout.buffer.write(data) :]
-        sys.stdout.buffer.flush()
+        with closed_pipe_as_broken():
+            while data:  # an unbuffered stream (python -u) may take only a part
+                data = data[sys.stdout.buffer.write(data) :]
+            sys.stdout.buffer.flush()
     except OSError as error:
         # Otherwise Python would flush again at exit, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

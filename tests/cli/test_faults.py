@@ -3,9 +3,9 @@
 Forking is in test_processes.py, and faults during packing are in test_packing.py.
 """
 
+import io
 import json
 import os
-import signal
 import subprocess
 import sys
 
@@ -15,7 +15,8 @@ from conftest import FULL_DISK, SAMPLE, python
 import kotok
 from kotok.own_tokenizer import to_bytes
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="it uses signals and limits")
+needs_limit = pytest.mark.skipif(os.name != "posix", reason="it needs a limit on the size of files")
+needs_device = pytest.mark.skipif(os.name != "posix", reason="it needs /dev/stdout")
 
 TRAIN = ["train", str(SAMPLE), "-s", "mecab+bpe-700"]
 WRITERS = {
@@ -25,18 +26,20 @@ WRITERS = {
     "export": ["export", "-t", "mecab+bpe-8k", "--standalone", "--format", "kotok", "-o", "out"],
 }
 FAULTS = {
-    "full disk": FULL_DISK.format(500),
+    "full disk": "import resource; " + FULL_DISK.format(500),
     "kill": "os.fsync = lambda _: os.kill(os.getpid(), 9)",
 }
+EACH_FAULT = [pytest.param("full disk", marks=needs_limit), "kill"]
+# Windows ignores LC_ALL, but its own locale is seldom UTF-8 either.
 LEGACY_LOCALE = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 def run_with(fault, arguments, folder):
-    program = f"import os, resource, sys, kotok.cli; {fault}; sys.exit(kotok.cli.main({arguments}))"
+    program = f"import os, sys, kotok.cli; {fault}; sys.exit(kotok.cli.main({arguments}))"
     return python(program, cwd=folder)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", EACH_FAULT)
 @pytest.mark.parametrize("writer", WRITERS)
 def test_the_old_file_outlives_a_fault(writer, fault, small, tmp_path):
     small.shrink(690).save(tmp_path / "out")
@@ -44,14 +47,14 @@ def test_the_old_file_outlives_a_fault(writer, fault, small, tmp_path):
     result = run_with(FAULTS[fault], WRITERS[writer], tmp_path)
     assert (tmp_path / "out").read_bytes() == before
     if fault == "kill":
-        assert result.returncode == -signal.SIGKILL
+        assert abs(result.returncode) == 9
     else:
         assert result.returncode == 1
         assert result.stderr.splitlines()[-1].startswith("kotok: error: cannot write out")
         assert os.listdir(tmp_path) == ["out"]
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", EACH_FAULT)
 def test_training_resumes_from_a_checkpoint_that_a_fault_left(
     fault, small, command, tmp_path, monkeypatch
 ):
@@ -63,6 +66,7 @@ def test_training_resumes_from_a_checkpoint_that_a_fault_left(
     assert (tmp_path / "out").read_bytes() == to_bytes(small)
 
 
+@needs_limit
 def test_a_full_disk_while_learning_is_one_line(tmp_path):
     """Unigram's seeds go through a temporary file."""
     arguments = ["train", str(SAMPLE), "-s", "mecab+unigram-680", "-q", "-o", "out"]
@@ -78,7 +82,7 @@ def test_a_full_disk_while_learning_is_one_line(tmp_path):
         ["explain", "학교"],
         ["encode", "-t", "mecab+bpe-8k", "--ids", SAMPLE],
         ["decode", "-t", "mecab+bpe-8k"],
-        [*TRAIN, "-q", "-o", "/dev/stdout"],
+        pytest.param([*TRAIN, "-q", "-o", "/dev/stdout"], marks=needs_device),
     ],
     ids=lambda arguments: arguments[0],
 )
@@ -89,6 +93,30 @@ def test_a_closed_pipe_ends_it_quietly(arguments):
     result = subprocess.run(command, input=b"300 301\n", stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (result.returncode, result.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(("encoding", "shown"), [("cp949", "손해"), ("cp1252", "\\uc190\\ud574")])
+def test_help_goes_into_a_pipe_in_any_code_page(encoding, shown, monkeypatch):
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    monkeypatch.setattr(sys, "stdout", pipe)
+    with pytest.raises(SystemExit, match="0"):
+        kotok.cli.main(["train", "--help"])
+    assert shown in pipe.buffer.getvalue().decode(encoding)
+
+
+@pytest.mark.parametrize("encoding", ["cp949", "utf-8-sig", "utf-16"])
+def test_what_a_windows_shell_pipes_in_is_read(encoding, command, monkeypatch):
+    """cmd.exe writes CP949, and Windows PowerShell writes files with a byte order mark."""
+
+    def run(name, lines):
+        data = "".join(f"{line}\r\n" for line in lines).encode(encoding)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
+        status, output, messages = command(name, "-t", "mecab+bpe-8k", "--ids")
+        assert status == 0, messages
+        return output.splitlines()
+
+    texts = ["학교에서 친구를 만났다", "똠방각하"]
+    assert run("decode", run("encode", texts)) == texts
 
 
 @pytest.mark.parametrize("locale", ["utf-8", "ascii"])

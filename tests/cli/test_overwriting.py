@@ -13,7 +13,7 @@ import kotok
 from kotok import KotokError, KotokWarning
 from kotok.cli import main
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="it makes symbolic links")
+needs_symlinks = pytest.mark.skipif(os.name != "posix", reason="it makes symbolic links")
 
 TEXT = "메트포르민을 먹는다\n"
 RELEASE = ROOT / "tests" / "data" / "releases" / "999faf3"
@@ -27,7 +27,10 @@ def files(write, small, tmp_path, monkeypatch):
     paths = [write(name, TEXT) for name in ("a.txt", "c/b.txt", "out/results.csv", "hf/vocab.txt")]
     paths += [write("words", "메트포르민\n"), tmp_path / "tok.json"]
     small.save("tok.json")
-    os.symlink("a.txt", "soft")
+    if os.name == "posix":
+        os.symlink("a.txt", "soft")
+    else:  # on Windows, a symbolic link needs special rights
+        os.link("a.txt", "soft")
     os.link("a.txt", "hard")
     before = [path.read_bytes() for path in paths]
     yield
@@ -148,6 +151,7 @@ def test_standard_output_is_not_appended_to_an_input(capsys, monkeypatch, line, 
     assert "standard output goes to a file that is" in capsys.readouterr().err
 
 
+@needs_symlinks
 def test_an_output_does_not_go_where_a_link_in_the_corpus_leads():
     os.symlink("../hf", "c/more")
     with pytest.raises(KotokError, match="the next run would read it"):
@@ -172,6 +176,7 @@ def test_files_that_are_only_named_like_ours_are_text(write):
     assert len(list(kotok.Corpus("c"))) == 4
 
 
+@needs_symlinks
 def test_a_link_to_a_missing_file_stops_the_run_at_once_or_is_skipped(command):
     os.symlink("missing", "c/link.txt")
     with pytest.raises(KotokError, match=r"link\.txt is a link to a missing file"):
