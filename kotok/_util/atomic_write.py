@@ -3,10 +3,15 @@
 import contextlib
 import os
 import shutil
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from kotok._util.pipes import closed_pipe_as_broken
 from kotok.errors import KotokError, describe, explain_os_errors
+
+_RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5, 1.0)
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
@@ -38,16 +43,34 @@ def write_atomically(path: str | os.PathLike[str], data: bytes | Iterable[bytes]
     blocks = [data] if isinstance(data, bytes) else data
     try:
         if _is_stream(Path(path)):
-            with open(path, "wb") as stream:
+            with closed_pipe_as_broken(), open(path, "wb") as stream:
                 stream.writelines(blocks)
         else:
             _replace(Path(os.path.realpath(path)), blocks)
     except BrokenPipeError:  # a reader such as `head` has stopped early, which is not a fault
         raise
     except OSError as error:
-        raise KotokError(
-            f"cannot write {path}: {describe(error)}; free some space or choose another place"
-        ) from None
+        fix = "free some space or choose another place"
+        if _may_be_in_use(error) and os.path.isfile(path):
+            fix = "close the program that has it open, or choose another name if it is read-only"
+        raise KotokError(f"cannot write {path}: {describe(error)}; {fix}") from None
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """Rename `source` to `target`.
+
+    Windows refuses this while either file is open. So wait a little for a reader or a virus scanner
+    to close it.
+    """
+    for seconds in _RETRY_SECONDS:
+        try:
+            source.replace(target)
+            return
+        except OSError as error:
+            if not _may_be_in_use(error):
+                raise
+        time.sleep(seconds)
+    source.replace(target)
 
 
 @contextlib.contextmanager
@@ -62,6 +85,10 @@ def temporary_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
+def _may_be_in_use(error: OSError) -> bool:
+    return sys.platform == "win32" and isinstance(error, PermissionError)
+
+
 def _is_stream(path: Path) -> bool:
     """Return whether `path` is a pipe or a device, such as /dev/stdout. Never replace those."""
     return os.path.exists(path) and not os.path.isfile(path)
@@ -74,8 +101,9 @@ def _replace(target: Path, blocks: Iterable[bytes]) -> None:
             file.writelines(blocks)
             file.flush()
             os.fsync(file.fileno())
-        with contextlib.suppress(OSError):
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
+        if sys.platform != "win32":  # there, a read-only copy could not be deleted
+            with contextlib.suppress(OSError):
+                shutil.copymode(target, temporary)
+        replace_file(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)
