@@ -27,7 +27,8 @@ class Listing:
             if not self.files:
                 raise KotokError(f"the folder {path} has no files of text; give another folder")
         else:
-            for match in sorted(map(Path, glob.glob(os.path.expanduser(path), recursive=True))):
+            matches = glob.glob(os.path.expanduser(path), recursive=True)
+            for match in _in_order(map(Path, matches)):
                 self._add(match, frozenset())
             self.files = list(dict.fromkeys(self.files))  # ** matches a folder and its files
         if not self.files:
@@ -50,10 +51,15 @@ class Listing:
             return
         self.folders.append(folder)
         with explain_os_errors(f"cannot read {folder}", "check its permissions"):
-            children = sorted(folder.iterdir())
+            children = _in_order(folder.iterdir())
         ancestors |= {folder.resolve()}
         for child in children:
             self._add(child, ancestors)
+
+
+def _in_order(paths: Iterable[Path]) -> list[Path]:
+    """Sort in the same way on every system. On Windows, `sorted(paths)` would ignore case."""
+    return sorted(paths, key=lambda path: path.parts)
 
 
 def corpus_files(paths: Iterable[os.PathLike[str]]) -> list[Path]:

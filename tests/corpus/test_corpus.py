@@ -258,3 +258,11 @@ def test_repeats_are_dropped_across_corpora_and_all_is_accounted_for(write):
     corpus = Corpus([write("a.txt", "가 나\n\n다\n"), Corpus(["가  나 ", "라", "라"])], dedup=True)
     assert list(corpus) == ["가 나", "다", "라"]
     assert corpus.report == "Read 3 texts (5 characters) from 1 file; skipped 1 empty, 2 repeated"
+
+
+@pytest.mark.parametrize("source", ["", "*"])
+def test_files_are_read_in_the_same_order_on_every_system(source, write, tmp_path):
+    names = ["B.txt", "Z/a.txt", "Z-1.txt", "_.txt", "a.txt", "가.txt"]
+    for name in reversed(names):
+        write(name, name)
+    assert list(Corpus(tmp_path / source)) == names
