@@ -13,6 +13,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 _POLL_SECONDS = 0.2
 _PR_SET_PDEATHSIG = 1  # from <linux/prctl.h>
@@ -27,6 +31,15 @@ def python_command(program: str, *arguments: str, holds_gil: bool = False) -> li
     then kills the child when the thread that started it ends, so that thread must wait for it.
     """
     return _command_for(_run_program, program, arguments, holds_gil)
+
+
+def wait_for_output(child: "Popen[bytes]") -> tuple[bytes, bytes]:
+    """Do `child.communicate()` in short waits, since Ctrl-C cannot end a wait on Windows."""
+    import subprocess
+
+    while True:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return child.communicate(timeout=_POLL_SECONDS)
 
 
 @contextlib.contextmanager

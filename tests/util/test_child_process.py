@@ -14,8 +14,6 @@ from conftest import JAVA_MARKS, ROOT, SAMPLE, python
 
 from kotok._util.child_process import python_command
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="they send POSIX signals")
-
 # regex counts in processes. The corpus never ends, so they stay.
 TRAINING = """
     import itertools, kotok
@@ -39,23 +37,27 @@ HOLDS_THE_GIL = """
     subprocess.run(python_command("timeit", "sum(range(10**12))", holds_gil=True))
 """
 RAY = TRAINING.replace("threads=2", "threads=2, ray='local'")
+NEEDS_SIGNALS = pytest.mark.skipif(os.name != "posix", reason="it sends a POSIX signal")
 ONLY_ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the call")
+
+
+def allow_ctrl_c():
+    """If the tests run as a shell's background job, a child would inherit ignoring Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @contextlib.contextmanager
 def started(program):
-    with subprocess.Popen(
-        [sys.executable, "-X", "utf8", "-c", textwrap.dedent(program)],
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-        # If the tests run as a shell's background job, the child would inherit ignoring Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as parent:
+    command = [sys.executable, "-X", "utf8", "-c", textwrap.dedent(program)]
+    options = {"start_new_session": True, "preexec_fn": allow_ctrl_c} if os.name == "posix" else {}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, **options) as parent:
         try:
             yield parent
         finally:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(parent.pid, signal.SIGKILL)
+            parent.kill()
+            if os.name == "posix":
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(parent.pid, signal.SIGKILL)
 
 
 def wait_until(is_done, problem):
@@ -90,7 +92,7 @@ def has_ended(process):
     ("program", "mark", "ending"),
     [
         pytest.param(TRAINING, "LokyProcess", "kill", id="workers, kill -9"),
-        pytest.param(TRAINING, "LokyProcess", "terminate", id="workers, SIGTERM"),
+        pytest.param(TRAINING, "LokyProcess", "terminate", id="SIGTERM", marks=NEEDS_SIGNALS),
         pytest.param(SENTENCEPIECE, "sentencepiece_worker", "kill", id="sentencepiece"),
         pytest.param(JAVA, "java_worker", "kill", id="Java", marks=JAVA_MARKS),
         pytest.param(RAY, "ray::_run", "kill", id="Ray", marks=pytest.mark.optional),
@@ -121,6 +123,7 @@ def test_a_child_gets_its_arguments_and_our_search_path(write, tmp_path, monkeyp
     assert output == "['a b', '-c']\n"
 
 
+@NEEDS_SIGNALS
 def test_ctrl_c_while_the_workers_start_prints_nothing():
     quiet_on_ctrl_c = "import sys; sys.excepthook = lambda *_: None\n"
     with started(quiet_on_ctrl_c + textwrap.dedent(TRAINING)) as parent:

@@ -1,6 +1,7 @@
 """Workers on this machine. The main thread only waits, so it can always handle Ctrl-C."""
 
 import contextlib
+import functools
 import os
 import pickle
 import signal
@@ -9,7 +10,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 from kotok._util.child_process import exit_with_parent
@@ -18,6 +19,10 @@ from kotok.errors import KotokError
 
 # With fewer batches, starting processes takes more time than it saves.
 MIN_BATCHES_FOR_PROCESSES = 8
+
+# Windows can wait for no more than this at once, and loky warns if it is asked for more.
+_MAX_WINDOWS_PROCESSES = 60
+_POLL_SECONDS = 0.2
 
 _job: Job[Any]  # set only in a worker process
 
@@ -44,7 +49,7 @@ def threads(job: Job[T], count: int) -> Iterator[Submit[T]]:
         new_thread = threading.Thread(target=work, args=(batch, result), daemon=True)
         new_thread.start()
         running[:] = [thread for thread in running if thread.is_alive()] + [new_thread]
-        return result.result
+        return functools.partial(_wait_for, result)
 
     try:
         yield submit
@@ -71,18 +76,27 @@ def processes(job: Job[T], count: int) -> Iterator[Submit[T]]:
             yield submit
         return
 
+    if sys.platform == "win32":
+        count = min(count, _MAX_WINDOWS_PROCESSES)
     pool = loky.ProcessPoolExecutor(count, initializer=_set_up, initargs=(os.getpid(), pickled))
     try:
         # Ctrl-C interrupts only the main thread, so it cannot leave a worker half started.
         with ThreadPoolExecutor(1) as starter:
             starter.submit(_start_workers, pool).result()
-        yield lambda batch: pool.submit(_run, batch).result
+        yield lambda batch: functools.partial(_wait_for, pool.submit(_run, batch))
     except loky.BrokenProcessPool:
         raise KotokError(
             "a worker process was killed, perhaps because memory ran out; use fewer threads"
         ) from None
     finally:
         pool.shutdown(kill_workers=True)  # for this, loky needs psutil
+
+
+def _wait_for(future: Future[T]) -> T:
+    """Return the result after short waits, since Ctrl-C cannot end a wait on Windows."""
+    while not future.done():
+        wait([future], _POLL_SECONDS)
+    return future.result()
 
 
 def _start_workers(pool: Any) -> None:
