@@ -1,18 +1,19 @@
 """Finds the packages and builds the native module. Metadata is in setup.cfg."""
 
 import os
-import sys
 from pathlib import Path
 
-from pybind11.setup_helpers import ParallelCompile, Pybind11Extension
+from pybind11.setup_helpers import WIN, ParallelCompile, Pybind11Extension
 from setuptools import find_packages, setup
 
 # Without a compiler the install continues, and kotok uses its Python reference. Development builds
 # set KOTOK_STRICT_BUILD=1, so that a failed build or a warning stops the install.
 strict = os.environ.get("KOTOK_STRICT_BUILD") == "1"
 
-compile_args, link_args = ["/utf-8"], []  # the sources hold Korean text
-if sys.platform != "win32":
+if WIN:
+    # The sources hold Korean text. By default, MSVC also departs from the standard, as in lambdas.
+    compile_args, link_args = ["/utf-8", "/permissive-"], []
+else:
     compile_args = ["-O3", "-pthread", "-Wall", "-Wextra"]
     link_args = ["-pthread"]
     if strict:
