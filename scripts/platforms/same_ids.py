@@ -62,7 +62,9 @@ def make_texts() -> list[str]:
     words = " ".join(lines + ODD_TEXTS).split(" ")
     for _ in range(300):
         parts = [*generator.choices(words, k=4), " ", " ", " "]
-        parts += [chr(generator.randint(*span)) for span in generator.choices(CHARACTER_RANGES, k=8)]
+        parts += [
+            chr(generator.randint(*span)) for span in generator.choices(CHARACTER_RANGES, k=8)
+        ]
         generator.shuffle(parts)
         texts.append("".join(parts))
     return texts

@@ -45,5 +45,6 @@ in_wine() {
 
 # Python cannot use every kind of file as a standard stream under Wine, but pipes work.
 run_python() {
-  : | in_wine wine "$work/python/python.exe" "$@" 2>&1 | iconv -c --from-code CP949
+  : | in_wine wine "$work/python/python.exe" -u "$@" 2>&1 | "$python" -u -c \
+    'for line in open(0, encoding="cp949", errors="replace"): print(line, end="")'
 }
