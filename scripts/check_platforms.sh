@@ -76,6 +76,11 @@ install_kotok() {
   cp "$work/build/module.bin" "$site/kotok/$1"
 }
 
+# Other libraries' plugins would take seconds to load. The tests need xdist only for its mark.
+run_pytest() {
+  PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 run_python -m pytest -p xdist.plugin -p no:cacheprovider "$@"
+}
+
 # The platform's file defines set_up, run_python, and the lists quick_tests and more_tests.
 check_platform() {
   work=$cache/$platform
@@ -86,7 +91,7 @@ check_platform() {
   set_up
   cd "$work/checkout"
   if ((${#pytest_arguments[@]})); then
-    run_python -m pytest -p no:cacheprovider "${pytest_arguments[@]}"
+    run_pytest "${pytest_arguments[@]}"
     return
   fi
 
@@ -97,7 +102,7 @@ check_platform() {
   say "tests"
   local tests=("${quick_tests[@]}") examples=10
   if $runs_all; then tests+=("${more_tests[@]}") examples=100; fi
-  KOTOK_TEST_EXAMPLES=$examples run_python -m pytest -p no:cacheprovider -q "${tests[@]}"
+  KOTOK_TEST_EXAMPLES=$examples run_pytest -q "${tests[@]}"
 }
 
 platform=host

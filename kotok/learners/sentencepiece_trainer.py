@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from kotok._util.child_process import python_command
+from kotok._util.child_process import python_command, wait_for_output
+from kotok._util.pipes import closed_pipe_as_broken
 from kotok.errors import KotokError
 from kotok.learners import sentencepiece_worker
 
@@ -68,14 +69,14 @@ def _train_in_subprocess(rows: Iterator[str], settings: Mapping[str, Any]) -> by
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
         assert process.stdin
         try:
-            with contextlib.suppress(BrokenPipeError):
+            with contextlib.suppress(BrokenPipeError), closed_pipe_as_broken():
                 process.stdin.write(json.dumps(settings, default=str).encode() + b"\n")
                 process.stdin.writelines(f"{row}\n".encode() for row in rows)
-            model, errors = process.communicate()
+            model, errors = wait_for_output(process)
         except BaseException:
             process.kill()
             process.wait()
-            with contextlib.suppress(BrokenPipeError):
+            with contextlib.suppress(BrokenPipeError), closed_pipe_as_broken():
                 process.stdin.close()
             raise
     if process.returncode:

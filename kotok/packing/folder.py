@@ -2,12 +2,12 @@
 
 import contextlib
 import os
-import sys
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path, PurePath
 
 from kotok._util.atomic_write import make_folder
+from kotok._util.folder_lock import try_lock
 from kotok.corpus.paths import is_hidden
 from kotok.errors import KotokError
 from kotok.packing.checks import explain_read_errors
@@ -21,20 +21,11 @@ _ARGUMENT_NAMES = {"tokenizer_sha256": "tokenizer", "bos_id": "bos", "eos_id": "
 def lock_folder(folder: Path) -> Iterator[None]:
     """Make the folder, and keep other runs out. If this run is killed, the system unlocks it."""
     make_folder(folder)
-    with contextlib.ExitStack() as stack:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                descriptor = os.open(folder, os.O_RDONLY)
-                stack.callback(os.close, descriptor)
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise KotokError(
-                    f"another run is packing into {folder}; wait for it, or give another folder"
-                ) from None
-            except OSError:  # some network file systems have no locks
-                pass
+    with try_lock(folder) as is_free:
+        if not is_free:
+            raise KotokError(
+                f"another run is packing into {folder}; wait for it, or give another folder"
+            )
         yield
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kotok._util.atomic_write import write_atomically
+from kotok._util.atomic_write import replace_file, write_atomically
 from kotok.errors import KotokError, explain_os_errors
 from kotok.packing.checks import verify_checksum
 from kotok.packing.encoding import BatchTag, Documents
@@ -88,7 +88,7 @@ class ShardWriter:
 
     def finish(self) -> None:
         self._save()
-        (self._folder / UNFINISHED).replace(self._folder / FINISHED)
+        replace_file(self._folder / UNFINISHED, self._folder / FINISHED)
 
     def close(self) -> None:
         while self._files:

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import shutil
-import signal
 import sys
 
 import numpy as np
@@ -17,7 +16,7 @@ from kotok import KotokError
 from kotok.packing import encoding, pack, writer
 from kotok.tokenizer import codec_of
 
-on_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals, limits or locks")
+on_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs a limit on file sizes")
 OPTIONS = {"eos": "[EOS]", "shard_tokens": 300}
 
 
@@ -123,8 +122,7 @@ def test_a_stopped_run_resumes(unfinished, tmp_path, small, many, monkeypatch):
         assert 0 < len(encoded) < len(many) / 2
 
 
-@on_posix
-@pytest.mark.parametrize("accident", ["kill", "full disk"])
+@pytest.mark.parametrize("accident", ["kill", pytest.param("full disk", marks=on_posix)])
 def test_a_run_survives(accident, tmp_path, small):
     small.save(tmp_path / "tok.json")
     start = {
@@ -137,11 +135,11 @@ def test_a_run_survives(accident, tmp_path, small):
                 os.kill(os.getpid(), 9)
         writer.ShardWriter._append = dying
         """,
-        "full disk": FULL_DISK.format(1001),
+        "full disk": "import resource; " + FULL_DISK.format(1001),
     }
     result = python(
         f"""
-        import os, resource, sys, kotok.cli
+        import os, sys, kotok.cli
         from kotok.packing import pack, writer
         pack._BATCH_CHARS, writer._SAVE_SECONDS = 100, 0
         {start[accident]}
@@ -150,7 +148,7 @@ def test_a_run_survives(accident, tmp_path, small):
         cwd=tmp_path,
     )
     if accident == "kill":
-        assert result.returncode == -signal.SIGKILL
+        assert abs(result.returncode) == 9
     else:
         assert "run the same again" in result.stderr
         assert (result.returncode, result.stderr.count("\n")) == (1, 1)
@@ -240,7 +238,6 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path, small, write, name):
     assert contents(tmp_path) == {name: b'{"format": "other"}'}
 
 
-@on_posix
 def test_two_runs_do_not_share_a_folder(tmp_path, small):
     def texts():
         yield from ["비가 온다"] * 5

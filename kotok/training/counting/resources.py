@@ -126,10 +126,9 @@ def _parse_memory(memory: int | str | None) -> int | None:
 
 
 def _machine_memory() -> int:
-    try:
-        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    except (AttributeError, ValueError):  # Windows
-        return 16_000 * _MB
+    import psutil
+
+    return psutil.virtual_memory().total
 
 
 def _counter_bytes(counter: UnitCounter) -> int:
