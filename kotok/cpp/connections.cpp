@@ -13,42 +13,72 @@ Connections::File::File(Bytes matrix_bin) {
   require(matrix_bin.size() - kHeaderBytes ==
               uint64_t{right_id_count} * left_id_count * sizeof(int16_t),
           "matrix.bin is not as long as its header says");
-  require(left_id_count + kLanes <= UINT16_MAX, "matrix.bin has too many ids");
+  require(left_id_count + kLanes <= UINT16_MAX && right_id_count * kTileLanes <= UINT16_MAX,
+          "matrix.bin has too many ids");
   rows = matrix_bin.data() + kHeaderBytes;
 }
 
 Connections::Connections(Bytes matrix_bin, const Lexicon& words, const Lexicon& unknown_words)
     : file_(matrix_bin),
       cost_order_(words, unknown_words, file_.left_id_count, file_.right_id_count),
-      padded_columns_((file_.right_id_count + 3) / 4 * 4),  // tiles start on a cache line
+      tile_size_((file_.right_id_count + 3) / 4 * 4 * kTileLanes),  // whole cache lines
       columns_(file_.right_id_count),
       lanes_(file_.left_id_count),
       tile_is_ready_(cost_order_.tiles.size()),
-      costs_(tile_offset(cost_order_.tiles.size())) {
-  for (Column column = 0; column < columns_.size(); ++column) {
-    columns_[cost_order_.right_ids[column]] = column;
+      row_is_ready_(file_.left_id_count),
+      costs_(tile_size_ * (kCommonScale + cost_order_.tiles.size()) +
+             kRowSize * file_.left_id_count),
+      common_(costs_.data()),
+      rows_(common_ + tile_size_ * kCommonScale),
+      tiles_(rows_ + kRowSize * file_.left_id_count) {
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    columns_[cost_order_.right_ids[i]] = static_cast<Column>(i * kTileLanes);
   }
   for (size_t id = 0; id < lanes_.size(); ++id) lanes_[id] = static_cast<Lane>(kLanes + id);
   for (Lane lane = 0; lane < kCommonLanes; ++lane) lanes_[cost_order_.common[lane]] = lane;
-  copy_lanes(cost_order_.common, costs_.data());
+  copy_lanes(cost_order_.common, common_);
+  fill_tile(0);  // the end of a chunk reads it too
+  end_lane_ = prepare_lane(kEdgeId, std::nullopt);
 }
 
 uint16_t Connections::prepare_tile(char32_t c) {
   const auto found = cost_order_.tile_of.find(c);
   const uint16_t index = found == cost_order_.tile_of.end() ? 0 : found->second;
-  if (!tile_is_ready_[index])
-    copy_lanes(cost_order_.tiles[index], costs_.data() + tile_offset(index));
-  tile_is_ready_[index] = true;
+  if (!tile_is_ready_[index]) fill_tile(index);
   return index;
 }
 
-Lane Connections::lane(uint16_t left_id, std::optional<uint16_t> tile) const {
+Lane Connections::prepare_lane(uint16_t left_id, std::optional<uint16_t> tile) {
   require(left_id < lanes_.size(), "an entry points past the connection matrix");
-  if (lanes_[left_id] < kCommonLanes || !tile) return lanes_[left_id];
-  for (size_t i = 0; i < kTileLanes; ++i) {
+  if (lanes_[left_id] < kCommonLanes) return lanes_[left_id];
+  for (size_t i = 0; tile && i < kTileLanes; ++i) {
     if (cost_order_.tiles[*tile][i] == left_id) return static_cast<Lane>(kCommonLanes + i);
   }
+  if (!row_is_ready_[left_id]) fill_row(left_id);
   return lanes_[left_id];
+}
+
+bool Connections::costs_at_most(uint16_t left_id, uint16_t other, int32_t margin) const {
+  const char* row = stored_row(left_id);
+  const char* other_row = stored_row(other);
+  for (size_t i = 0; i < file_.right_id_count; ++i) {
+    if (read_item<int16_t>(row, i) - read_item<int16_t>(other_row, i) > margin) return false;
+  }
+  return true;
+}
+
+void Connections::fill_tile(size_t index) {
+  copy_lanes(cost_order_.tiles[index], tiles_ + index * tile_size_);
+  tile_is_ready_[index] = true;
+}
+
+void Connections::fill_row(uint16_t left_id) {
+  const char* stored = stored_row(left_id);
+  int16_t* row = rows_ + left_id * kRowSize;
+  for (size_t i = 0; i < std::min(RowCosts::kCopiedColumns, file_.right_id_count); ++i) {
+    row[i] = read_item<int16_t>(stored, cost_order_.right_ids[i]);
+  }
+  row_is_ready_[left_id] = true;
 }
 
 template <size_t kCount>

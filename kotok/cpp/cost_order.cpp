@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include "child_lister.h"
+
 namespace kotok {
 
 namespace {
 
 constexpr size_t kIdCount = 0x10000;
 constexpr size_t kFrequentColumns = 56;
+constexpr size_t kFrequentCharacters = 100;
 
 using Ids = std::vector<uint16_t>;
 using Usage = std::vector<size_t>;
@@ -39,7 +42,7 @@ Usage guess_usage(const std::vector<ShortWord>& short_words, EntryRange all, Ent
     for (uint32_t i = 0; i < entries.count; ++i) usage[entries[i].*id] += entries.count;
   }
   for (uint32_t i = 0; i < all.count; i += 64) usage[all[i].*id] += 4;
-  for (uint32_t i = 0; i < unknown.count; ++i) usage[unknown[i].*id] += 200;
+  for (uint32_t i = 0; i < unknown.count; ++i) usage[unknown[i].*id] += 600;
   return usage;
 }
 
@@ -54,10 +57,27 @@ Ids most_used_first(const Usage& usage, size_t count) {
   return ids;
 }
 
-Ids left_ids_outside(const CostOrder::CommonIds& common, EntryRange entries, size_t left_id_count) {
+using Entries = std::vector<Entry>;
+
+void append(EntryRange range, Entries& entries) {
+  for (uint32_t i = 0; i < range.count; ++i) entries.push_back(range[i]);
+}
+
+// Appends the entries of the two-character words that start with `c`, the cheapest first.
+void append_longer_words(const Lexicon& words, ChildLister& lister, char32_t c, Entries& entries) {
+  std::vector<ChildLister::Child> children;
+  lister.append_children(words.find({&c, 1}), children);
+  const auto first = static_cast<ptrdiff_t>(entries.size());
+  for (const ChildLister::Child& child : children) append(words.entries_at(child.state), entries);
+  std::stable_sort(entries.begin() + first, entries.end(),
+                   [](const Entry& a, const Entry& b) { return a.cost < b.cost; });
+}
+
+Ids left_ids_outside(const CostOrder::CommonIds& common, const Entries& entries,
+                     size_t left_id_count) {
   Ids ids;
-  for (uint32_t i = 0; i < entries.count; ++i) {
-    const uint16_t id = entries[i].left_id;
+  for (const Entry& entry : entries) {
+    const uint16_t id = entry.left_id;
     require(id < left_id_count, "an entry points past the connection matrix");
     if (!std::count(common.begin(), common.end(), id) && !std::count(ids.begin(), ids.end(), id)) {
       ids.push_back(id);
@@ -66,17 +86,26 @@ Ids left_ids_outside(const CostOrder::CommonIds& common, EntryRange entries, siz
   return ids;
 }
 
-void fill_tiles(const std::vector<ShortWord>& short_words, size_t left_id_count,
-                CostOrder& cost_order) {
+void fill_tiles(const Lexicon& words, const std::vector<ShortWord>& short_words,
+                size_t left_id_count, CostOrder& cost_order) {
+  ChildLister lister(words);
   std::vector<size_t> used_lanes;  // by tile
   size_t kept_common = kCommonLanes;
-  for (const auto& [c, entries] : short_words) {
+  for (size_t i = 0; i < short_words.size(); ++i) {
+    const char32_t c = short_words[i].c;
+    Entries entries;
+    append(short_words[i].entries, entries);
     Ids own = left_ids_outside(cost_order.common, entries, left_id_count);
     // If a character has more ids than a tile holds, its ids take over the least used common lanes.
     // Such a lane may have held another id of this character, so the ids are listed again.
     while (own.size() > kTileLanes && kept_common > kCommonLanes / 2) {
       cost_order.common[--kept_common] = own.front();
       own = left_ids_outside(cost_order.common, entries, left_id_count);
+    }
+    if (i < kFrequentCharacters && own.size() < kTileLanes) {
+      append_longer_words(words, lister, c, entries);
+      own = left_ids_outside(cost_order.common, entries, left_id_count);
+      own.resize(std::min(own.size(), kTileLanes));
     }
     if (own.empty() || own.size() > kTileLanes) continue;
     size_t tile = 0;
@@ -111,7 +140,7 @@ CostOrder::CostOrder(const Lexicon& words, const Lexicon& unknown_words, size_t 
 
   const Ids left_ids = most_used_first(usage_of(&Entry::left_id), left_id_count);
   std::copy_n(left_ids.begin(), std::min(kCommonLanes, left_id_count), common.begin());
-  fill_tiles(short_words, left_id_count, *this);
+  fill_tiles(words, short_words, left_id_count, *this);
 
   right_ids = most_used_first(usage_of(&Entry::right_id), right_id_count);
   const auto frequent = static_cast<ptrdiff_t>(std::min(kFrequentColumns, right_id_count));

@@ -2,8 +2,9 @@
 //
 // About 30 left ids stand for a whole part of speech, and any word may have them. Each of these
 // gets a common lane. Nearly every other left id belongs to a single word. The ids of a
-// one-character word get neighbouring lanes in one tile. So the common lanes and one tile cover
-// nearly every word that starts with a given character.
+// one-character word get neighbouring lanes in one tile. For a frequent character, words such as
+// 으로 get the lanes that are left. So the common lanes and one tile cover nearly every word that
+// starts with a given character.
 #pragma once
 
 #include <array>

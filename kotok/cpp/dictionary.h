@@ -5,27 +5,13 @@
 #include <map>
 #include <vector>
 
+#include "char_classes.h"
 #include "connections.h"
 #include "hints.h"
 #include "lexicon.h"
 #include "word_index.h"
 
 namespace kotok {
-
-// One record of char.bin: the classes of a character, and how unknown words form from it.
-class CharInfo {
- public:
-  explicit CharInfo(uint32_t bits) : bits_(bits) {}
-
-  bool shares_class_with(CharInfo other) const { return (bits_ & other.bits_ & 0x3FFFF) != 0; }
-  uint32_t default_class() const { return (bits_ >> 18) & 0xFF; }
-  uint32_t unknown_length() const { return (bits_ >> 26) & 0xF; }
-  bool groups() const { return (bits_ >> 30) & 1; }
-  bool always_proposes_unknown() const { return (bits_ >> 31) != 0; }
-
- private:
-  uint32_t bits_;
-};
 
 class Dictionary {
  public:
@@ -50,24 +36,18 @@ class Dictionary {
   bool uses_avx2() const { return uses_avx2_; }
   void avoid_avx2() { uses_avx2_ = false; }
 
-  CharInfo char_info(char32_t c) const {
-    return CharInfo(read_item<uint32_t>(char_infos_, c < kCharInfoCount ? c : 0));
-  }
+  CharInfo char_info(char32_t c) const { return char_classes_.info(c); }
 
   const UnknownWord& unknown_word(CharInfo info) const { return unknown_[info.default_class()]; }
 
  private:
-  static constexpr size_t kCharInfoCount = 0xFFFF;
-
-  void read_char_classes(Bytes char_bin);
-
   Lexicon words_;
   Lexicon unknown_words_;
+  CharClasses char_classes_;
   // These two are filled on demand. That is thread-safe, and changes no result.
   mutable Connections connections_;
   mutable WordIndex index_;
   std::vector<UnknownWord> unknown_;
-  const char* char_infos_ = nullptr;
   bool uses_avx2_ = has_avx2();
 };
 

@@ -1,6 +1,7 @@
 #include "lattice.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "buffers.h"
 #include "lanes.h"
@@ -9,167 +10,194 @@ namespace kotok {
 
 namespace {
 
-constexpr uint16_t kSentenceEdgeId = 0;
 constexpr int32_t kUnreachable = INT32_MAX;
 constexpr uint32_t kFirstUnknownRank = Morpheme::kFirstUnknownRank;
 // A connection cost can be added to a cost of up to this size without overflowing 16 bits.
 constexpr int32_t kReach = INT16_MAX - Connections::kMaxCost;
-static_assert(kReach > 2 * Connections::kMaxCost, "a node this far behind must not be able to win");
+static_assert(kReach - Connections::kMaxCost > Connections::kMaxSpread,
+              "a node this far behind must not be able to win");
 
 // Among equally cheap predecessors, MeCab takes the shortest, and then the first entry.
-int64_t make_key(int32_t cost, size_t span, uint32_t rank) {
-  return cost * (int64_t{1} << 32) + static_cast<int64_t>(span << 16 | rank);
+uint32_t tie_order(size_t span, uint32_t rank) { return static_cast<uint32_t>(span << 16) + rank; }
+uint16_t span_in(uint32_t order) { return static_cast<uint16_t>(order >> 16); }
+uint16_t rank_in(uint32_t order) { return static_cast<uint16_t>(order); }
+
+// Connects a predecessor to lanes that hold their costs minus `base`. If its cost is too far from
+// the base, the base moves to the best cost so far. What then does not fit in 16 bits cannot win.
+template <typename Lanes>
+KOTOK_INLINE void connect_any_cost(int32_t cost, Column column, Lanes& lanes, int32_t& base) {
+  base = base == kUnreachable ? cost : base;
+  int32_t distance = cost - base;
+  if (!KOTOK_LIKELY(std::abs(distance) <= kReach)) {
+    const int32_t shift = std::min(distance, lanes.first());
+    const int32_t rise = std::min<int32_t>(-shift, UINT16_MAX);
+    lanes.limit_and_add(static_cast<int16_t>(INT16_MAX - std::max(rise, 0)), rise);
+    base += shift;
+    distance = std::min(distance - shift, kReach);
+  }
+  lanes.connect(distance, column);
 }
-int32_t cost_in(int64_t key) { return static_cast<int32_t>(key >> 32); }
-uint16_t span_in(int64_t key) { return static_cast<uint16_t>(key >> 16); }
-uint16_t rank_in(int64_t key) { return static_cast<uint16_t>(key); }
 
 }  // namespace
 
-template <typename Connect>
-KOTOK_INLINE Lattice::Node Lattice::best_predecessor(const Cell* cells, size_t end,
-                                                     Connect&& connect) const {
-  const Junction& junction = junctions_[end];
-  Node best_short{INT64_MAX, 0, 0, 0};
-  if (junction.short_count > 0) {
-    const WordFinder::Place& place = words_.places()[end];
-    const Junction& from = junctions_[place.short_position];
-    cells += place.short_cell;
-    int32_t best = INT32_MAX;
-    KOTOK_KEEP_AS_LOOP
-    for (int32_t rank = 0, count = junction.short_count; rank < count; ++rank) {
-      const Candidate& candidate = cells[rank].candidate;
-      const int32_t cost = from.costs[candidate.lane] + candidate.cost + connect(candidate.column);
-      best = std::min(best, cost * 256 + rank);
-    }
-    const Candidate winner = cells[best & 0xFF].candidate;
-    best_short = {make_key(from.base + (best >> 8), end - place.short_position, best & 0xFF),
-                  winner.column, winner.lane, winner.pos_id};
-  }
-  const Node* best = &best_short;
-  int64_t best_key = best_short.key;
-  for (uint32_t i = junction.first_node; i < junction.last_node; ++i) {
-    const int64_t key = nodes_[i].key + make_key(connect(nodes_[i].column), 0, 0);
-    best = key < best_key ? &nodes_[i] : best;
-    best_key = std::min(best_key, key);
-  }
-  return {best_key, best->column, best->lane, best->pos_id};
-}
+// The next four functions look at the words that end at `end`, for the one left id that `costs`
+// belongs to. Each cost in them includes the connection to that left id.
 
-// The key of the result includes its connection to `lane`.
-KOTOK_NO_INLINE Lattice::Node Lattice::best_predecessor(const Dictionary& dictionary, size_t end,
-                                                        Lane lane) const {
-  const Connections& connections = dictionary.connections();
-  const Cell* cells = dictionary.index().cells();
-  if (lane >= kLanes) {
-    return best_predecessor(cells, end,
-                            [&](Column at) { return connections.stored_cost(at, lane); });
-  }
-  const bool is_common = lane < kCommonLanes;
-  const size_t stride = is_common ? kCommonLanes : kTileLanes;
-  const int16_t* costs = is_common
-                             ? connections.common() + lane
-                             : connections.tile(words_.places()[end].tile) + (lane - kCommonLanes);
-  return best_predecessor(cells, end, [&](Column at) { return costs[at * stride]; });
-}
-
-// Makes nodes for the words that WordFinder listed as ending here. Returns a base such that every
-// cost that can win is within kReach of it, or kUnreachable.
-KOTOK_INLINE int32_t Lattice::add_nodes(const Dictionary& dictionary, Text chunk, size_t end) {
-  const WordIndex& index = dictionary.index();
+KOTOK_INLINE int32_t Lattice::cost_by_short_word(size_t end, RowCosts costs) const {
+  const int32_t base = junctions_[end].short_base;
+  if (base == kUnreachable) return kUnreachable;
   const WordFinder::Place& place = words_.places()[end];
-  Junction& junction = junctions_[end];
-  const int32_t short_base = junctions_[place.short_position].base;
-  junction.short_count = short_base == kUnreachable ? 0 : place.short_count;
-  junction.first_node = node_count_;
-
-  int32_t cheapest = kUnreachable;
-  int32_t dearest = INT32_MIN;
-  for (uint32_t i = place.first_word; i != WordFinder::kNoWord;) {
-    const WordFinder::Word word = words_.word(i);
-    i = word.next_with_same_end;
-    const Junction& from = junctions_[word.position];
-    if (from.base == kUnreachable) continue;
-    const uint32_t after_space = all_ones_if(chunk[word.position] == U' ');
-    const int64_t key = make_key(0, end - word.position, word.is_unknown * kFirstUnknownRank);
-    Node* nodes = room_for(nodes_, node_count_ + word.candidate_count) + node_count_;
-    for (uint32_t rank = 0; rank < word.candidate_count; ++rank) {
-      const Candidate candidate = index.cells()[word.cell + rank].candidate;
-      const int32_t way_in =
-          KOTOK_LIKELY(candidate.lane < kLanes)
-              ? from.base + from.costs[candidate.lane]
-              : cost_in(best_predecessor(dictionary, word.position, candidate.lane).key);
-      const int32_t cost = way_in + candidate.cost +
-                           static_cast<int32_t>(index.space_penalty(candidate) & after_space);
-      nodes[rank] = {key + make_key(cost, 0, rank), candidate.column, candidate.lane,
-                     candidate.pos_id};
-      cheapest = std::min(cheapest, cost);
-      dearest = std::max(dearest, cost);
-    }
-    node_count_ += word.candidate_count;
-  }
-
-  if (junction.short_count == 0) return cheapest;
-  if (cheapest >= short_base - kReach && dearest <= short_base + kReach) return short_base;
-  return std::min(cheapest, add_short_nodes(dictionary, end));
-}
-
-// Makes nodes for the one-character word too, when its costs and those of the other words are too
-// far apart to share a base. Returns the lowest cost of the new nodes.
-KOTOK_NO_INLINE int32_t Lattice::add_short_nodes(const Dictionary& dictionary, size_t end) {
-  const WordFinder::Place& place = words_.places()[end];
-  const Junction& from = junctions_[place.short_position];
-  int32_t cheapest = kUnreachable;
-  for (uint32_t rank = 0; rank < place.short_count; ++rank, ++node_count_) {
-    const Candidate candidate = dictionary.index().cells()[place.short_cell + rank].candidate;
-    const int32_t cost = from.base + from.costs[candidate.lane] + candidate.cost;
-    room_for(nodes_, node_count_ + 1)[node_count_] = {
-        make_key(cost, end - place.short_position, rank), candidate.column, candidate.lane,
-        candidate.pos_id};
+  const int16_t* ways_in = junctions_[place.short_position].costs;
+  const Cell* cell = cells_ + place.short_cell;
+  int32_t cheapest = INT32_MAX;
+  for (const Cell* last = cell + place.short_count; cell != last; ++cell) {
+    const ShortCandidate& candidate = cell->short_candidate;
+    const int32_t cost = ways_in[candidate.lane] + candidate.cost + costs[candidate.column];
     cheapest = std::min(cheapest, cost);
   }
-  junctions_[end].short_count = 0;
+  return base + cheapest;
+}
+
+KOTOK_INLINE int32_t Lattice::cost_by_any_word(size_t end, RowCosts costs) const {
+  int32_t cheapest = cost_by_short_word(end, costs);
+  for (uint32_t i = junctions_[end].first_node; i < junctions_[end].last_node; ++i) {
+    cheapest = std::min(cheapest, nodes_[i].cost + costs[nodes_[i].candidate.column]);
+  }
   return cheapest;
 }
 
-// Finds the best way from the words that end here into each lane.
-template <typename Lanes>
-KOTOK_INLINE void Lattice::connect(const Dictionary& dictionary, Text chunk, size_t position,
-                                   int32_t base) {
-  const WordFinder::Place& place = words_.places()[position];
-  Junction& junction = junctions_[position];
-  junction.last_node = node_count_;
-  junction.base = base;
-  if (base == kUnreachable || position == chunk.size()) return;
+// Some candidate of the short word must give exactly `cost`.
+template <typename Costs>
+KOTOK_INLINE Lattice::Step Lattice::short_step(size_t end, Costs costs, int32_t cost) const {
+  const WordFinder::Place& place = words_.places()[end];
+  const Junction& from = junctions_[place.short_position];
+  cost -= from.base;
+  for (const Cell* cell = cells_ + place.short_cell;; ++cell) {
+    const ShortCandidate& candidate = cell->short_candidate;
+    if (from.costs[candidate.lane] + candidate.cost + costs[candidate.column] == cost) {
+      return {place.short_position, candidate.lane, candidate.pos_id, candidate.rank};
+    }
+  }
+}
 
-  Lanes lanes(dictionary.connections(), place.tile);
-  const int16_t* ways_in = junctions_[place.short_position].costs;
-  const Cell* cell = dictionary.index().cells() + place.short_cell;
-  for (const Cell* last = cell + junction.short_count; cell != last; ++cell) {
-    const Candidate& candidate = cell->candidate;
-    lanes.connect(static_cast<int16_t>(ways_in[candidate.lane] + candidate.cost), candidate.column);
+// There must be a node.
+template <typename Costs>
+KOTOK_INLINE Lattice::Step Lattice::node_step(size_t end, Costs costs) const {
+  uint32_t best = 0;
+  int64_t best_key = INT64_MAX;
+  for (uint32_t i = junctions_[end].first_node; i < junctions_[end].last_node; ++i) {
+    const int32_t cost = nodes_[i].cost + costs[nodes_[i].candidate.column];
+    const int64_t key = cost * (int64_t{1} << 32) + nodes_[i].tie_order;
+    best ^= (best ^ i) & all_ones_if(key < best_key);
+    best_key = std::min(best_key, key);
   }
-  for (uint32_t i = junction.first_node; i < junction.last_node; ++i) {
-    const int32_t cost = std::min(cost_in(nodes_[i].key) - base, kReach);
-    lanes.connect(static_cast<int16_t>(cost), nodes_[i].column);
+  const Node& node = nodes_[best];
+  return {end - span_in(node.tie_order), node.candidate.lane, node.candidate.pos_id,
+          rank_in(node.tie_order)};
+}
+
+// Returns the last word of the best path that ends at `end` and goes on into `lane`. The short word
+// wins a tie: no other word is shorter, and an unknown word comes after a dictionary word.
+KOTOK_INLINE Lattice::Step Lattice::step_back(const Connections& connections, size_t end,
+                                              Lane lane) const {
+  if (KOTOK_LIKELY(lane < kLanes)) {
+    const Junction& junction = junctions_[end];
+    const LaneCosts costs = connections.in_lane(lane, words_.places()[end].tile);
+    const int32_t cost = junction.base + junction.costs[lane];
+    const bool is_short = cost - junction.short_costs[lane] == junction.short_base;
+    return is_short ? short_step(end, costs, cost) : node_step(end, costs);
   }
+  const RowCosts costs = connections.in_row(lane);
+  const int32_t cost = cost_by_any_word(end, costs);
+  const bool is_short = cost == cost_by_short_word(end, costs);
+  return is_short ? short_step(end, costs, cost) : node_step(end, costs);
+}
+
+// Connects the short word that ends here to the empty lanes. Returns the base of the lanes.
+template <typename Lanes>
+KOTOK_INLINE int32_t Lattice::connect_short_word(size_t end, Lanes& lanes) {
+  const WordFinder::Place& place = words_.places()[end];
+  const Junction& from = junctions_[place.short_position];
+  Junction& junction = junctions_[end];
+  const int32_t base = junction.short_base = place.short_count > 0 ? from.base : kUnreachable;
+  if (base != kUnreachable) {
+    const Cell* cell = cells_ + place.short_cell;
+    const Cell* last = cell + place.short_count;
+    do {
+      const ShortCandidate& candidate = cell->short_candidate;
+      lanes.connect(from.costs[candidate.lane] + candidate.cost, candidate.column);
+    } while (++cell != last);
+  }
+  lanes.store(0, junction.short_costs);
+  return base;
+}
+
+// Makes nodes for the other words that end here, and connects them to the lanes.
+template <typename Lanes>
+KOTOK_INLINE void Lattice::connect_nodes(const Dictionary& dictionary, Text chunk, size_t end,
+                                         Lanes& lanes, int32_t& base) {
+  Node* node = nodes_.data() + node_count_;
+  for (uint32_t i = words_.places()[end].first_word; i != WordFinder::kNoWord;) {
+    const WordFinder::Word& word = words_.word(i);
+    i = word.next_with_same_end;
+    const Junction& from = junctions_[word.position];
+    if (!KOTOK_LIKELY(from.base != kUnreachable)) continue;
+    const int16_t* penalties = dictionary.index().penalties(chunk[word.position] == U' ');
+    uint32_t order = tie_order(end - word.position, word.is_unknown * kFirstUnknownRank);
+    node_count_ += word.candidate_count;
+    const Cell* cell = cells_ + word.cell;
+    const Cell* last = cell + word.candidate_count;
+    do {
+      const Candidate& candidate = cell->candidate;
+      const int32_t way_in =
+          KOTOK_LIKELY(candidate.lane < kLanes)
+              ? from.base + from.costs[candidate.lane]
+              : cost_by_any_word(word.position, dictionary.connections().in_row(candidate.lane));
+      const int32_t cost = way_in + candidate.cost + penalties[candidate.pos_id];
+      node->candidate = candidate;
+      node->tie_order = order++;
+      node->cost = cost;
+      ++node;
+      connect_any_cost(cost, candidate.column, lanes, base);
+    } while (++cell != last);
+  }
+}
+
+template <typename Lanes>
+KOTOK_INLINE void Lattice::store_costs(size_t end, Lanes& lanes, int32_t base) {
+  Junction& junction = junctions_[end];
+  junction.last_node = static_cast<uint32_t>(node_count_);
+  junction.base = base;
+  if (base == kUnreachable) return;
   const int32_t shift = lanes.first() + WordIndex::kUsualCost;
   lanes.store(shift, junction.costs);
   junction.base += shift;
-
-  if (!place.has_follower | dictionary.char_info(chunk[place.start]).always_proposes_unknown()) {
-    words_.add_unknown_words(dictionary, chunk, position);
-  }
 }
 
 template <typename Lanes>
 KOTOK_INLINE void Lattice::find_costs(const Dictionary& dictionary, Text chunk) {
-  room_for(nodes_, 1)[0] = {0, dictionary.connections().column(kSentenceEdgeId), 0, 0};
+  const Connections& connections = dictionary.connections();
+  const WordFinder::Place* places = words_.places();
+  const auto add_unknown_words = [&](size_t position) {
+    words_.add_unknown_words(dictionary, chunk, position);
+    room_for(nodes_, 1 + words_.candidate_count());
+  };
+  add_unknown_words(0);
+  room_for(junctions_, chunk.size() + 1)[0].first_node = 0;
+  nodes_[0] = {{0, connections.start_column(), 0, 0}, 0, 0};
   node_count_ = 1;
-  room_for(junctions_, chunk.size() + 1)[0] = {};
-  connect<Lanes>(dictionary, chunk, 0, 0);
+  junctions_[0].short_base = kUnreachable;
+  Lanes start(connections.common(), connections.tile(places[0].tile));
+  start.connect(0, connections.start_column());
+  store_costs(0, start, 0);
+
   for (const size_t end : words_) {
-    connect<Lanes>(dictionary, chunk, end, add_nodes(dictionary, chunk, end));
+    Lanes lanes(connections.common(), connections.tile(places[end].tile));
+    int32_t base = connect_short_word(end, lanes);
+    junctions_[end].first_node = static_cast<uint32_t>(node_count_);
+    connect_nodes(dictionary, chunk, end, lanes, base);
+    store_costs(end, lanes, base);
+    if (!KOTOK_LIKELY(!places[end].may_need_unknown_words || base == kUnreachable)) add_unknown_words(end);
   }
 }
 
@@ -178,6 +206,9 @@ KOTOK_AVX2 void Lattice::find_costs_with_avx2(const Dictionary& dictionary, Text
 }
 
 const std::vector<Morpheme>& Lattice::analyze(const Dictionary& dictionary, Text chunk) {
+  path_.clear();
+  if (chunk.empty()) return path_;
+  cells_ = dictionary.index().cells();
   words_.search(dictionary, chunk);
   if (dictionary.uses_avx2()) {
     find_costs_with_avx2(dictionary, chunk);
@@ -186,17 +217,17 @@ const std::vector<Morpheme>& Lattice::analyze(const Dictionary& dictionary, Text
   }
   require(junctions_[chunk.size()].base != kUnreachable, "char.bin puts spaces into words");
 
-  path_.clear();
-  Lane lane = dictionary.connections().lane(kSentenceEdgeId);
+  path_.resize(chunk.size());
+  auto first = path_.end();
+  Lane lane = dictionary.connections().end_lane();
   for (size_t end = chunk.size(); end > 0;) {
-    const Node node = best_predecessor(dictionary, end, lane);
-    const size_t position = end - span_in(node.key);
-    path_.push_back({words_.places()[position].start, static_cast<uint16_t>(end), node.pos_id,
-                     rank_in(node.key)});
-    lane = node.lane;
-    end = position;
+    const Step step = step_back(dictionary.connections(), end, lane);
+    *--first = {words_.places()[step.position].start, static_cast<uint16_t>(end), step.pos_id,
+                step.rank};
+    lane = step.lane;
+    end = step.position;
   }
-  std::reverse(path_.begin(), path_.end());
+  path_.erase(path_.begin(), first);
   return path_;
 }
 

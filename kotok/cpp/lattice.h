@@ -2,7 +2,7 @@
 //
 // The forward pass finds only costs, for all lanes at once, which suits vector instructions. The
 // backward pass finds which predecessor gave a cost, and only for the few words of the best path.
-// No candidate is left out.
+// No candidate that could win is left out.
 #pragma once
 
 #include <cstdint>
@@ -41,35 +41,53 @@ class Lattice {
  private:
   // One candidate of a word that WordFinder listed, at one place.
   struct Node {
-    int64_t key;  // the cost of the best path through this node, then the tie-breakers
-    Column column;
-    Lane lane;
-    uint16_t pos_id;
+    Candidate candidate;
+    uint32_t tie_order;
+    int32_t cost;  // of the best path through this node
   };
 
   // Connects the words that end at one place to the words that follow.
-  struct Junction {
+  struct alignas(32) Junction {
     int16_t costs[kLanes];  // of the best path into each lane, minus `base`
     int32_t base;
     uint32_t first_node;
     uint32_t last_node;
-    uint32_t short_count;  // 0 if the one-character word is unreachable, or is among the nodes
+    // The same for the paths that end in the short word. They tell the backward pass where to look.
+    int32_t short_base;
+    int16_t short_costs[kLanes];
+  };
+
+  // A word of the best path.
+  struct Step {
+    size_t position;  // where the word before it ends
+    Lane lane;
+    uint16_t pos_id;
+    uint16_t rank;
   };
 
   template <typename Lanes>
   void find_costs(const Dictionary& dictionary, Text chunk);
   KOTOK_AVX2 void find_costs_with_avx2(const Dictionary& dictionary, Text chunk);
-  int32_t add_nodes(const Dictionary& dictionary, Text chunk, size_t end);
-  int32_t add_short_nodes(const Dictionary& dictionary, size_t end);
   template <typename Lanes>
-  void connect(const Dictionary& dictionary, Text chunk, size_t position, int32_t base);
-  Node best_predecessor(const Dictionary& dictionary, size_t end, Lane lane) const;
-  template <typename Connect>
-  Node best_predecessor(const Cell* cells, size_t end, Connect&& connect) const;
+  int32_t connect_short_word(size_t end, Lanes& lanes);
+  template <typename Lanes>
+  void connect_nodes(const Dictionary& dictionary, Text chunk, size_t end, Lanes& lanes,
+                     int32_t& base);
+  template <typename Lanes>
+  void store_costs(size_t end, Lanes& lanes, int32_t base);
+  int32_t cost_by_short_word(size_t end, RowCosts costs) const;
+  int32_t cost_by_any_word(size_t end, RowCosts costs) const;
 
+  Step step_back(const Connections& connections, size_t end, Lane lane) const;
+  template <typename Costs>
+  Step short_step(size_t end, Costs costs, int32_t cost) const;
+  template <typename Costs>
+  Step node_step(size_t end, Costs costs) const;
+
+  const Cell* cells_ = nullptr;  // of the dictionary in use
   WordFinder words_;
   std::vector<Node> nodes_;
-  uint32_t node_count_ = 0;
+  size_t node_count_ = 0;
   std::vector<Junction> junctions_;
   std::vector<Morpheme> path_;
 };

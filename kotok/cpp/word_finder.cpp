@@ -1,6 +1,8 @@
 #include "word_finder.h"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "buffers.h"
 #include "hints.h"
@@ -9,14 +11,17 @@ namespace kotok {
 
 void WordFinder::search(const Dictionary& dictionary, Text chunk) {
   WordIndex& index = dictionary.index();
-  for (const char32_t c : chunk) index.prepare(c);
-  word_count_ = 0;
+  word_count_ = kNoWord + 1;
+  candidate_count_ = 0;
   ends_after_spaces_.clear();
-  take_first_characters(dictionary, chunk);
+  find_places(index, chunk);
+  take_first_characters(dictionary);
   for (size_t done = 0;; ++done) {
-    while (cursor_count_ > 0) advance(index.cells(), chunk);
+    const uint32_t first_word = word_count_;
+    while (cursor_count_ > 0) advance(index.cells());
+    link_words(first_word);
     if (done == ends_after_spaces_.size()) break;
-    add_place_after_space(index, chunk, ends_after_spaces_[done]);
+    add_place_after_space(index, ends_after_spaces_[done]);
   }
   if (!ends_after_spaces_.empty()) std::sort(ends_.data(), ends_.data() + end_count_);
 }
@@ -25,7 +30,8 @@ void WordFinder::add_unknown_words(const Dictionary& dictionary, Text chunk, siz
   constexpr size_t kMaxUnknownRun = 25;
   const size_t start = places_[position].start;
   const CharInfo first = dictionary.char_info(chunk[start]);
-  bool has_follower = places_[position].has_follower;
+  bool has_follower = has_follower_[position];
+  if (has_follower && !first.always_proposes_unknown()) return;
   const auto propose = [&](size_t end) {
     add(dictionary.unknown_word(first).candidates, position, end, true);
     has_follower = true;
@@ -56,122 +62,138 @@ void WordFinder::add(CellRange candidates, size_t position, size_t end, bool is_
       candidates.first, places_[end].first_word, static_cast<uint16_t>(position),
       static_cast<uint8_t>(candidates.count), is_unknown};
   places_[end].first_word = word_count_++;
+  candidate_count_ += candidates.count;
 }
 
-// To avoid branches, this function and `advance` always write an item. They keep the item by
-// increasing the count, and otherwise the next item overwrites it.
-void WordFinder::take_first_characters(const Dictionary& dictionary, Text chunk) {
+// To avoid branches, this function and the next two always write an item. They keep the item by
+// moving past it, and otherwise the next item overwrites it.
+void WordFinder::find_places(WordIndex& index, Text chunk) {
+  constexpr char32_t kNoCharacter = 0x110000;
+  char32_t* chars = room_for(chars_, chunk.size() + 2);
+  std::copy(chunk.begin(), chunk.end(), chars);
+  chars[chunk.size()] = chars[chunk.size() + 1] = kNoCharacter;
+  std::memset(room_for(places_, chunk.size() + 1), 0, (chunk.size() + 1) * sizeof(Place));
+  room_for(has_follower_, chunk.size());
+
+  const Initial* initials = index.initials();
+  uint16_t* end = room_for(ends_, chunk.size());
+  uint16_t position = 0;
+  for (const char32_t c : chunk) {
+    if (!KOTOK_LIKELY(initials[c].has(Initial::kIsReady))) index.prepare(c);
+    *end = ++position;
+    end += c != U' ';
+  }
+  end_count_ = static_cast<size_t>(end - ends_.data());
+}
+
+void WordFinder::take_first_characters(const Dictionary& dictionary) {
   const Initial* initials = dictionary.index().initials();
   const Cell* cells = dictionary.index().cells();
-  const Connections& connections = dictionary.connections();
-  const size_t size = chunk.size();
-  Place* places = room_for(places_, size + 1);
-  uint16_t* ends = room_for(ends_, size);
-  Cursor* cursors = room_for(cursors_, size);
+  const char32_t* chars = chars_.data();
 
-  size_t end_count = 0;
-  for (uint16_t end = 1; end <= size; ++end) {
-    places[end] = {0, 0, 0, false, 0, 0, kNoWord};
-    ends[end_count] = end;
-    end_count += chunk[end - 1] != U' ';
-  }
-  end_count_ = end_count;
-  places[0] = {0, 0, 0, false, 0, 0, kNoWord};
-
-  size_t cursor_count = 0;
+  Cursor* cursor = room_for(cursors_, end_count_);
   uint16_t position = 0;
+  for (const uint16_t end : *this) {
+    const Initial& initial = initials[chars[end - 1]];
+    const char32_t next = chars[end];
+    const bool continues =
+        initial.has(next == U' ' ? Initial::kPrecedesSpace : Initial::kStartsLongerWord);
+    const uint32_t slot = initial.table + home_slot(next, initial.table_size);
+    prefetch(cells + (slot & all_ones_if(continues)));
+    *cursor = {slot, position, end};
+    cursor += continues;
+    position = end;
+  }
+  cursor_count_ = static_cast<size_t>(cursor - cursors_.data());
+
+  Place* places = places_.data();
+  uint8_t* has_follower = has_follower_.data();
   const Initial* previous = &initials[U' '];
-  for (size_t i = 0; i < end_count; ++i) {
-    const uint16_t end = ends[i];
+  position = 0;
+  for (const uint16_t end : *this) {
     const uint16_t start = end - 1;
-    const Initial& initial = initials[chunk[start]];
-    const uint8_t count = initial.candidate_count;
-    const uint32_t cell = initial.cell + (count & all_ones_if(start > position));
-    places[position].has_follower = count > 0;
+    const Initial& initial = initials[chars[start]];
+    const CellRange candidates = initial.short_candidates(start > position);
+    // Prefetch what the lattice will read.
+    prefetch(cells + candidates.first);
+    prefetch(cells + candidates.first + candidates.count);
+    const int16_t* tile = dictionary.connections().tile(initial.tile);
+    for (const Column column : previous->rare_columns) prefetch(tile + column);
+
+    has_follower[position] = initial.candidate_count;
+    places[position].may_need_unknown_words = initial.has(Initial::kMayStartUnknownWord);
     places[position].start = start;
     places[position].tile = initial.tile;
-    places[end].short_cell = cell;
+    places[end].short_cell = candidates.first;
     places[end].short_position = position;
-    places[end].short_count = count;
-    if (initial.has(Initial::kIsIrregular)) {
-      places[end].short_count = 0;
-      add({initial.cell, count}, position, end, false);
-    }
-
-    const char32_t next = chunk[end < size ? end : start];
-    const bool continues = (initial.table_size > 0) & (end < size) &
-                           ((next != U' ') | initial.has(Initial::kPrecedesSpace));
-    const auto slot = static_cast<uint16_t>(home_slot(next, initial.table_size));
-    cursors[cursor_count] = {initial.table(), initial.table_size, slot, position, end};
-    cursor_count += continues;
-
-    // Prefetch what the next round and the lattice will read.
-    prefetch(cells + initial.table() + (slot & all_ones_if(continues)));
-    prefetch(cells + cell);
-    prefetch(cells + cell + count);
-    for (const Column column : previous->rare_columns) {
-      prefetch(connections.tile(initial.tile) + column * kTileLanes);
-    }
+    places[end].short_count = static_cast<uint8_t>(candidates.count);
+    if (initial.has(Initial::kIsIrregular)) add(initial.candidates(), position, end, false);
     previous = &initial;
     position = end;
   }
-  cursor_count_ = cursor_count;
 }
 
-void WordFinder::advance(const Cell* cells, Text chunk) {
-  Place* places = places_.data();
-  Cursor* cursors = cursors_.data();
-  Word* words = room_for(words_, word_count_ + cursor_count_);
-  const size_t cursor_count = cursor_count_;
-  size_t alive = 0;
-  uint32_t word_count = word_count_;
-  for (size_t i = 0; i < cursor_count; ++i) {
-    const Cursor cursor = cursors[i];
-    const char32_t c = chunk[cursor.end];
-    Slot slot = cells[cursor.table + cursor.slot].slot;
-    for (uint32_t index = cursor.slot; (slot.c != c) & slot.is_passed;) {
-      index = index + 1 == cursor.table_size ? 0 : index + 1;
-      slot = cells[cursor.table + index].slot;
-    }
-    const uint32_t found = all_ones_if(slot.c == c);
-    const auto cell = static_cast<uint32_t>(slot.cell & found);
-    const auto count = static_cast<uint8_t>(slot.candidate_count & found);
-    const auto table_size = static_cast<uint16_t>(slot.table_size & found);
-    const uint16_t end = cursor.end + 1;
-    const bool has_next = end < chunk.size();
-    const auto home = static_cast<uint16_t>(home_slot(chunk[cursor.end + has_next], table_size));
-    prefetch(cells + cell);
-    prefetch(cells + cell + count + home);
+// Until `link_words`, a word that is found holds its end in place of its link.
+void WordFinder::advance(const Cell* cells) {
+  const char32_t* chars = chars_.data();
+  Word* word = room_for(words_, word_count_ + cursor_count_) + word_count_;
+  Cursor* alive = cursors_.data();
+  for (const Cursor *cursor = alive, *last = alive + cursor_count_; cursor != last; ++cursor) {
+    const uint16_t position = cursor->position;
+    const uint32_t end = cursor->end + 1u;
+    const char32_t c = chars[end - 1];
+    const Cell* cell = cells + cursor->slot;
+    while (cell->slot.sends_on(c)) ++cell;
+    const Slot child = cell->slot.if_it_holds(c);
+    const uint32_t count = child.candidate_count();
+    const uint32_t next_slot = child.cell() + count + home_slot(chars[end], child.table_size());
+    prefetch(cells + child.cell());
+    prefetch(cells + next_slot);
 
-    uint32_t& first_word = places[end].first_word;
-    words[word_count] = {cell, first_word, cursor.position, count, false};
-    first_word ^= (first_word ^ word_count) & all_ones_if(count > 0);
-    word_count += count > 0;
-    places[cursor.position].has_follower |= count > 0;
-    if (c == U' ' && count > 0) ends_after_spaces_.push_back(end);
-    cursors[alive] = {cell + count, table_size, home, cursor.position, end};
-    alive += has_next & (table_size > 0);
+    *word = {child.cell(), end, position, static_cast<uint8_t>(count), false};
+    word += count > 0;
+    *alive = {next_slot, position, static_cast<uint16_t>(end)};
+    alive += child.table_size() > 0;
   }
-  cursor_count_ = alive;
-  word_count_ = word_count;
+  cursor_count_ = static_cast<size_t>(alive - cursors_.data());
+  word_count_ = static_cast<uint32_t>(word - words_.data());
+}
+
+void WordFinder::link_words(uint32_t first) {
+  const char32_t* chars = chars_.data();
+  Place* places = places_.data();
+  uint8_t* has_follower = has_follower_.data();
+  Word* words = words_.data();
+  for (uint32_t i = first, count = word_count_; i < count; ++i) {
+    const auto end = static_cast<uint16_t>(words[i].next_with_same_end);
+    words[i].next_with_same_end = std::exchange(places[end].first_word, i);
+    has_follower[words[i].position] = true;
+    candidate_count_ += words[i].candidate_count;
+    if (chars[end - 1] == U' ') ends_after_spaces_.push_back(uint16_t{end});
+  }
 }
 
 // A few words of the dictionary end in a space, by mistake. A word that follows such a word pays no
 // penalty for that space, so the search runs again from this position.
-void WordFinder::add_place_after_space(const WordIndex& index, Text chunk, uint16_t position) {
+void WordFinder::add_place_after_space(const WordIndex& index, uint16_t position) {
   Place& place = places_[position];
   if (place.start > 0) return;
   ends_[end_count_++] = place.start = position;
-  while (chunk[place.start] == U' ') ++place.start;
+  while (chars_[place.start] == U' ') ++place.start;
 
-  const Initial& initial = index.initials()[chunk[place.start]];
+  const Initial& initial = index.initials()[chars_[place.start]];
   const uint16_t end = place.start + 1;
   place.tile = initial.tile;
-  place.has_follower = initial.candidate_count > 0;
-  if (place.has_follower) add({initial.cell, initial.candidate_count}, position, end, false);
-  if (initial.table_size == 0 || end == chunk.size()) return;
-  const auto slot = static_cast<uint16_t>(home_slot(chunk[end], initial.table_size));
-  cursors_[cursor_count_++] = {initial.table(), initial.table_size, slot, position, end};
+  place.may_need_unknown_words = true;
+  has_follower_[position] = initial.candidate_count;
+  if (initial.candidate_count > 0) add(initial.candidates(), position, end, false);
+  // The short word there spans more spaces, so it would lose a tie. Only nodes can do that.
+  if (std::exchange(places_[end].short_count, 0) > 0) {
+    add(initial.candidates(), places_[end].short_position, end, false);
+  }
+  if (initial.table_size == 0) return;
+  const uint32_t slot = initial.table + home_slot(chars_[end], initial.table_size);
+  cursors_[cursor_count_++] = {slot, position, end};
 }
 
 }  // namespace kotok

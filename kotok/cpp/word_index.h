@@ -13,96 +13,84 @@
 #include <optional>
 #include <vector>
 
+#include "cells.h"
+#include "char_classes.h"
 #include "child_lister.h"
 #include "connections.h"
 #include "large_array.h"
 
 namespace kotok {
 
-// The parts of a dictionary entry that the lattice needs.
-struct Candidate {
-  int16_t cost;
-  Column column;
-  Lane lane;
-  uint16_t pos_id;
-};
-
-// A place in a node's table, and the child that it leads to.
-struct Slot {
-  uint64_t c : 21;
-  uint64_t is_passed : 1;  // whether a child found this slot taken, and tried the next slot
-  uint64_t candidate_count : 8;
-  uint64_t table_size : 11;
-  uint64_t cell : 23;  // where the child's candidates start; its table follows them
-};
-
-union Cell {
-  Candidate candidate;
-  Slot slot;
-};
-
-// The root's child for one character.
+// The root's child for one character. Its cells are its candidates, its short candidates, its short
+// candidates for use after a space, and then its table.
 struct Initial {
   enum Flag : uint8_t {
-    kIsReady = 1,
+    kStartsLongerWord = 1,
     kPrecedesSpace = 2,  // some word starts with this character and a space
-    kIsIrregular = 4,    // a candidate has no lane, or its cost is too extreme for 16-bit sums
+    kMayStartUnknownWord = 4,
+    kIsIrregular = 8,  // a candidate cannot be a short candidate, so the character has none
+    kIsReady = 16,
   };
 
-  // Where its cells start: its candidates, the same with their space penalties, and then its table.
-  uint32_t cell;
+  uint32_t table;
   uint16_t table_size;
   uint16_t tile;
-  std::array<Column, 3> rare_columns;  // of its candidates, on different cache lines of a tile
+  std::array<Column, 2> rare_columns;  // of its candidates, on different cache lines of a tile
   uint8_t candidate_count;
+  uint8_t short_count;
+  uint8_t spaced_count;
   std::atomic<uint8_t> flags;
 
   bool has(Flag flag) const { return flags.load(std::memory_order_acquire) & flag; }
-  uint32_t table() const { return cell + 2 * candidate_count; }
-};
 
-struct CellRange {
-  uint32_t first;
-  uint32_t count;
-};
+  CellRange candidates() const {
+    return {table - spaced_count - short_count - candidate_count, candidate_count};
+  }
 
-// Returns the slot of a table where the search for `c` starts.
-inline uint32_t home_slot(char32_t c, uint32_t table_size) {
-  return static_cast<uint32_t>(uint64_t{c * 0x9E3779B1u} * table_size >> 32);
-}
+  CellRange short_candidates(bool after_space) const {
+    const uint32_t plain = short_count & all_ones_if(!after_space);
+    return {table - spaced_count - plain, plain | (spaced_count & all_ones_if(after_space))};
+  }
+};
 
 class WordIndex {
  public:
-  // The cost of a regular candidate is close to this value. So a lane's cost and a connection cost
+  // The cost of a short candidate is close to this value. So a lane's cost and a connection cost
   // can be added to it within 16 bits.
   static constexpr int32_t kUsualCost = 6000;
 
-  WordIndex(const Lexicon& words, const Lexicon& unknown_words, Connections& connections,
-            const std::map<uint16_t, int16_t>& space_penalties);
+  WordIndex(const Lexicon& words, const Lexicon& unknown_words, const CharClasses& char_classes,
+            Connections& connections, const std::map<uint16_t, int16_t>& space_penalties);
 
-  // Safe from any number of threads.
-  void prepare(char32_t c) {
-    if (!initials_[c].has(Initial::kIsReady)) add_missing(c);
-  }
+  // Adds the words that start with `c`, if its initial is not ready. Safe from any number of threads.
+  void prepare(char32_t c);
   const Initial* initials() const { return initials_.data(); }
   const Cell* cells() const { return cells_.data(); }
-  int32_t space_penalty(Candidate candidate) const { return space_penalties_[candidate.pos_id]; }
+
+  // What a word pays for its position, by POS id.
+  const int16_t* penalties(bool after_space) const {
+    return penalties_.data() + after_space * kPosIdCount;
+  }
 
   // May be called only before other threads use the index.
   CellRange add_unknown_word(EntryRange entries);
 
  private:
-  void add_missing(char32_t c);
+  static constexpr size_t kPosIdCount = 1024;
+
   void add_initial(char32_t c, Lexicon::State state);
-  Slot add_node(Lexicon::State state, uint16_t tile, size_t depth);
-  size_t add_table(Lexicon::State state, uint16_t tile, size_t depth);
+  uint8_t add_short_candidates(EntryRange entries, const Cell* candidates, bool after_space);
+  void add_node(Lexicon::State state, uint16_t tile, size_t depth, Slot& slot);
+  uint32_t add_table(Lexicon::State state, uint16_t tile, size_t depth);
+  uint32_t take_slot(uint32_t home, char32_t c);
   void add_candidates(EntryRange entries, std::optional<uint16_t> tile);
   uint32_t share_cells(uint32_t first);
   Cell* take_cells(size_t count);
 
   const Lexicon& words_;
+  const CharClasses& char_classes_;
   Connections& connections_;
-  std::vector<int16_t> space_penalties_;
+  std::array<int16_t, 2 * kPosIdCount> penalties_{};
   LargeArray<Initial> initials_;
   LargeArray<Cell> cells_;
 
@@ -111,6 +99,7 @@ class WordIndex {
   bool is_complete_ = false;
   ChildLister lister_;
   std::vector<ChildLister::Child> children_;
+  std::vector<uint32_t> child_slots_;
   std::vector<CellRange> recent_nodes_;  // by the hash of their cells
 };
 
