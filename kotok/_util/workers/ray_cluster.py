@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import hashlib
 import logging
 import os
 import pickle
@@ -13,6 +14,7 @@ from typing import Any
 from unittest import mock
 from urllib.parse import urlsplit
 
+import numpy as np
 import psutil
 
 from kotok._util.child_process import killed_if_this_process_ends
@@ -28,21 +30,37 @@ _LOCAL_ENVIRONMENT = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this means loopback only
 }
 
+_latest_job: dict[bytes, Job[Any]] = {}  # filled only in a worker process
+
 
 @contextlib.contextmanager
 def ray_workers(job: Job[T], address: str, local_cores: int) -> Iterator[tuple[Submit[T], int]]:
     """Yield a `Submit` and the number of cores in the cluster. An open connection is reused."""
     ray = require("ray", "running on Ray")
+    pickled_job = _pickle(ray, job)
     with contextlib.ExitStack() as cleanup:
         if not ray.is_initialized():
             _connect(ray, address, local_cores, cleanup)
-        shared_job = ray.put(ray.cloudpickle.dumps(job))
+        # Each task gets the job, which may have megabytes. Ray copies bytes, but not an array.
+        shared_job = ray.put(np.frombuffer(pickled_job, np.uint8))
+        job_key = hashlib.sha256(pickled_job).digest()
         task = ray.remote(max_retries=5)(_run)
 
         def submit(batch: list[str]) -> Callable[[], T]:
-            return functools.partial(_wait, ray, task.remote(__version__, shared_job, batch))
+            result = task.remote(__version__, job_key, shared_job, batch)
+            return functools.partial(_wait, ray, result)
 
         yield submit, int(ray.cluster_resources().get("CPU", 1))
+
+
+def _pickle(ray: Any, job: Job[Any]) -> bytes:
+    try:
+        return bytes(ray.cloudpickle.dumps(job))
+    except Exception as error:  # a user's stage may hold any object
+        raise KotokError(
+            f"cannot send the work to Ray ({_end_of_message(error)}); make your own stages "
+            "picklable, or run without Ray"
+        ) from None
 
 
 def _connect(ray: Any, address: str, local_cores: int, cleanup: contextlib.ExitStack) -> None:
@@ -53,8 +71,8 @@ def _connect(ray: Any, address: str, local_cores: int, cleanup: contextlib.ExitS
             "num_cpus": local_cores,
             "num_gpus": 0,
             "include_dashboard": False,
-            # Batches are small, and the default is a third of the machine's memory.
-            "object_store_memory": 200 << 20,
+            # Each core holds a few batches. The default is a third of the machine's memory.
+            "object_store_memory": max(200, 16 * local_cores) << 20,
             "_temp_dir": cleanup.enter_context(_folder_for_sockets()),
         }
         _keep_to_this_machine(cleanup)
@@ -134,12 +152,10 @@ def _end_of_message(error: BaseException) -> str:
     return " ".join(str(error).split())[-300:]
 
 
-def _run(version: str, pickled_job: bytes, batch: list[str]) -> Any:
+def _run(version: str, job_key: bytes, pickled_job: Any, batch: list[str]) -> Any:
     if version != __version__:
         raise KotokError(f"a Ray node has kotok {__version__}; install {version} on every node")
-    return _unpickle(pickled_job)(batch)
-
-
-@functools.lru_cache(maxsize=1)
-def _unpickle(pickled_job: bytes) -> Any:
-    return pickle.loads(pickled_job)
+    if job_key not in _latest_job:
+        _latest_job.clear()
+        _latest_job[job_key] = pickle.loads(pickled_job)
+    return _latest_job[job_key](batch)
