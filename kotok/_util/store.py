@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from kotok._util.atomic_write import make_folder, write_atomically
-from kotok._util.version import __version__
+
+# The first release put its version into each file's name. This must never change, or users lose
+# their stored work. If kotok starts to give another result for a key, change that key alone.
+_KEY_PREFIX = "0.1.0"
 
 
 class Store:
@@ -46,7 +49,7 @@ class Store:
 
 
 def _file_name(key: object) -> str:
-    return digest([__version__, key])
+    return digest([_KEY_PREFIX, key])
 
 
 def digest(value: object) -> str:
