@@ -1,45 +1,66 @@
-"""Encodes the batches of a corpus in workers, and hashes the texts on the way."""
+"""Encodes the batches of a corpus in workers: threads, processes or a Ray cluster."""
 
 import contextlib
 import functools
-import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kotok._util.workers import Submit, local
-from kotok.corpus.batches import Batch
-from kotok.packing.manifest import ID_TYPES, Input, Settings
+from kotok._util.workers import local, run_in_order
+from kotok.packing.batches import BatchTag, TaggedBatch, merge_batches
+from kotok.packing.manifest import ID_TYPES, Settings
 from kotok.tokenizer import Tokenizer, codec_of
+
+# Ray spends milliseconds of this process on each task. Single batches made it 1.7 times as busy.
+_RAY_TASK_BYTES = 2_000_000
 
 Documents = tuple[NDArray[Any], NDArray[np.int64]]
 """The ids of some documents, end to end, and the number of ids in each document."""
-BatchTag = tuple[int, Input]
-"""How many times a batch is written, and the count and hash of all texts up to its end."""
+Encoded = Iterator[tuple[BatchTag, Documents]]
 
 
-def hash_batches(batches: Iterable[Batch]) -> Iterator[tuple[BatchTag, list[str]]]:
-    """Yield the tag and the texts of each batch.
+class Workers:
+    """Encodes on Ray if there is an address, and otherwise on this machine."""
 
-    A hash of the texts, unlike a hash of the files, also detects a change in a pipe or an iterable.
-    """
-    sha256, count = hashlib.sha256(), 0
-    for batch in batches:
-        sha256.update(b"\xfe%d\xff" % batch.weight + b"\xff".join(map(str.encode, batch.texts)))
-        count += len(batch.texts)
-        yield (batch.weight, Input(count, sha256.hexdigest())), batch.texts
+    def __init__(
+        self, tokenizer: Tokenizer, settings: Settings, threads: int, ray: str | None
+    ) -> None:
+        self._job = functools.partial(encode_documents, tokenizer, settings)
+        self._releases_gil = codec_of(tokenizer).releases_gil
+        self._threads, self._ray = threads, ray
 
+    def encode(self, batches: Iterator[TaggedBatch]) -> contextlib.AbstractContextManager[Encoded]:
+        """Give the documents of the batches, in order.
 
-def start_workers(
-    tokenizer: Tokenizer, settings: Settings, count: int, is_long: bool
-) -> contextlib.AbstractContextManager[Submit[Documents]]:
-    job = functools.partial(encode_documents, tokenizer, settings)
-    if codec_of(tokenizer).releases_gil:
-        return local.threads(job, count)
-    # Only processes make this tokenizer faster. A short corpus is not worth starting them.
-    return local.processes(job, count) if is_long and count > 1 else local.threads(job, 1)
+        Entering reads the first batches, so a wrong corpus fails before anything is written.
+        """
+        return self._encode_on_ray(batches, self._ray) if self._ray else self._encode_here(batches)
+
+    @contextlib.contextmanager
+    def _encode_on_ray(self, batches: Iterator[TaggedBatch], address: str) -> Iterator[Encoded]:
+        from kotok._util.workers.ray_cluster import ray_workers
+
+        # Connect first. A resumed run may read for hours before it has a new batch.
+        with ray_workers(self._job, address, self._threads) as (submit, cores):
+            first_batch = list(islice(batches, 1))
+            tasks = merge_batches(chain(first_batch, batches), _RAY_TASK_BYTES)
+            # Two tasks keep a core busy while batches cross the network.
+            yield run_in_order(submit, tasks, 2 * cores + 2)
+
+    @contextlib.contextmanager
+    def _encode_here(self, batches: Iterator[TaggedBatch]) -> Iterator[Encoded]:
+        first_batches = list(islice(batches, local.MIN_BATCHES_FOR_PROCESSES))
+        if self._releases_gil:
+            workers = local.threads(self._job, self._threads)
+        elif self._threads > 1 and len(first_batches) == local.MIN_BATCHES_FOR_PROCESSES:
+            workers = local.processes(self._job, self._threads)
+        else:  # only processes would be faster, and a short corpus is not worth starting them
+            workers = local.threads(self._job, 1)
+        with workers as submit:
+            yield run_in_order(submit, chain(first_batches, batches), self._threads + 2)
 
 
 def encode_documents(tokenizer: Tokenizer, settings: Settings, texts: list[str]) -> Documents:

@@ -13,8 +13,9 @@ import numpy as np
 
 from kotok._util.atomic_write import replace_file, write_atomically
 from kotok.errors import KotokError, explain_os_errors
+from kotok.packing.batches import BatchTag
 from kotok.packing.checks import verify_checksum
-from kotok.packing.encoding import BatchTag, Documents
+from kotok.packing.encoding import Documents
 from kotok.packing.manifest import END_TYPE, FINISHED, UNFINISHED, Manifest, Shard, shard_path
 
 _SAVE_SECONDS = 2.0
@@ -47,7 +48,7 @@ class _File:
         self._file = path.open("ab")
         self._file.truncate(size)
 
-    def append(self, data: bytes) -> None:
+    def append(self, data: memoryview) -> None:
         self._file.write(data)
         self._hash.update(data)
 
@@ -105,8 +106,8 @@ class ShardWriter:
             # The document that reaches the limit is the shard's last.
             count = min(len(ends), int(np.searchsorted(ends, limit - shard.tokens)) + 1)
             size = int(ends[count - 1])
-            self._files[0].append(ids[:size].tobytes())
-            self._files[1].append((ends[:count] + shard.tokens).astype(END_TYPE).tobytes())
+            self._files[0].append(ids[:size].data)
+            self._files[1].append((ends[:count] + shard.tokens).astype(END_TYPE).data)
             shard.tokens += size
             shard.documents += count
             ids, ends = ids[size:], ends[count:] - size

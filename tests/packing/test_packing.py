@@ -270,6 +270,8 @@ def test_mistakes_are_named(tmp_path, small, write):
         kotok.pack(SAMPLE, small, tmp_path, eos="</s>")
     with pytest.raises(KotokError, match=r"what kotok\.load returns"):
         kotok.pack(SAMPLE, "mecab+bpe-32k", tmp_path)
+    with pytest.raises(KotokError, match="ray is True; give 'local'"):
+        kotok.pack(SAMPLE, small, tmp_path, ray=True)
     with pytest.raises(KotokError, match="cannot make the folder"):
         kotok.pack(SAMPLE, small, write("file", "비"))
     with pytest.raises(KotokError, match="no kotok manifest, so it is left alone"):

@@ -4,6 +4,7 @@ import ipaddress
 import os
 import signal
 import socket
+import threading
 
 import psutil
 import pytest
@@ -62,9 +63,17 @@ def test_a_local_cluster_keeps_to_loopback_and_can_be_joined(command, tmp_path):
     assert not ray.is_initialized()
 
 
-def test_an_address_with_no_cluster_is_refused():
+def test_an_address_with_no_cluster_is_refused(small, tmp_path):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         for address in (f"127.0.0.1:{unused.getsockname()[1]}", "locl"):
             with pytest.raises(KotokError, match=r"cannot reach Ray at .*give local"):
                 kotok.train(SAMPLE, "mecab+bpe-700", ray=address)
+            with pytest.raises(KotokError, match=r"cannot reach Ray at .*give local"):
+                kotok.pack(SAMPLE, small, tmp_path, ray=address)
+
+
+def test_work_that_cannot_be_pickled_is_refused():
+    refused = pytest.raises(KotokError, match="cannot send the work to Ray")
+    with refused, ray_workers(threading.Lock().acquire, "local", 1):
+        pass

@@ -4,12 +4,19 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from kotok.errors import KotokError
+
 T = TypeVar("T")
 Tag = TypeVar("Tag")
 
 Job = Callable[[list[str]], T]
 Submit = Callable[[list[str]], Callable[[], T]]
 """Starts the job on a batch, and returns a function that waits for the result."""
+
+
+def check_ray_address(ray: object) -> None:
+    if not isinstance(ray, str | None):
+        raise KotokError(f"ray is {ray!r}; give 'local', 'auto' or the address of a cluster")
 
 
 def run_in_order(

@@ -6,7 +6,13 @@ from kotok._util.overwriting import check_outputs
 from kotok.cli.console import note
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
 from kotok.cli.inputs import corpus_input
-from kotok.cli.options import add_option, add_threads_option, add_tokenizer_options, values_of
+from kotok.cli.options import (
+    add_option,
+    add_ray_option,
+    add_threads_option,
+    add_tokenizer_options,
+    values_of,
+)
 from kotok.corpus.joining import JOINS
 from kotok.loading import load
 
@@ -24,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     help = "start a new shard after about this many tokens"
     add_option(parser, "--shard-tokens", "N", help, type=int, default=100_000_000)
     add_threads_option(parser)
+    add_ray_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -32,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     check_outputs([arguments.output], [corpus_input(arguments.corpus)])
     corpus = corpus_from(arguments, arguments.join)
     tokenizer = load(arguments.tokenizer, pattern=arguments.pattern)
-    options = values_of(arguments, "bos", "eos", "shard_tokens", "threads")
+    options = values_of(arguments, "bos", "eos", "shard_tokens", "threads", "ray")
     output, quiet = arguments.output, arguments.quiet
     shards = pack(corpus, tokenizer, output, progress=not quiet, **options)
     note(f"Documents: {len(shards):,}; ids: {shards.tokens:,}; in {output}", quiet)

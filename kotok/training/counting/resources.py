@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kotok._util.arguments import plain_number, thread_count
+from kotok._util.workers import check_ray_address
 from kotok.errors import KotokError
 from kotok.training.counting.unit_counter import UnitCounter
 
@@ -53,8 +54,7 @@ def checked_resources(
 ) -> Resources:
     if not isinstance(checkpoint, str | os.PathLike | None):
         raise KotokError(f"checkpoint is {checkpoint!r}; give the path of a folder")
-    if not isinstance(ray, str | None):
-        raise KotokError(f"ray is {ray!r}; give 'local', 'auto' or the address of a cluster")
+    check_ray_address(ray)
     folder = None if checkpoint is None else Path(checkpoint)
     return Resources(thread_count(threads), _parse_memory(memory), folder, ray, progress)
 
