@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+import time
 
 import pytest
 from conftest import SAMPLE, python, trained
@@ -89,7 +90,9 @@ def test_the_command_gives_the_same_bytes(
 
 
 @on_posix
-def test_a_worker_that_is_killed_halfway_changes_no_byte(tmp_path, small, many, monkeypatch):
+def test_a_worker_that_is_killed_halfway_changes_no_byte(
+    tmp_path, small, many, monkeypatch, capsys
+):
     kotok.pack(many, small, tmp_path / "here", **OPTIONS)
     killed = tmp_path / "killed"
 
@@ -102,6 +105,11 @@ def test_a_worker_that_is_killed_halfway_changes_no_byte(tmp_path, small, many, 
     kotok.pack(many, small, tmp_path / "ray", ray="local", **OPTIONS)
     assert int(killed.read_text()) != os.getpid()
     assert contents(tmp_path / "ray") == contents(tmp_path / "here")
+    # Ray's notice comes from another thread. It must not land among a command's output.
+    deadline = time.monotonic() + 60
+    while not any(printed := capsys.readouterr()) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert (printed.out, "raylet" in printed.err) == ("", True)
 
 
 def test_after_an_error_in_a_worker_the_run_resumes(tmp_path, small, many, monkeypatch):

@@ -78,6 +78,7 @@ def _connect(ray: Any, address: str, local_cores: int, cleanup: contextlib.ExitS
         _keep_to_this_machine(cleanup)
     elif address != "auto":
         _check_reachable(address)
+    _send_notices_to_standard_error(ray, cleanup)
     cleanup.callback(ray.shutdown)
     try:
         with warnings.catch_warnings():
@@ -112,6 +113,18 @@ def _keep_to_this_machine(cleanup: contextlib.ExitStack) -> None:
             "kotok cannot stop this version of Ray from using the network; run `ray start --head` "
             "and give its address, or run: pip install ray==2.61.0"
         ) from None
+
+
+def _send_notices_to_standard_error(ray: Any, cleanup: contextlib.ExitStack) -> None:
+    """Ray reports a dead worker on standard output, where `kotok encode` writes its lines."""
+    with contextlib.suppress(AttributeError):  # Ray has no option for this
+        worker = ray._private.worker  # noqa: SLF001
+        print_notice = worker.print_to_stdstream
+
+        def print_as_error(notice: dict[str, Any], *arguments: Any, **options: Any) -> None:
+            print_notice(notice | {"is_err": True}, *arguments, **options)
+
+        cleanup.enter_context(mock.patch.object(worker, "print_to_stdstream", print_as_error))
 
 
 def _folder_for_sockets() -> "tempfile.TemporaryDirectory[str]":
