@@ -49,10 +49,11 @@ _OTHER_NAMES = {
 KNOWN_NAMES = TEXT_NAMES | MESSAGE_NAMES | METADATA_NAMES | _OTHER_NAMES
 
 HANGUL = re.compile("[가-힣ㄱ-ㅣ\u1100-\u11ff]")
-TEXT = re.compile(rf"{HANGUL.pattern}|[^\W\d] [^\W\d]")
+# TEXT and SENTENCE look back for their first letter, which lets `re` scan several times as fast.
+TEXT = re.compile(rf"{HANGUL.pattern}| (?<=[^\W\d] )[^\W\d]")
 """Finds Hangul or two words in a row, which ids, dates and addresses do not have."""
 
-SENTENCE = re.compile(r"[^\W\d][.!?다요죠까](\s|$)")
+SENTENCE = re.compile(r"[.!?다요죠까](?<=[^\W\d].)(\s|$)")
 
 _NUMBER = re.compile(r"[-+]?[\d.,:/ -]*\d%?|\d{4}[-./년][-+\d.,:/ 월일오전후APMGTZ]+")
 _SHORT_PHRASE = re.compile(r"\S{1,30}( \S{1,30}){0,2}")

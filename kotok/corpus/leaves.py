@@ -6,7 +6,6 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from kotok._util.texts import SURROGATE
 from kotok.corpus import limits
 from kotok.corpus.lines import BAD_BYTES, MARK_BAD_BYTES
 from kotok.corpus.reading import SKIPPED, Reading
@@ -46,14 +45,17 @@ def check_text(where: str, text: str, reading: Reading) -> str:
     """Return `text`, or `SKIPPED` if it is not valid Unicode and bad input is to be skipped."""
     if len(text) > limits.MAX_TEXT_CHARS:
         raise limits.too_long(where)
-    if not (bad := SURROGATE.search(text)):
+    try:
+        text.encode("utf-16")  # finds a surrogate several times as fast as a regular expression
         return text
-    problem = f"a lone surrogate (U+{ord(bad[0]):04X})"
-    if bad[0] == BAD_BYTES:
+    except UnicodeEncodeError as error:
+        position = error.start
+    problem = f"a lone surrogate (U+{ord(text[position]):04X})"
+    if text[position] == BAD_BYTES:
         problem = f"bytes that are not UTF-8, or {problem},"
     reading.fault(
         "undecodable",
-        f"{where} has {problem} at position {bad.start()}; "
+        f"{where} has {problem} at position {position}; "
         "decode its source with the right encoding, or replace it",
     )
     return SKIPPED

@@ -18,7 +18,7 @@ from kotok.corpus.reading import Reading
 from kotok.corpus.tables import HEAD_ROWS
 from kotok.errors import KotokError, nearest
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]\S*")  # from a word's first letter to its end
 _MIN_PROSE_WORDS = 2.5
 _SHOWN_COLUMNS = 12
 
@@ -128,10 +128,8 @@ def _is_repetitive(values: Sequence[str]) -> bool:
 
 def _mean_words(values: Sequence[str]) -> float:
     """Count only words with letters, so that dates are not taken for prose."""
-    counts = [
-        sum(1 for word in value[:1000].split() if _WORD.search(word)) for value in values if value
-    ]
-    return sum(counts) / len(counts) if counts else 0.0
+    starts = [value[:1000] for value in values if value]
+    return len(_WORD.findall(" ".join(starts))) / len(starts) if starts else 0.0
 
 
 def _list_columns(samples: Samples) -> str:
