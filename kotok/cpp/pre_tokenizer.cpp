@@ -212,8 +212,9 @@ void PreTokenizer::find_marks(Text text, Scratch& scratch) const {
 void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
   scratch.cut_before.assign(chunk.size() + 1, false);
   scratch.joints.clear();
-  if (!rules_.dictionary && rules_.kind != Kind::kSentences) return;
+  if (!rules_.dictionary && !rules_.regex && rules_.kind != Kind::kSentences) return;
   scratch.seen.read(chunk);
+  if (rules_.regex) return find_regex_cuts(scratch);
   const Text seen = scratch.seen.text();
   const auto cut = [&](size_t position) {
     scratch.cut_before[scratch.seen.source(position)] = true;
@@ -242,6 +243,13 @@ void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
     const size_t host = particles[i] - 1;
     if (!joins_its_particle(path[host], [&] { return analyzer.tag(host); })) cut(path[host].end);
   }
+}
+
+void PreTokenizer::find_regex_cuts(Scratch& scratch) const {
+  const Text seen = scratch.seen.text();
+  uint8_t* found = room_for(scratch.seen_cut_before, seen.size());
+  rules_.regex->find_cuts(seen, found);
+  for (size_t i = 0; i < seen.size(); ++i) scratch.cut_before[scratch.seen.source(i)] = found[i];
 }
 
 Units PreTokenizer::finish_units(const Units& found, Scratch& scratch) const {

@@ -9,6 +9,7 @@
 #include "analyzer.h"
 #include "chunks.h"
 #include "compounds.h"
+#include "default_regex.h"
 #include "spellings.h"
 #include "split_pattern.h"
 #include "units.h"
@@ -23,6 +24,7 @@ class PreTokenizer {
     Analyzer analyzer;
     std::vector<uint32_t> particles;
     std::vector<uint8_t> cut_before;
+    std::vector<uint8_t> seen_cut_before;
     std::vector<size_t> bounds;
     RewrittenUnits spelled;
     std::vector<size_t> character_bounds;
@@ -56,6 +58,7 @@ class PreTokenizer {
     // Only for kMorphemes, and at most one of the two. The marks are for counting.
     std::shared_ptr<const Compounds> compounds;
     bool marks_runs;
+    std::shared_ptr<const DefaultRegex> regex = nullptr;  // only for kEojeols, which it cuts further
   };
 
   explicit PreTokenizer(Rules rules);
@@ -91,6 +94,7 @@ class PreTokenizer {
   Units next_matches(Text text, size_t& position, Scratch& scratch) const;
   Units split_around_user_words(Text text, Scratch& scratch) const;
   void find_cuts(Text chunk, Scratch& scratch) const;
+  void find_regex_cuts(Scratch& scratch) const;
   bool finds_nouns() const { return rules_.compounds || rules_.marks_runs; }
   void find_marks(Text text, Scratch& scratch) const;
   Units finish_units(const Units& found, Scratch& scratch) const;

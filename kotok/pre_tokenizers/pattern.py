@@ -2,6 +2,8 @@
 
 import math
 import re
+import sys
+from array import array
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +11,7 @@ from kotok._util.arguments import plain_number
 from kotok._util.texts import check_text
 from kotok.errors import KotokError
 from kotok.pre_tokenizers.base import PreTokenizer
+from kotok.text.unicode_classes import Ranges
 
 # A pattern is part of a tokenizer file, and a bad one can backtrack almost forever.
 TIMEOUT_SECONDS = 20.0
@@ -16,6 +19,17 @@ TIMEOUT_SECONDS = 20.0
 _MAX_COPIED_CHARS = 200_000
 # Finds the n of x{n} and x{n,m}, and the parenthesis before it if x is a group.
 _MIN_REPEAT = re.compile(r"(\)?)\{0*([1-9][0-9]{0,11})")
+
+
+def _default_pattern(digits: int) -> str:
+    """cpp/default_regex.h is the twin of this pattern."""
+    return (
+        r"'(?i:[dmst]|ll|re|ve)\b|[\p{L}\p{M}]+|"
+        rf"\p{{N}}{{1,{digits:d}}}|[^\s\p{{L}}\p{{M}}\p{{N}}]+"
+    )
+
+
+DIGITS_BY_DEFAULT_PATTERN = {_default_pattern(digits): digits for digits in (1, 3)}
 
 
 class Regex(PreTokenizer):
@@ -53,10 +67,7 @@ class Regex(PreTokenizer):
         if pattern is None:
             if digits is not None and (type(digits) is not int or digits not in (1, 3)):
                 raise KotokError(f"digits is {digits!r}; choose from: 1, 3")
-            pattern = (
-                r"'(?i:[dmst]|ll|re|ve)\b|[\p{L}\p{M}]+|"
-                rf"\p{{N}}{{1,{digits or 3:d}}}|[^\s\p{{L}}\p{{M}}\p{{N}}]+"
-            )
+            pattern = _default_pattern(digits or 3)
         elif digits is not None:
             raise KotokError("digits changes only the default pattern; give one of the two")
         check_text(pattern, "the pattern")
@@ -96,6 +107,18 @@ class Regex(PreTokenizer):
                 f"the pattern {self.pattern!r} ran for {TIMEOUT_SECONDS:.0f} seconds on "
                 f"{chunk[:40]!r}; rewrite it so that it backtracks less"
             ) from None
+
+
+def ranges_of_classes(*classes: str) -> list[Ranges]:
+    """Return the characters of each class, by the Unicode version of the installed `regex`."""
+    import regex
+
+    codes = array("I", range(sys.maxunicode + 1))
+    all_characters = codes.tobytes().decode("utf-32", "surrogatepass")
+    return [
+        [(run.start(), run.end() - 1) for run in regex.finditer(f"{one}+", all_characters)]
+        for one in classes
+    ]
 
 
 def _estimate_compiled_size(pattern: str) -> int:

@@ -4,6 +4,7 @@ import functools
 
 from kotok._native import (
     Composer,
+    DefaultRegex,
     Encoder,
     IdScheme,
     MecabRules,
@@ -33,10 +34,12 @@ from kotok.pre_tokenizers import (
     GptPhrases,
     Mecab,
     MecabNouns,
+    Regex,
     Sentence,
     Syllable,
 )
 from kotok.pre_tokenizers.characters import Standalone
+from kotok.pre_tokenizers.pattern import DIGITS_BY_DEFAULT_PATTERN, ranges_of_classes
 from kotok.stages.layout import Layout, first_piece_id, leading_special_tokens
 from kotok.text import unicode_classes
 from kotok.user_words.entries import UserWords
@@ -47,6 +50,7 @@ _UNITS = {
     MecabNouns: Units.NOUN_PHRASES,
     Sentence: Units.SENTENCES,
     Eojeol: Units.EOJEOLS,
+    Regex: Units.EOJEOLS,
     Syllable: Units.CHARACTERS,
     Byte: Units.CHARACTERS,
     Standalone: Units.WHOLE_TEXT,
@@ -61,6 +65,11 @@ def for_pre_tokenizer(
     stage = rules.pre_tokenizer
     if type(stage) not in _UNITS or rules.needs_tags or (marks and not rules.follows_pattern):
         return None
+    regex = None
+    if isinstance(stage, Regex):
+        if stage.pattern not in DIGITS_BY_DEFAULT_PATTERN:
+            return None
+        regex = _default_regex(DIGITS_BY_DEFAULT_PATTERN[stage.pattern])
     return PreTokenizerEngine(
         _UNITS[type(stage)],
         native_dictionary() if stage.needs_analyzer or marks else None,
@@ -73,6 +82,7 @@ def for_pre_tokenizer(
         user_words=native_matcher(words) if words else None,
         compounds=rules.compounds,
         marks_runs=rules.marks_runs,
+        regex=regex,
     )
 
 
@@ -108,6 +118,12 @@ def _split_pattern(has_phrases: bool) -> SplitPattern:
         unicode_classes.ranges(unicode_classes.NUMBERS),
         unicode_classes.ranges(unicode_classes.SPACES),
     )
+
+
+@functools.cache
+def _default_regex(digits: int) -> DefaultRegex:
+    letters, numbers, word_characters = ranges_of_classes(r"[\p{L}\p{M}]", r"\p{N}", r"\w")
+    return DefaultRegex(digits, letters, numbers, word_characters)
 
 
 @functools.cache
