@@ -1,131 +1,125 @@
 // Wherever a piece is made, its bytes were merged just as they are when they stand alone. So each
 // piece has only one possible merge, and encoding can look up pairs of numbers in place of text.
+#include "byte_bpe.h"
+
 #include <algorithm>
 #include <numeric>
-
-#include "model.h"
 
 namespace kotok {
 
 namespace {
 
-template <typename Char>
-uint64_t hash_of(const Char* bytes, size_t size) {
-  uint64_t hash = size;
-  for (size_t i = 0; i < size; ++i) hash = (hash << 7 | hash >> 57) + bytes[i];
-  return (hash ^ hash >> 32) * kHashMultiplier;
-}
-
-template <typename Char>
-bool starts_word(const Char* bytes, size_t position) {
-  return bytes[position] == ' ' && bytes[position - 1] > ' ';
+bool starts_word(Text text, size_t position) {
+  return (text[position] == U' ') & (text[position - 1] > U' ');
 }
 
 bool holds_several_words(Text piece) {
   for (size_t i = 1; i < piece.size(); ++i) {
-    if (starts_word(piece.data(), i)) return true;
+    if (starts_word(piece, i)) return true;
   }
   return false;
+}
+
+bool starts_with_all_bytes(const Vocabulary& vocabulary) {
+  const Text all = vocabulary.characters();
+  if (vocabulary.size() < 256 || *std::max_element(all.begin(), all.end()) >= 256) return false;
+  for (char32_t byte = 0; byte < 256; ++byte) {
+    if (vocabulary.piece(byte) != Text(&byte, 1)) return false;
+  }
+  return true;
+}
+
+// Twin of `merges_of` in kotok/models/morph_bpe.py. A piece is made of shorter ones.
+MergeList find_merges(const Vocabulary& vocabulary) {
+  if (!starts_with_all_bytes(vocabulary)) {
+    throw std::invalid_argument("the pieces are not made of the 256 bytes");
+  }
+  std::vector<uint32_t> order(vocabulary.size()), row;
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](uint32_t first, uint32_t second) {
+    return vocabulary.piece(first).size() < vocabulary.piece(second).size();
+  });
+  MergeList merges(vocabulary.size());
+  MergeList::Scratch scratch;
+  for (const uint32_t piece : order) {
+    const Text bytes = vocabulary.piece(piece);
+    row.assign(bytes.begin(), bytes.end());
+    merges.apply(row.data(), row.size(), MergeList::kMaxRank, scratch);
+    if (std::remove(row.begin(), row.end(), kAbsent) - row.begin() != 2) continue;
+    merges.add(piece, row[0], row[1], piece);
+  }
+  return merges;
+}
+
+uint32_t find_first_phrase(const Vocabulary& vocabulary, const MergeList& merges) {
+  uint32_t first = vocabulary.size();
+  for (const MergeList::Merge& merge : merges.all()) {
+    if (merge.rank < first && holds_several_words(vocabulary.piece(merge.rank))) first = merge.rank;
+  }
+  return first;
+}
+
+// Cuts the units before each word. The bounds count from the start of the first unit.
+Units split_into_words(const Units& units, std::vector<size_t>& buffer) {
+  size_t* bounds = room_for(buffer, units.text().size() + 1);
+  size_t count = 0, start = 0;
+  for (const Text unit : units) {
+    bounds[count++] = start;
+    for (size_t i = 1; i < unit.size(); ++i) {
+      bounds[count] = start + i;
+      count += starts_word(unit, i);
+    }
+    start += unit.size();
+  }
+  bounds[count] = start;
+  return {units.text().data(), bounds, count};
 }
 
 }  // namespace
 
 ByteBpe::ByteBpe(const Pieces& pieces, IdScheme scheme)
-    : Bpe(pieces, scheme), merges_(pieces.size()), is_early_(pieces.size(), false) {
-  const uint32_t count = vocabulary_.size();
-  const Text all_bytes = vocabulary_.characters();
-  bool is_valid = count >= 256 && *std::max_element(all_bytes.begin(), all_bytes.end()) < 256;
-  for (uint32_t byte = 0; is_valid && byte < 256; ++byte) {
-    is_valid = pieces[byte].size() == 1 && pieces[byte][0] == byte;
-  }
-  if (!is_valid) throw std::invalid_argument("the pieces are not made of the 256 bytes");
-  while (first_phrase_ < count && !holds_several_words(pieces[first_phrase_])) ++first_phrase_;
-  index_pieces();
-  find_merges();
-}
-
-void ByteBpe::index_pieces() {
-  while (size_t{1} << (64 - shift_) < 2 * size_t{vocabulary_.size()}) --shift_;
-  slots_.resize(size_t{1} << (64 - shift_));
-  for (uint32_t piece = 0; piece < vocabulary_.size(); ++piece) {
-    const Text bytes = vocabulary_.piece(piece);
-    const uint64_t hash = hash_of(bytes.data(), bytes.size());
-    auto index = static_cast<size_t>(hash >> shift_);
-    while (slots_[index].piece != kAbsent) index = (index + 1) & (slots_.size() - 1);
-    slots_[index] = {static_cast<uint32_t>(hash), piece};
-  }
-}
-
-// Twin of `merges_of` in kotok/models/morph_bpe.py. A piece is made of shorter ones.
-void ByteBpe::find_merges() {
-  std::vector<uint32_t> order(vocabulary_.size()), row;
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](uint32_t first, uint32_t second) {
-    return vocabulary_.piece(first).size() < vocabulary_.piece(second).size();
-  });
-  std::fill_n(is_early_.begin(), 256, true);
-  MergeList::Scratch scratch;
-  for (const uint32_t piece : order) {
-    const Text bytes = vocabulary_.piece(piece);
-    row.assign(bytes.begin(), bytes.end());
-    merges_.apply(row.data(), row.size(), MergeList::kMaxRank, scratch);
-    if (std::remove(row.begin(), row.end(), kAbsent) - row.begin() != 2) continue;
-    merges_.add(piece, row[0], row[1], piece);
-    is_early_[piece] = piece < first_phrase_ && is_early_[row[0]] && is_early_[row[1]];
-  }
-}
-
-uint32_t ByteBpe::find(const uint32_t* bytes, size_t size) const {
-  if (size == 1) return bytes[0];
-  if (size > vocabulary_.longest()) return kAbsent;
-  const uint64_t hash = hash_of(bytes, size);
-  const size_t mask = slots_.size() - 1;
-  for (auto index = static_cast<size_t>(hash >> shift_);; index = (index + 1) & mask) {
-    const Slot slot = slots_[index];
-    if (slot.piece == kAbsent) return kAbsent;
-    if (slot.check != static_cast<uint32_t>(hash)) continue;
-    const Text piece = vocabulary_.piece(slot.piece);
-    if (std::equal(piece.begin(), piece.end(), bytes, bytes + size)) return slot.piece;
-  }
-}
+    : Bpe(pieces, scheme),
+      merges_(find_merges(vocabulary_)),
+      first_phrase_(find_first_phrase(vocabulary_, merges_)),
+      word_merger_(vocabulary_, merges_, first_phrase_) {}
 
 void ByteBpe::encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const {
-  for (const Text unit : units) {
-    size_t size = 0;
-    for (const char32_t c : unit) size += 1 + (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
-    uint32_t* const row = room_for(scratch.matches, size);
-    uint32_t* next = row;
-    for (const char32_t c : unit) for_each_utf8_byte(c, [&](uint32_t byte) { *next++ = byte; });
-
-    if (const uint32_t whole = find(row, size); whole != kAbsent) {
-      vocabulary_.append(whole, 0, ids);
-      continue;
-    }
-    if (first_phrase_ < vocabulary_.size()) size = merge_inside_words(row, size, scratch);
-    merges_.apply(row, size, MergeList::kMaxRank, scratch.merge_list);
-    for (size_t i = 0; i < size; ++i) {
-      if (row[i] != kAbsent) vocabulary_.append(row[i], 0, ids);
-    }
-  }
+  const bool has_phrases = first_phrase_ < vocabulary_.size();
+  const size_t count =
+      has_phrases ? merge_phrases(units, scratch) : word_merger_.merge(units, scratch.words);
+  vocabulary_.append_all(scratch.words.tokens.data(), count, ids);
 }
 
-// The merges before the first phrase stay inside words, and most words are one piece. So it is much
-// quicker to run those merges word by word. Returns how many tokens are left at the start of `row`.
-size_t ByteBpe::merge_inside_words(uint32_t* row, size_t size, Scratch& scratch) const {
-  size_t kept = 0;
-  for (size_t start = 0, end; start < size; start = end) {
-    for (end = start + 1; end < size && !starts_word(row, end);) ++end;
-    const uint32_t word = find(row + start, end - start);
-    if (word != kAbsent && is_early_[word]) {
-      row[kept++] = word;
+// The merges before the first phrase stay inside words, which repeat. So it is much quicker to run
+// those merges word by word. Returns how many of `scratch.words.tokens` are the result.
+size_t ByteBpe::merge_phrases(const Units& units, Scratch& scratch) const {
+  const Units words = split_into_words(units, scratch.word_bounds);
+  const size_t count = word_merger_.merge(words, scratch.words);
+  const MergeList::Row all{scratch.words.tokens.data(), count};
+
+  MergeList::Row* rows = room_for(scratch.phrases, units.size());
+  uint32_t* next = all.tokens;
+  size_t word = 0, row_count = 0;
+  for (const Text unit : units) {
+    MergeList::Row row{next, 0};
+    for (size_t chars = 0; chars < unit.size(); ++word) {
+      chars += words[word].size();
+      row.size += scratch.words.token_counts[word];
+    }
+    next += row.size;
+    // A unit that is a piece stays whole. The merges see to that for the pieces that they make.
+    const bool must_look = word_merger_.has_unmade_pieces();
+    const uint32_t whole = must_look ? word_merger_.find_piece(unit, scratch.words) : kAbsent;
+    if (whole != kAbsent) {
+      std::fill_n(row.tokens, row.size, kAbsent);
+      row.tokens[0] = whole;
       continue;
     }
-    merges_.apply(row + start, end - start, first_phrase_, scratch.merge_list);
-    for (size_t i = start; i < end; ++i) {
-      if (row[i] != kAbsent) row[kept++] = row[i];
-    }
+    rows[row_count] = row;
+    row_count += row.size > 1;
   }
-  return kept;
+  merges_.apply_to_all(rows, row_count, MergeList::kMaxRank, scratch.words.merge_list);
+  return all.copy_tokens(all.tokens);
 }
 
 // With dropout, a piece may come from any two parts, so this goes by the text of the pieces.

@@ -13,6 +13,7 @@
 #include "text.h"
 #include "units.h"
 #include "vocabulary.h"
+#include "word_merger.h"
 
 namespace kotok {
 
@@ -33,7 +34,9 @@ class Model {
     std::vector<double> scores;
     GridSearch::Scratch grid_search;
     RewrittenUnits as_bytes;
-    MergeList::Scratch merge_list;
+    std::vector<size_t> word_bounds;
+    WordMerger::Scratch words;
+    std::vector<MergeList::Row> phrases;
   };
 
   Model(const Pieces& pieces, IdScheme scheme) : vocabulary_(pieces, scheme), trie_(vocabulary_) {}
@@ -79,32 +82,6 @@ class Bpe : public Model {
   // Whether every character of every piece is a piece too. If so, any two parts that together form
   // a piece may merge.
   bool has_alphabet_;
-};
-
-// BPE whose pieces have a character for each byte. The first 256 pieces are the single bytes.
-class ByteBpe final : public Bpe {
- public:
-  ByteBpe(const Pieces& pieces, IdScheme scheme);
-  void encode(const Units& units, Scratch& scratch, std::vector<TokenId>& ids) const override;
-  void sample(const Units& units, double dropout, Random& random, Scratch& scratch,
-              std::vector<TokenId>& ids) const override;
-
- private:
-  struct Slot {
-    uint32_t check = 0;  // the low bits of the hash
-    uint32_t piece = kAbsent;
-  };
-
-  void index_pieces();
-  void find_merges();
-  uint32_t find(const uint32_t* bytes, size_t size) const;
-  size_t merge_inside_words(uint32_t* row, size_t size, Scratch& scratch) const;
-
-  std::vector<Slot> slots_;  // a hash table of all pieces
-  int shift_ = 63;
-  MergeList merges_;           // the rank of a merge is the piece that it makes
-  uint32_t first_phrase_ = 0;  // the first piece that holds several words, if any
-  std::vector<bool> is_early_;  // by piece: whether the merges before `first_phrase_` make it
 };
 
 class Unigram final : public Model {

@@ -132,11 +132,9 @@ Units PreTokenizer::split_next_chunk(Text text, size_t& position, Scratch& scrat
 
 Units PreTokenizer::next_matches(Text text, size_t& position, Scratch& scratch) const {
   size_t* bounds = room_for(scratch.bounds, rules_.chunk_chars + 1);
-  size_t count = 0;
-  bounds[0] = position;
-  for (const size_t end = std::min(text.size(), position + rules_.chunk_chars); position < end;) {
-    bounds[++count] = position = rules_.pattern->unit_end(text, position);
-  }
+  const size_t limit = std::min(text.size(), position + rules_.chunk_chars);
+  const size_t count = rules_.pattern->find_units(text, position, limit, bounds);
+  position = bounds[count];
   if (!rules_.dictionary) return {text.data(), bounds, count};
 
   std::u32string& marked = scratch.marked;

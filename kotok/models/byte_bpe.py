@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from kotok.models.base import Model
 from kotok.models.bpe import Bpe
 
+MAX_NATIVE_PIECES = 2_000_000
+"""The most pieces that cpp/pair_ranks.h holds. Python runs a larger vocabulary."""
+
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _BYTE_ESCAPE = re.compile(rb"<0x([89A-F][0-9A-F])>")
 

@@ -23,7 +23,7 @@ from kotok.analyzers.mecab import native_dictionary
 from kotok.analyzers.user_word_matching import native_matcher
 from kotok.core.units import UnitRules
 from kotok.models import Bpe, ByteBpe, FewestTokens, Model, MorphBpe, Unigram, WholeUnits, WordPiece
-from kotok.models.byte_bpe import pieces_over_bytes
+from kotok.models.byte_bpe import MAX_NATIVE_PIECES, pieces_over_bytes
 from kotok.normalizers import NFC, NFD, Identity, Jamo
 from kotok.normalizers.chain import Chain
 from kotok.normalizers.unicode_forms import STABLE_RANGES, compose
@@ -91,6 +91,8 @@ def for_model(model: Model, layout: Layout) -> ModelEngine | None:
     if isinstance(model, Unigram) and type(model) in (Unigram, FewestTokens):
         return unigram(model.pieces, model.scores, model.unknown_score, scheme)
     if isinstance(model, ByteBpe) and type(model) in (ByteBpe, MorphBpe):
+        if len(model.pieces) > MAX_NATIVE_PIECES:
+            return None
         # The 256 bytes are the first pieces, so the unknown id is never used.
         scheme = IdScheme(len(leading_special_tokens(layout)), 0, layout.added_special_ids)
         return byte_bpe(pieces_over_bytes(model), scheme)
