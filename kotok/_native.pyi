@@ -79,6 +79,16 @@ class SplitPattern:
         /,
     ) -> None: ...
 
+class DefaultRegex:
+    def __init__(
+        self,
+        max_digits: int,
+        letters: Sequence[tuple[int, int]],
+        numbers: Sequence[tuple[int, int]],
+        word_characters: Sequence[tuple[int, int]],
+        /,
+    ) -> None: ...
+
 class PreTokenizerEngine:
     def __init__(
         self,
@@ -94,6 +104,7 @@ class PreTokenizerEngine:
         user_words: WordMatcher | None = None,
         compounds: tuple[str, ...] = (),
         marks_runs: bool = False,
+        regex: DefaultRegex | None = None,
     ) -> None: ...
     def split(self, text: str, /) -> list[str]: ...
     def count(self, texts: tuple[str, ...], threads: int, /) -> dict[str, int]: ...

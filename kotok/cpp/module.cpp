@@ -7,6 +7,7 @@
 
 #include "aligner_binding.h"
 #include "batch.h"
+#include "byte_bpe.h"
 #include "dictionary_binding.h"
 #include "encoder_binding.h"
 #include "json_binding.h"
@@ -30,10 +31,12 @@ PreTokenizer make_pre_tokenizer(PreTokenizer::Kind kind,
                                 bool spans_spaces, const std::shared_ptr<SplitPattern>& pattern,
                                 MecabRules mecab_rules,
                                 const std::shared_ptr<WordMatcher>& user_words,
-                                const py::tuple& compounds, bool marks_runs) {
+                                const py::tuple& compounds, bool marks_runs,
+                                const std::shared_ptr<DefaultRegex>& regex) {
   PreTokenizer::Rules rules{kind,         shared_dictionary(mapped), nullptr, chunk_chars,
                             folds_spaces, spans_spaces,              pattern, mecab_rules,
                             user_words,   nullptr,                   marks_runs};
+  rules.regex = regex;
   if (!compounds.empty()) rules.compounds = std::make_shared<Compounds>(to_pieces(compounds));
   std::map<char32_t, std::u32string> table;
   for (const auto& [code, spelling] : spellings) table[code.cast<uint32_t>()] = from_str(spelling);
@@ -107,12 +110,14 @@ PYBIND11_MODULE(_native, module) {
   using Ranges = const SplitPattern::Ranges&;
   py::class_<SplitPattern, std::shared_ptr<SplitPattern>>(module, "SplitPattern")
       .def(py::init<bool, Ranges, Ranges, Ranges, Ranges>());
+  py::class_<DefaultRegex, std::shared_ptr<DefaultRegex>>(module, "DefaultRegex")
+      .def(py::init<size_t, Ranges, Ranges, Ranges>());
 
   py::class_<PreTokenizer>(module, "PreTokenizerEngine")
       .def(py::init(&make_pre_tokenizer), py::arg(), py::arg(), py::arg(), py::arg(), py::arg(),
            py::arg(), py::arg(), py::arg("rules") = MecabRules::kPlain,
            py::arg("user_words") = py::none(), py::arg("compounds") = py::tuple(),
-           py::arg("marks_runs") = false)
+           py::arg("marks_runs") = false, py::arg("regex") = py::none())
       .def("split", &split_text)
       .def("count", &count_texts);
 

@@ -30,6 +30,16 @@ Vocabulary::Vocabulary(const Pieces& pieces, IdScheme scheme) : piece_starts_{0}
   early_pieces_ = size() - static_cast<uint32_t>(late_ids_.size());
 }
 
+void Vocabulary::append_all(const uint32_t* pieces, size_t count, std::vector<TokenId>& ids) const {
+  if (!late_ids_.empty()) {
+    for (size_t i = 0; i < count; ++i) append(pieces[i], 0, ids);
+    return;
+  }
+  const TokenId first_id = scheme_.first_piece;
+  const auto added = ids.insert(ids.end(), pieces, pieces + count);
+  std::for_each(added, ids.end(), [first_id](TokenId& id) { id += first_id; });
+}
+
 void Vocabulary::append_fallback(char32_t character, std::vector<TokenId>& ids) const {
   if (scheme_.unknown) {
     ids.push_back(*scheme_.unknown);

@@ -51,6 +51,9 @@ class Vocabulary {
     }
   }
 
+  // Appends the ids of `count` pieces. None of them is kAbsent.
+  void append_all(const uint32_t* pieces, size_t count, std::vector<TokenId>& ids) const;
+
  private:
   void append_fallback(char32_t character, std::vector<TokenId>& ids) const;
 

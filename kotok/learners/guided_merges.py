@@ -10,6 +10,7 @@ from kotok._util import native_module
 from kotok.errors import KotokError
 from kotok.learners.pair_scores import ReferencePairScores
 from kotok.learners.piece_rules import NO_RULES, PieceRules
+from kotok.models.byte_bpe import MAX_NATIVE_PIECES
 from kotok.models.morph_bpe import Merge
 
 if TYPE_CHECKING:
@@ -79,7 +80,8 @@ def _merges(
         return numbers.setdefault(piece, len(numbers))
 
     numbered = [(number(left), number(right), number(left + right)) for left, right in base]
-    scores = _pair_scores_class()(numbered, rules.penalty, cuts_words)
+    scores_class = _pair_scores_class() if len(base) <= MAX_NATIVE_PIECES else ReferencePairScores
+    scores = scores_class(numbered, rules.penalty, cuts_words)
     units, counts = iter(unit_counts), iter(unit_counts.values())
     while batch := tuple(islice(units, _BATCH)):
         scores.add(batch, list(islice(counts, _BATCH)))

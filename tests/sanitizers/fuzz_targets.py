@@ -30,6 +30,7 @@ STRATEGIES = (
     "regex-330",
     "nfd+syllable-340",
     "gpt-phrases+morphbpe-400",
+    "gpt+morphbpe-400",
 )
 # A byte from 0x80 on stands for one of these, so that random bytes make text with words in it.
 FRAGMENTS = [

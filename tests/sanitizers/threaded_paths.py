@@ -10,7 +10,8 @@ from kotok.own_tokenizer import OwnTokenizer, parts_of
 sample = Path(__file__).parents[1] / "data" / "sample.txt"
 lines = sample.read_text(encoding="utf-8").splitlines() * 40
 morphemes, nouns = kotok.load("mecab+bpe-8k"), kotok.load("mecab-nouns+bpe-32k")
-others = map(kotok.load, ("eojeol+bpe-32k", "jamo+mecab+bpe-16k", "mecab+bbpe-32k"))
+others = [*map(kotok.load, ("eojeol+bpe-32k", "jamo+mecab+bpe-16k", "mecab+bbpe-32k"))]
+others.append(kotok.load("gpt-phrases+morphbpe-128k"))
 mecab = kotok.analyzer(user_words=sorted(set(kotok.analyzer().nouns(" ".join(lines[:40])))))
 with_words = OwnTokenizer(parts_of(morphemes)._replace(user_words={"책방": "NNG", "사": "NNG"}))
 

@@ -145,8 +145,9 @@ def test_python_stages_run_in_processes_with_the_same_bytes(
 ):
     pools, processes = [], local.processes
     monkeypatch.setattr(local, "processes", lambda *given: pools.append(given) or processes(*given))
+    options = {"pattern": "[가-힣]+", "user_words": ["책방"]}
     results = {
-        saved_bytes(kotok.train(SAMPLE, "regex+bpe-700", user_words=["책방"], threads=threads))
+        saved_bytes(kotok.train(SAMPLE, "regex+bpe-700", threads=threads, **options))
         for threads in (1, 3)
     }
     assert (len(results), [count for _, count in pools]) == (1, [3])
