@@ -46,10 +46,9 @@ def bits_per_character(model: Any, tokenizer: kotok.Tokenizer, lines: Sequence[s
 def characters_per_second(model: Any, tokenizer: kotok.Tokenizer, lines: Sequence[str]) -> float:
     """Time the sampling of text after the starts of some lines, one prompt at a time."""
     characters, seconds = 0, 0.0
-    clock = time.process_time if torch.get_num_threads() == 1 else time.perf_counter
     for line in lines[:: max(1, len(lines) // PROMPTS)]:
         prompt = _after_line_end(tokenizer, line[:PROMPT_CHARACTERS])[None].to(model.device)
-        start = clock()
+        start = time.perf_counter()
         ids = model.generate(
             prompt,
             attention_mask=torch.ones_like(prompt),
@@ -58,6 +57,6 @@ def characters_per_second(model: Any, tokenizer: kotok.Tokenizer, lines: Sequenc
             max_new_tokens=GENERATED_TOKENS,
             suppress_tokens=list(range(tokenizer.vocab_size, model.config.vocab_size)) or None,
         )
-        seconds += clock() - start
+        seconds += time.perf_counter() - start
         characters += len(tokenizer.decode(ids[0, prompt.shape[1] :].tolist()))
     return characters / seconds

@@ -65,7 +65,7 @@ def fit_output_rows(model: Any, old_size: int, text: TrainingText, batch_count: 
     states, is_english = states.flatten(0, -2), is_english.flatten()
     targets = torch.stack([batch.targets for batch in batches]).flatten(0, -2).to(table.device)
     old_log_sums = torch.cat(
-        [(part @ table[:old_size].T).logsumexp(1) for part in states.split(FIT_BATCH)]
+        [(part @ table[:old_size].T).logsumexp(1) for part in torch.split(states, FIT_BATCH)]
     )
 
     # Start with rows that give each token its share of the corpus, whatever the context.
@@ -93,12 +93,12 @@ def _best_row_for(logits: Tensor, states: Tensor) -> Any:
     return torch.linalg.solve(moments + ridge, states.T @ logits / len(states))
 
 
-@torch.enable_grad()  # type: ignore[no-untyped-call]
+@torch.enable_grad()
 def _fit(rows: Tensor, states: Tensor, old_log_sums: Tensor, targets: Tensor) -> Tensor:
     """Old tokens are the negative targets. Their logits are fixed, so only their sum matters."""
     rows.requires_grad_()
     orders = [torch.randperm(len(states)) for _ in range(FIT_EPOCHS)]
-    steps = torch.cat(orders).split(FIT_BATCH)
+    steps = torch.split(torch.cat(orders), FIT_BATCH)
     optimizer = torch.optim.Adam([rows], FIT_RATE, betas=(0.9, 0.99), eps=1e-4, fused=True)
     for number, chosen in enumerate(steps):
         optimizer.param_groups[0]["lr"] = FIT_RATE * (1 - number / len(steps))
@@ -106,6 +106,6 @@ def _fit(rows: Tensor, states: Tensor, old_log_sums: Tensor, targets: Tensor) ->
         log_sums = torch.logaddexp(logits.logsumexp(1), old_log_sums[chosen])
         wanted_logits = logits.gather(1, wanted.clamp(min=0)) * (wanted >= 0)
         optimizer.zero_grad()
-        (log_sums - wanted_logits.mean(1)).mean().backward()
+        torch.autograd.backward((log_sums - wanted_logits.mean(1)).mean())
         optimizer.step()
     return rows.detach()

@@ -63,7 +63,7 @@ def _longest_frequent_contexts(ids: Tensor) -> Tensor:
     for distance in range(1, MAX_CONTEXT_TOKENS):
         growing = growing[growing >= distance]
         longer = contexts[growing] * id_count + ids[growing - distance]
-        _, numbers, counts = longer.unique(return_inverse=True, return_counts=True)
+        _, numbers, counts = torch.unique(longer, return_inverse=True, return_counts=True)
         is_frequent = counts[numbers] >= MIN_CONTEXT_COUNT
         growing = growing[is_frequent]
         contexts[growing] = contexts.max() + 1 + numbers[is_frequent]
