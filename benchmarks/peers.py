@@ -4,61 +4,67 @@ import functools
 import importlib
 import importlib.util
 import io
+import json
 import os
 import shlex
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import sentencepiece
+from timing.race import Contestant, each
 
-from kotok import KotokError
+import kotok
 from kotok.analyzers.mecab_dictionary import open_dictionary
 from kotok.cli.console import note
+from kotok.export.folder_options import FolderOptions
+from kotok.export.tokenizer_json import describe_tokenizer
+from kotok.foreign.tiktoken_ranks import TiktokenCodec
+from kotok.own_tokenizer import OwnTokenizer, parts_of
+from kotok.tokenizer import codec_of
 
-# GPT-2's pattern, which the ByteLevel stage of tokenizers uses. This is tiktoken's faster form.
-_PATTERN = r"'(?:[sdmt]|ll|ve|re)| ?\p{L}++| ?\p{N}++| ?[^\s\p{L}\p{N}]++|\s++$|\s+(?!\S)|\s"
-
-
-@dataclass(frozen=True)
-class Contestant:
-    """A tokenizer to time: one of kotok's, or a peer."""
-
-    name: str
-    vocab_size: int
-    encode_batch: Callable[[list[str]], Any]
-    """The fastest call for a list of texts on one thread. It may return any type."""
-    decode: Callable[[list[int]], str]
-    as_lists: Callable[[Any], list[list[int]]] = list
-    """Turns the result of `encode_batch` into lists of ids. It is not timed."""
+os.environ["TOKENIZERS_PARALLELISM"] = "false"
 
 
-def morpheme_peers(train_lines: list[str], vocab_size: int) -> Iterator[Contestant]:
-    """Yield each analyzer followed by sentencepiece. All use one vocabulary of MeCab morphemes."""
-    if importlib.util.find_spec("MeCab") is None:
-        raise KotokError("the peers need mecab-python3; run: pip install mecab-python3")
-    import MeCab
+class MorphemePeers:
+    """The other analyzers, and a sentencepiece model of MeCab's morphemes to run after them."""
 
-    folder = shlex.quote(str(open_dictionary().folder))
-    wakati = MeCab.Tagger(f"-r {os.devnull} -d {folder} -Owakati").parse
-    model = train_sentencepiece([wakati(line).strip() for line in train_lines], vocab_size)
-    yield with_sentencepiece("by hand", lambda line: wakati(line).rstrip(), model)
+    def __init__(self, train_lines: list[str], vocab_size: int) -> None:
+        if importlib.util.find_spec("MeCab") is None:
+            raise kotok.KotokError("the peers need mecab-python3; run: pip install mecab-python3")
+        import MeCab
 
-    if mecab := _import_if_installed("mecab", "python-mecab-ko"):
-        morphs = mecab.MeCab().morphs
-        yield with_sentencepiece("python-mecab-ko", lambda line: " ".join(morphs(line)), model)
+        options = f"-r {os.devnull} -d {shlex.quote(str(open_dictionary().folder))}"
+        self.parse: Callable[[str], str] = MeCab.Tagger(options).parse
+        self.wakati: Callable[[str], str] = MeCab.Tagger(f"{options} -Owakati").parse
+        self._train_lines, self._vocab_size = train_lines, vocab_size
 
-    if kiwipiepy := _import_if_installed("kiwipiepy"):
-        tokenize = kiwipiepy.Kiwi(num_workers=0).tokenize
-        tokenize("가")  # loads its model
+    @functools.cached_property
+    def kiwi(self) -> Any:
+        kiwipiepy = import_if_installed("kiwipiepy")
+        return kiwipiepy.Kiwi(num_workers=0) if kiwipiepy else None
 
-        def surfaces(line: str) -> str:
-            cuts = sorted({0, len(line), *(token.start for token in tokenize(line))})
-            return " ".join([line[start:end].strip() for start, end in pairwise(cuts)])
+    def pipelines(self) -> Iterator[Contestant]:
+        """Yield each analyzer followed by sentencepiece."""
+        # kotok's analyzer finds the same morphemes for training, in a fraction of the time.
+        morphs = kotok.analyzer().morphs
+        spaced = [" ".join(morphs(line)) for line in self._train_lines]
+        model = train_sentencepiece(spaced, self._vocab_size)
+        yield with_sentencepiece("By hand", lambda line: self.wakati(line).rstrip(), model)
 
-        yield with_sentencepiece("Kiwi", surfaces, model)
+        if mecab := import_if_installed("mecab", "python-mecab-ko"):
+            its_morphs = mecab.MeCab().morphs
+            name = "python-mecab-ko, then sentencepiece"
+            yield with_sentencepiece(name, lambda line: " ".join(its_morphs(line)), model)
+
+        if self.kiwi:
+            yield with_sentencepiece("Kiwi, then sentencepiece", self._kiwi_surfaces, model)
+
+    def _kiwi_surfaces(self, line: str) -> str:
+        cuts = sorted({0, len(line), *(token.start for token in self.kiwi.tokenize(line))})
+        return " ".join([line[start:end].strip() for start, end in pairwise(cuts)])
 
 
 def with_sentencepiece(
@@ -69,54 +75,66 @@ def with_sentencepiece(
             texts = [" ".join(map(analyze, text.split("\n"))) for text in texts]
         return model.encode(texts, num_threads=1)
 
-    return Contestant(name, model.get_piece_size(), encode_batch, model.decode)
+    return Contestant(name, encode_batch, model.decode)
 
 
-def byte_level_peers(train_lines: list[str], vocab_size: int, folder: Path) -> Iterator[Contestant]:
-    """Yield the peers that are fastest with byte-level BPE. All use one that tokenizers trains."""
-    os.environ["TOKENIZERS_PARALLELISM"] = "false"
-    if not (tokenizers := _import_if_installed("tokenizers")):
-        note(
-            "tiktoken, tokie and gigatoken are left out too, as tokenizers trains their vocabulary."
-        )
-        return
-    byte_level = tokenizers.pre_tokenizers.ByteLevel
-    trained = tokenizers.Tokenizer(tokenizers.models.BPE())
-    trained.pre_tokenizer = byte_level(add_prefix_space=False)
-    trained.decoder = tokenizers.decoders.ByteLevel()
-    trainer = tokenizers.trainers.BpeTrainer(
-        vocab_size=vocab_size, initial_alphabet=byte_level.alphabet(), show_progress=False
+def o200k_in_tiktoken(name: str, path: Path) -> Contestant:
+    """kotok only reads the file. The timed call is tiktoken's fastest on one thread."""
+    codec = codec_of(kotok.load(path))
+    if not isinstance(codec, TiktokenCodec):
+        raise kotok.KotokError(f"{path} is not a file of tiktoken; give o200k_base.tiktoken")
+    encoding = importlib.import_module("tiktoken").Encoding(
+        name, pat_str=codec.pattern, mergeable_ranks=codec.ranks, special_tokens={}
     )
-    trained.train_from_iterator(train_lines, trainer)
-    path = str(folder / "tokenizer.json")
-    trained.save(path)
-
-    def peer(name: str, encode: Callable[[list[str]], Any], as_lists: Any = list) -> Contestant:
-        return Contestant(name, trained.get_vocab_size(), encode, trained.decode, as_lists)
-
-    def ids_of(encodings: Any) -> list[list[int]]:
-        return [encoding.ids for encoding in encodings]
-
-    yield peer("tokenizers", trained.encode_batch_fast, ids_of)
-    if tiktoken := _import_if_installed("tiktoken"):
-        ranks = _ranks(trained.get_vocab())
-        ranked = tiktoken.Encoding("", pat_str=_PATTERN, mergeable_ranks=ranks, special_tokens={})
-        yield peer("tiktoken", lambda texts: list(map(ranked.encode_ordinary, texts)))
-    if tokie := _import_if_installed("tokie"):
-        yield peer("tokie", tokie.Tokenizer.from_json(path).encode_batch, ids_of)
-    if gigatoken := _import_if_installed("gigatoken"):
-        encode = functools.partial(gigatoken.Tokenizer(path).encode_batch, parallel=False)
-        yield peer("gigatoken", encode, lambda array: array.to_list())
+    return Contestant(name, each(encoding.encode_ordinary), encoding.decode)
 
 
-def _ranks(vocabulary: dict[str, int]) -> dict[bytes, int]:
-    """Undo GPT-2's letters for bytes: a printable byte is itself, and the others follow U+00FF."""
-    printable = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
-    others = dict(enumerate(sorted(set(range(256)) - set(printable)), 256))
-    return {piece.translate(others).encode("latin-1"): rank for piece, rank in vocabulary.items()}
+def byte_level_peers(name: str, folder: Path) -> Iterator[Contestant]:
+    """Yield the fastest byte-level BPEs with a shipped vocabulary, each for lists and for arrays.
+
+    Each has a tokenizer of its own, and so a cache of its own.
+    """
+    path, decode = tokenizer_json(name, folder), kotok.load(name).decode
+    if gigatoken := import_if_installed("gigatoken"):
+        try:
+            for_lists, for_arrays = gigatoken.Tokenizer(path), gigatoken.Tokenizer(path)
+        except RuntimeError as error:
+            note(f"gigatoken cannot run {name}, so it is left out there: {str(error)[:60]}")
+        else:
+            encode = functools.partial(for_lists.encode_batch_list, parallel=False)
+            yield Contestant("gigatoken", encode, decode)
+            encode = functools.partial(for_arrays.encode_batch, parallel=False)
+            yield Contestant("gigatoken, arrays", encode, decode, lambda array: array.to_list())
+    if tokie := import_if_installed("tokie"):
+        encode_batch = tokie.Tokenizer.from_json(path).encode_batch
+        encode_flat = tokie.Tokenizer.from_json(path).encode_batch_flat
+
+        def lists(texts: list[str]) -> list[list[int]]:
+            return [encoding.ids for encoding in encode_batch(texts, add_special_tokens=False)]
+
+        yield Contestant("tokie", lists, decode)
+        encode = functools.partial(encode_flat, add_special_tokens=False)
+        yield Contestant("tokie, arrays", encode, decode, flat_as_lists)
 
 
-def _import_if_installed(module: str, package: str | None = None) -> Any:
+def flat_as_lists(flat: Any) -> list[list[int]]:
+    """`flat` is the ids of all texts end to end, and the number of ids of each text."""
+    ends = np.cumsum(flat[1], dtype=np.int64)
+    return [ids.tolist() for ids in np.split(flat[0], ends[:-1])]
+
+
+@functools.cache
+def tokenizer_json(name: str, folder: Path) -> str:
+    """Write a shipped tokenizer as `export` does, but without its slow check. Return the path."""
+    tokenizer, path = kotok.load(name), folder / f"{name}.json"
+    assert isinstance(tokenizer, OwnTokenizer)
+    description = describe_tokenizer(parts_of(tokenizer), FolderOptions())
+    path.write_bytes(json.dumps(description, ensure_ascii=False).encode())
+    return str(path)
+
+
+@functools.cache
+def import_if_installed(module: str, package: str | None = None) -> Any:
     if importlib.util.find_spec(module):
         return importlib.import_module(module)
     note(f"{package or module} is not installed, so it is left out.")
@@ -124,7 +142,7 @@ def _import_if_installed(module: str, package: str | None = None) -> Any:
 
 
 def train_sentencepiece(
-    lines: list[str], vocab_size: int, model_type: str = "bpe"
+    lines: list[str], vocab_size: int, model_type: str = "bpe", user_words: Sequence[str] = ()
 ) -> sentencepiece.SentencePieceProcessor:
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
@@ -137,6 +155,7 @@ def train_sentencepiece(
         remove_extra_whitespaces=False,
         byte_fallback=True,
         character_coverage=0.9999,
+        user_defined_symbols=list(user_words),
         minloglevel=2,
     )
     return sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())

@@ -1,86 +1,82 @@
-"""Times batch encoding beside the peers."""
+"""Times batch encoding beside the peers, and beside an older kotok."""
 
-import functools
-from typing import Any
+import contextlib
+import warnings
+from collections.abc import Iterable, Iterator
 
-import numpy as np
-from peers import Contestant, byte_level_peers, morpheme_peers, with_sentencepiece
+from peers import with_sentencepiece
 
-from kotok import Tokenizer
+import kotok
 from kotok.cli.console import note
-from timing.bench import (
-    MAIN,
-    NOUNS,
-    PLAIN,
-    STANDALONE,
-    VOCAB_SIZE,
-    Bench,
-    Report,
-    as_documents,
-    megabytes_of,
-)
-from timing.race import one_core, race
+from timing.bench import MAIN, NOUNS, PLAIN, STANDALONE, VOCAB_SIZE, Bench, Report, Rows, figure
+from timing.older import older_contestant
+from timing.race import Contestant, one_core, race
+from timing.ways import documents_with, list_contestant
 
-_DOCUMENT_MEGABYTES = 0.03
-_SENTENCEPIECE = "plain sentencepiece"
+_REGEX = "regex+bpe-32k"
+_OLDER = f"{MAIN}, older kotok"
+_SENTENCEPIECE = "Plain sentencepiece"
 _RATIOS = (
-    (MAIN, "by hand"),
+    (MAIN, _OLDER),
     (MAIN, _SENTENCEPIECE),
+    (MAIN, "By hand"),
     (NOUNS, MAIN),
+    (_REGEX, _SENTENCEPIECE),
     (STANDALONE, _SENTENCEPIECE),
     (PLAIN, _SENTENCEPIECE),
-    (STANDALONE, "gigatoken"),
-    (PLAIN, "gigatoken"),
 )
+_TURN_SECONDS = 0.15
 
 
 def measure(bench: Bench) -> Report:
     note("Training the peers' vocabularies")
-    peers = [
-        *morpheme_peers(bench.training_lines, VOCAB_SIZE),
-        with_sentencepiece(_SENTENCEPIECE, None, bench.plain_sentencepiece),
-    ]
-    with one_core():
-        contestants = [
-            *(_list_contestant(name, tokenizer) for name, tokenizer in bench.tokenizers.items()),
-            *(_flat_contestant(name, bench.tokenizers[name]) for name in (STANDALONE, PLAIN)),
-            *peers,
-            *byte_level_peers(bench.training_lines, VOCAB_SIZE, bench.folder),
-        ]
-        columns = {}
-        for name, lines in bench.texts.items():
-            note(f"Timing {name}")
-            sentences, others = lines[: len(lines) // 2], lines[len(lines) // 2 :]
-            documents = as_documents(others, int(megabytes_of(others) / _DOCUMENT_MEGABYTES) + 2)
-            columns[name] = race(contestants, sentences)
-            columns[f"{name} docs"] = race(contestants, documents)
+    contestants = list(_contestants(bench))
+    documents = documents_with("\n")(bench.mixed_lines(bench.megabytes))
+    texts = dict(bench.texts)
+    if len(documents) >= 10:  # enough for a document in each round
+        texts["documents"] = documents
+    with one_core(), contextlib.ExitStack() as stack:
+        if bench.older:
+            older = older_contestant(_OLDER, MAIN, bench.older, bench.tokenizers[MAIN])
+            contestants.insert(1, stack.enter_context(older))
+        columns = {
+            name: race(contestants, lines, turn_seconds=_TURN_SECONDS)
+            for name, lines in texts.items()
+        }
+    yield "Batches, in MB/s", speed_rows(columns)
+    yield "Batches, as ratios", ratio_rows(columns, _RATIOS)
 
-    speeds = columns.values()
+
+def _contestants(bench: Bench) -> Iterator[Contestant]:
+    for name, tokenizer in bench.tokenizers.items():
+        yield list_contestant(name, tokenizer)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", kotok.KotokWarning)  # a small text gives fewer ids
+        regex = kotok.train(bench.training_lines, f"regex+bpe-{VOCAB_SIZE}", progress=False)
+    yield list_contestant(_REGEX, regex)
+    yield with_sentencepiece(_SENTENCEPIECE, None, bench.plain_sentencepiece)
+    yield from bench.morpheme_peers.pipelines()
+
+
+def speed_rows(columns: dict[str, dict[str, float]]) -> Rows:
+    """`columns` has the result of a race for each text."""
+    speeds = list(columns.values())
+    rows = [[name, *(figure(speed[name]) for speed in speeds)] for name in speeds[0]]
+    return [["", *columns], *rows]
+
+
+def _ratio_name(ours: str, other: str) -> str:
+    """Name the tokenizer only once, if both run it."""
+    tokenizer = ours.partition(", ")[0]
+    return f"{ours} ÷ {other.removeprefix(f'{tokenizer}, ')}"
+
+
+def ratio_rows(columns: dict[str, dict[str, float]], pairs: Iterable[tuple[str, str]]) -> Rows:
+    """A pair is left out if one of the two did not run."""
+    speeds = list(columns.values())
     rows = [
-        [
-            contestant.name,
-            f"{contestant.vocab_size:,}",
-            *(f"{speed[contestant.name]:.2f}" for speed in speeds),
-        ]
-        for contestant in contestants
+        [_ratio_name(ours, other), *(figure(speed[ours] / speed[other]) for speed in speeds)]
+        for ours, other in pairs
+        if other in speeds[0]
     ]
-    yield "MB/s on one thread, for lines and for documents of 30 KB", [["", "ids", *columns], *rows]
-    rows = [
-        [f"{ours} ÷ {other}", *(f"{speed[ours] / speed[other]:.2f}" for speed in speeds)]
-        for ours, other in _RATIOS
-        if any(other == contestant.name for contestant in contestants)
-    ]
-    yield "Ratios of those speeds", [["", *columns], *rows]
-
-
-def _list_contestant(name: str, tokenizer: Tokenizer) -> Contestant:
-    encode = functools.partial(tokenizer.encode_batch, threads=1)
-    return Contestant(name, tokenizer.vocab_size, encode, tokenizer.decode)
-
-
-def _flat_contestant(name: str, tokenizer: Tokenizer) -> Contestant:
-    def as_lists(flat: Any) -> list[list[int]]:
-        return [ids.tolist() for ids in np.split(flat[0], np.cumsum(flat[1])[:-1])]
-
-    encode = functools.partial(tokenizer.encode_flat, threads=1)
-    return Contestant(f"{name}, flat", tokenizer.vocab_size, encode, tokenizer.decode, as_lists)
+    return [["", *columns], *rows]

@@ -1,11 +1,37 @@
-"""Jobs that need a process of their own: `child.py JOB TOKENIZER FILE`. It imports only kotok."""
+"""Jobs that need a process of their own: `python -m timing.child JOB TOKENIZER [FILE]`.
 
+An older kotok runs this file too, so it uses only kotok's public names.
+"""
+
+import functools
+import pickle
 import re
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import kotok
+from timing.race import seconds_for
+
+
+def build_lattice_tables(tokenizer: kotok.Tokenizer) -> None:
+    """A process builds them when it first sees each character. No contestant should pay for it."""
+    tokenizer.encode(" ".join(map(chr, range(ord("가"), ord("힣") + 1))))
+
+
+def time_on_request(tokenizer: kotok.Tokenizer) -> None:
+    """Answer each pickled batch on standard input with its ids, or with the seconds it took."""
+    build_lattice_tables(tokenizer)
+    encode = functools.partial(tokenizer.encode_batch, threads=1)
+    while True:
+        try:
+            request, texts = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        answer = encode(texts) if request == "ids" else seconds_for(encode, texts)
+        sys.stdout.buffer.write(pickle.dumps(answer))
+        sys.stdout.buffer.flush()
 
 
 def encode_on_request(tokenizer: kotok.Tokenizer, text: str) -> None:
@@ -35,6 +61,10 @@ def _memory_status(key: str) -> float:
 
 
 if __name__ == "__main__":
-    job, source, file = sys.argv[1:]
-    jobs = {"encode_on_request": encode_on_request, "repeat": repeat}
-    jobs[job](kotok.load(source), Path(file).read_bytes().decode())
+    job, source, *files = sys.argv[1:]
+    jobs: dict[str, Callable[..., None]] = {
+        "time_on_request": time_on_request,
+        "encode_on_request": encode_on_request,
+        "repeat": repeat,
+    }
+    jobs[job](kotok.load(source), *(Path(file).read_bytes().decode() for file in files))

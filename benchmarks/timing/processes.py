@@ -10,9 +10,10 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from timing.bench import CHILD, Bench, Report
+import kotok
+from timing.bench import LLM, Bench, Report
 
-_START_UPS = 5
+_START_UPS = 3
 _WORKER_MEGABYTES = 1.0
 
 Worker = subprocess.Popen[bytes]
@@ -21,8 +22,8 @@ Worker = subprocess.Popen[bytes]
 def measure(bench: Bench) -> Report:
     file = bench.write_text_file(bench.mixed_lines(min(_WORKER_MEGABYTES, bench.megabytes)))
     program = "import sys, kotok; print(kotok.load(sys.argv[1]).encode('\\ud559\\uad50'))"
-    rows = [["", "seconds to the first ids", "own MB of a second worker"]]
-    for name, source in bench.sources.items():
+    rows = [["", "Seconds to the first ids", "Own MB of a second worker"]]
+    for name, source in (bench.sources | {LLM: LLM}).items():
         times = [wall_seconds(bench, "-c", program, source) for _ in range(1 + _START_UPS)]
         with workers(source, file, 2) as both:
             encode_in(both)
@@ -44,13 +45,24 @@ def wall_seconds(bench: Bench, *arguments: str | Path) -> float:
         return time.perf_counter() - start
 
 
+def start_child(*arguments: str | Path, older: Path | None = None) -> Worker:
+    """Start a job of child.py, with pipes. `older` is the folder of another kotok to run."""
+    package_folder = older or Path(kotok.__file__).parent.parent
+    search_path = [str(package_folder.resolve()), *filter(None, [os.environ.get("PYTHONPATH")])]
+    return subprocess.Popen(
+        [sys.executable, "-m", "timing.child", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        cwd=Path(__file__).parent.parent,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
+    )
+
+
 @contextlib.contextmanager
 def workers(source: str, file: Path, count: int) -> Iterator[list[Worker]]:
-    command = [sys.executable, str(CHILD), "encode_on_request", source, str(file)]
-    pipe = subprocess.PIPE
     with contextlib.ExitStack() as stack:
         yield [
-            stack.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0))
+            stack.enter_context(start_child("encode_on_request", source, file))
             for _ in range(count)
         ]
 
@@ -60,6 +72,7 @@ def encode_in(chosen: Sequence[Worker]) -> None:
     for worker in chosen:
         assert worker.stdin
         worker.stdin.write(b"\n")
+        worker.stdin.flush()
     for worker in chosen:
         if not (worker.stdout and worker.stdout.readline()):
             raise ChildProcessError("a worker ended early")

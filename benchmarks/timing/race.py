@@ -1,24 +1,38 @@
-"""Times contestants in turns, so that a busy machine slows them all alike."""
+"""Times contestants in turns, so that a busy machine slows them all alike.
+
+An older kotok imports this file too, so it uses only kotok's public names.
+"""
 
 import contextlib
 import gc
-import math
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from peers import Contestant
-
 import kotok
-from timing.bench import megabytes_of
 
-# A very short turn would measure only the refilling of the CPU's caches.
-_MAX_ROUNDS = 6
-_MIN_ROUND_MEGABYTES = 0.2
-# A slow contestant gets only the start of each round's text.
-_MAX_TURN_SECONDS = 0.3
-_CHECKED_MEGABYTES = 0.02
+_CHECKED_CHARS = 5000
+
+
+@dataclass(frozen=True)
+class Contestant:
+    """A call to time, of kotok or of a peer."""
+
+    name: str
+    work: Callable[[Any], Any]
+    """Takes a list of texts, or the result of `prepare`. It runs on one thread."""
+    decode: Callable[[list[int]], str] | None = None
+    """If this is given, the result of `work` must decode to the texts."""
+    as_lists: Callable[[Any], list[list[int]]] = list
+    """Turns the result of `work` into lists of ids. It is not timed."""
+    prepare: Callable[[list[str]], Any] = list
+    """Turns the texts into what `work` takes, such as their ids. It is not timed."""
+    share: tuple[int, int] = (0, 1)
+    """Which part of a round's texts it gets, and of how many. For those that share a cache."""
+    time_elsewhere: Callable[[list[str]], float] | None = None
+    """For another process: does the work there, and returns the seconds that it took."""
 
 
 @contextlib.contextmanager
@@ -51,62 +65,99 @@ def seconds_for(
     return seconds
 
 
-def each(method: Callable[[Any], object]) -> Callable[[Sequence[Any]], object]:
+def each(method: Callable[[Any], object]) -> Callable[[Sequence[Any]], list[Any]]:
     return lambda items: [method(item) for item in items]
 
 
-def time_in_turns(*jobs: tuple[Callable[[Any], object], list[Any]]) -> list[float]:
-    """In a round each job gets different lines, so no job finds its text in the CPU's cache."""
-    seconds = [1e-9] * len(jobs)
-    for number in range(_MAX_ROUNDS):
-        for index, (work, items) in enumerate(jobs):
-            part, size = (number + index) % _MAX_ROUNDS, math.ceil(len(items) / _MAX_ROUNDS)
-            seconds[index] += seconds_for(work, items[part * size : (part + 1) * size])
-    return seconds
+def megabytes_of(texts: Iterable[str]) -> float:
+    """Return the size of the texts in UTF-8."""
+    return sum(len(text.encode()) for text in texts) / 1e6
 
 
-def race(contestants: Sequence[Contestant], texts: list[str]) -> dict[str, float]:
-    """Return each contestant's MB/s. The first texts are checked, and the others timed."""
-    checked = texts[: max(1, int(len(texts) * min(0.1, _CHECKED_MEGABYTES / megabytes_of(texts))))]
-    timed = texts[len(checked) :]
-    if not timed:
-        raise kotok.KotokError("a test text is too short to time; give it more distinct lines")
-    rounds = max(1, min(_MAX_ROUNDS, len(timed), int(megabytes_of(timed) / _MIN_ROUND_MEGABYTES)))
-    speeds = {contestant.name: check_output(contestant, checked) for contestant in contestants}
-    total_megabytes = dict.fromkeys(speeds, 0.0)
-    total_seconds = dict.fromkeys(speeds, 0.0)
-    for number in range(rounds):
-        batch = timed[number::rounds]
-        megabytes = megabytes_of(batch)
-        first = number * len(contestants) // rounds
-        for contestant in (*contestants[first:], *contestants[:first]):
-            name = contestant.name
-            share = speeds[name] * _MAX_TURN_SECONDS / megabytes
-            part = _copies(batch[: int(share * len(batch)) + 1])
-            total_seconds[name] += seconds_for(contestant.encode_batch, part)
-            total_megabytes[name] += megabytes_of(part)
-            speeds[name] = total_megabytes[name] / max(total_seconds[name], 1e-9)
-    return speeds
+def race(
+    contestants: Sequence[Contestant],
+    texts: list[str],
+    rounds: int = 5,
+    turn_seconds: float | None = None,
+) -> dict[str, float]:
+    """Return each contestant's MB/s. No contestant gets a text twice.
+
+    The first texts are checked, and the next ones warm the contestants up. The rest is timed. With
+    `turn_seconds`, a slow contestant gets only the start of each round's texts.
+    """
+    checked = _start_of(texts[: len(texts) // 10 + 1], _CHECKED_CHARS)
+    rest = texts[len(checked) :]
+    if len(rest) < (rounds + 1) * max(contestant.share[1] for contestant in contestants):
+        raise kotok.KotokError("a test text is too short to time; give more, or raise --megabytes")
+    runners = [_Runner(contestant, checked, turn_seconds) for contestant in contestants]
+    for number in range(rounds + 1):
+        round_texts = _part_of(rest, number, rounds + 1)
+        first = number * len(runners) // (rounds + 1)
+        for runner in (*runners[first:], *runners[:first]):
+            runner.take_turn(round_texts, counts=number > 0)
+    return {runner.contestant.name: runner.speed() for runner in runners}
 
 
-def check_output(contestant: Contestant, texts: list[str]) -> float:
-    """Check that the ids decode to the texts, apart from spaces and NFC. Return the MB/s."""
+class _Runner:
+    """One contestant during a race."""
+
+    def __init__(self, contestant: Contestant, checked: list[str], turn_seconds: float | None):
+        self.contestant = contestant
+        self._turn_seconds = turn_seconds
+        self._megabytes = self._seconds = 0.0
+        contestant.work(contestant.prepare(["처음 1"]))  # builds what is built on first use
+        start = time.process_time()
+        result = contestant.work(contestant.prepare(checked))
+        self._pace = sum(map(len, checked)) / max(time.process_time() - start, 1e-6)
+        """In characters a second, with the time to prepare them."""
+        if contestant.decode:
+            decoded = map(contestant.decode, contestant.as_lists(result))
+            _check_decoded(contestant.name, checked, decoded)
+
+    def take_turn(self, round_texts: list[str], counts: bool) -> None:
+        contestant = self.contestant
+        texts = _part_of(round_texts, *contestant.share)
+        if self._turn_seconds:
+            texts = _start_of(texts, self._pace * self._turn_seconds)
+        # A str caches its UTF-8 when a library asks for it, which would help the next library.
+        texts = [text.encode().decode() for text in texts]
+        start = time.process_time()
+        argument = contestant.prepare(texts)
+        preparing = time.process_time() - start
+        if contestant.time_elsewhere:
+            seconds = contestant.time_elsewhere(argument)
+        else:
+            seconds = seconds_for(contestant.work, argument)
+        self._pace = sum(map(len, texts)) / max(preparing + seconds, 1e-6)
+        if counts:
+            self._megabytes += megabytes_of(texts)
+            self._seconds += seconds
+
+    def speed(self) -> float:
+        return self._megabytes / max(self._seconds, 1e-9)
+
+
+def _check_decoded(name: str, texts: list[str], decoded: Iterable[str]) -> None:
+    """Check that the texts came back, apart from spaces and NFC."""
 
     def comparable(text: str) -> str:
         return "".join(kotok.normalizers.NFC().normalize(text).replace("▁", " ").split())
 
-    start = time.perf_counter()
-    result = contestant.encode_batch(texts)
-    seconds = time.perf_counter() - start
-    for text, ids in zip(texts, contestant.as_lists(result), strict=True):
-        if comparable(contestant.decode(ids)) != comparable(text):
+    for text, result in zip(texts, decoded, strict=True):
+        if comparable(result) != comparable(text):
             raise kotok.KotokError(
-                f"{contestant.name} loses text in {text[:80]!r}, so its time is not valid; "
-                "drop that line"
+                f"{name} loses text in {text[:80]!r}, so its time is not valid; drop that line"
             )
-    return megabytes_of(texts) / seconds
 
 
-def _copies(texts: list[str]) -> list[str]:
-    """A str caches its UTF-8 when a library asks for it, which would help the next library."""
-    return [text.encode().decode() for text in texts]
+def _part_of(texts: list[str], index: int, count: int) -> list[str]:
+    return texts[len(texts) * index // count : len(texts) * (index + 1) // count]
+
+
+def _start_of(texts: list[str], chars: float) -> list[str]:
+    """Return the first texts, up to the one that reaches this many characters."""
+    for count, text in enumerate(texts, 1):
+        chars -= len(text)
+        if chars <= 0:
+            return texts[:count]
+    return texts

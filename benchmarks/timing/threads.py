@@ -10,14 +10,15 @@ from timing.bench import Bench, Report, as_documents
 from timing.processes import encode_in, workers
 from timing.race import seconds_for
 
-_ROUNDS = 5
+_ROUNDS = 7
 _DOCUMENTS = 3
 
 
 def measure(bench: Bench) -> Report:
     lines = bench.mixed_lines(bench.megabytes / 2)
     documents, file = as_documents(lines, _DOCUMENTS), bench.write_text_file(lines)
-    rows = [["", "lines", f"{_DOCUMENTS} documents", "lines, flat", "two processes"]]
+    rows = [["", "Lines", f"{_DOCUMENTS} documents", "Lines, flat", "Two processes"]]
+    rows[0].append("Threads ÷ processes")
     for name, tokenizer in bench.tokenizers.items():
         with workers(bench.sources[name], file, 2) as both:
             encode_in(both)
@@ -30,7 +31,8 @@ def measure(bench: Bench) -> Report:
                 )
                 for _ in range(_ROUNDS)
             ]
-        medians = map(statistics.median, zip(*gains, strict=True))
+        medians = list(map(statistics.median, zip(*gains, strict=True)))
+        medians.append(medians[0] / medians[-1])
         rows.append([name, *(f"{median:.2f}" for median in medians)])
     yield "Speed of two threads ÷ one", rows
 

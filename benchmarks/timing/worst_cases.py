@@ -1,10 +1,9 @@
 """Times single texts that are hard for tokenizers, at three sizes."""
 
 import random
-import subprocess
-import sys
 
-from timing.bench import CHILD, Bench, Report
+from timing.bench import LLM, NOUNS, Bench, Report
+from timing.processes import start_child
 
 _TIMES = (1, 10, 100)
 
@@ -12,12 +11,15 @@ _TIMES = (1, 10, 100)
 def measure(bench: Bench) -> Report:
     size, file = int(bench.megabytes * 1e6 / _TIMES[-1]), bench.folder / "hard.txt"
     sizes = [f"{size * times / 1e6:g} MB" for times in _TIMES]
-    rows = [["", "", *(f"MB/s at {label}" for label in sizes), "million ids", "MB added"]]
+    rows = [["", "", *(f"MB/s at {label}" for label in sizes), "Million ids", "MB added"]]
+    sources = {name: source for name, source in bench.sources.items() if name != NOUNS} | {LLM: LLM}
     for case, text in _cases(bench, size).items():
         file.write_bytes(text.encode()[:size].decode(errors="ignore").encode())
-        for name, source in bench.sources.items():
-            command = [sys.executable, str(CHILD), "repeat", source, str(file)]
-            output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+        for name, source in sources.items():
+            with start_child("repeat", source, file) as child:
+                output, _ = child.communicate()
+            if child.returncode:
+                raise ChildProcessError(f"{name} failed on {case}")
             runs = [list(map(float, line.split())) for line in output.splitlines()]
             speeds = [
                 f"{size * times / 1e6 / max(seconds, 1e-9):.1f}"

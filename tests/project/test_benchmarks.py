@@ -35,14 +35,17 @@ def test_the_grid_is_timed_beside_sentencepiece():
 def test_speed_runs_every_section():
     """Its time goes into starting processes and loading Kiwi, so each timing runs only once."""
     program = """
-        import sys, speed
+        import sys, kotok, speed
+        from pathlib import Path
         speed.processes._START_UPS = speed.threads._ROUNDS = 1
-        sys.argv[1:] = ["--megabytes", "0.05"]
+        older = str(Path(kotok.__file__).parent.parent)
+        sys.argv[1:] = ["--megabytes", "0.1", "--older", older]
         sys.exit(speed.main())
     """
     result = python(program, cwd=ROOT / "benchmarks")
     assert result.returncode == 0, result.stderr
-    for row in ("÷ by hand", "align ÷", "two processes", "kotok pack", "first ids", "no spaces"):
+    rows = ("÷ By hand", "÷ older kotok", "for LLMs", "`decode_stream` |", "| `jamo-500` |")
+    for row in (*rows, "Two processes", "kotok pack", "first ids", "no spaces"):
         assert row in result.stdout
 
 
@@ -54,7 +57,20 @@ def test_speed_refuses_to_time_wrong_output(shipped, sample_lines, monkeypatch):
         return [ids[:-1] for ids in shipped.encode_batch(lines)]
 
     with pytest.raises(kotok.KotokError, match="lossy loses text"):
-        race([Contestant("lossy", 1, drops_the_end, shipped.decode)], sample_lines)
+        race([Contestant("lossy", drops_the_end, shipped.decode)], sample_lines)
+
+
+def test_speed_gives_no_contestant_a_text_twice(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    from timing.race import Contestant, race
+
+    texts = [f"{number}번" for number in range(1000)]
+    alone, sharing = [], []
+    contestants = [Contestant(str(index), sharing.extend, share=(index, 3)) for index in range(3)]
+    race([*contestants, Contestant("alone", alone.extend)], texts)
+    assert [text for text in alone if text in texts] == texts
+    timed = [text for text in sharing if text in texts[101:]]  # all of them check the first texts
+    assert sorted(timed) == sorted(texts[101:])
 
 
 def test_training_is_measured_beside_sentencepiece():
