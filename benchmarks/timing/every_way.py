@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import random
+import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from timing import way_peers, ways
 from timing.bench import MAIN, VOCAB_SIZE, Bench, Report, Rows, figure
 from timing.race import Contestant, each, one_core, race, seconds_for
 
+_UNIGRAM = "mecab+unigram-32k"
 _COMMON_NOUNS = 5000
 _LOADED_WORDS = 100_000
 _ROUNDS = 4
@@ -29,6 +31,7 @@ def measure(bench: Bench) -> Report:
     with one_core():
         all_ways = [
             *_tokenizer_ways(bench),
+            *_ways_in_python(bench),
             *_transformers_ways(bench),
             *_user_word_ways(bench, bench.mixed[:count]),
             *_analyzer_ways(bench),
@@ -53,6 +56,16 @@ def _tokenizer_ways(bench: Bench) -> Iterator[Way]:
     more_peers = way_peers.of_tokenizers(bench.folder)
     for name, ours in ways.ways_into(bench.tokenizers[MAIN]).items():
         yield ours, [table[name] for table in (peers, more_peers) if name in table]
+
+
+def _ways_in_python(bench: Bench) -> Iterator[Way]:
+    def decomposed(lines: list[str]) -> list[str]:
+        return [unicodedata.normalize("NFD", line) for line in lines]
+
+    align = functools.partial(bench.tokenizers[MAIN].align_flat, threads=1)
+    yield Contestant(f"{ways.ALIGN_FLAT}, text in NFD", align, prepare=decomposed), []
+    unigram = kotok.load(_UNIGRAM)
+    yield Contestant(f"`nbest`, 5 of {_UNIGRAM}", each(lambda line: unigram.nbest(line, 5))), []
 
 
 def _transformers_ways(bench: Bench) -> Iterator[Way]:

@@ -12,9 +12,12 @@ from kotok.core.token_bytes import TokenBytes
 from kotok.core.units import UnitRules
 from kotok.core.vocabulary import own_vocabulary
 from kotok.models import FewestTokens, WholeUnits
+from kotok.normalizers import Identity
 from kotok.normalizers.base import own_spans
+from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers import Byte
 from kotok.pre_tokenizers.phrases import PhrasePreTokenizer
+from kotok.text.chunks import WHITE_SPACE
 
 if TYPE_CHECKING:
     from kotok._native import Aligner
@@ -57,8 +60,9 @@ class OwnCodec(Codec):
     def encoding_of(self, text: str) -> Encoding:
         if not self._aligner:
             return super().encoding_of(text)
-        ids, pieces, offsets, word_ids, may_have_moved = self._aligner.one(text)
-        if may_have_moved and not self._keeps_positions(text):
+        given = text if self.native else self.normalize(text)
+        ids, pieces, offsets, word_ids, may_have_moved = self._aligner.one(given)
+        if (may_have_moved or not self.native) and not self._keeps_positions(text):
             _, offsets, word_ids = self.align(text)
         return Encoding(ids, pieces, offsets, word_ids)
 
@@ -69,23 +73,28 @@ class OwnCodec(Codec):
 
         if not self._aligner:
             return super()._align_batch(texts, threads, bos_id, eos_id)
-        ids, lengths, offsets, word_ids, maybe = self._aligner.flat(texts, threads, bos_id, eos_id)
+        given = texts if self.native else tuple(map(self.normalize, texts))
+        ids, lengths, offsets, word_ids, marked = self._aligner.flat(given, threads, bos_id, eos_id)
         flat = from_buffers(ids, lengths, offsets, word_ids)
-        if moved := [index for index in maybe if not self._keeps_positions(texts[index])]:
+        doubtful = marked if self.native else range(len(texts))
+        if moved := [index for index in doubtful if not self._keeps_positions(texts[index])]:
             exact = [self._align_with_special(texts[index], bos_id, eos_id) for index in moved]
             replace_places(flat, moved, exact)
         return flat
 
     @cached_property
     def _aligner(self) -> "Aligner | None":
-        """The native module needs each token's length, and a whole unknown unit has none."""
-        if not self.native or self._unknown_is_unit:
+        """Finds offsets in the normalized text. It normalizes only if `native` does."""
+        stages = (self.pre_tokenizer_engine, self.model_engine)
+        encoder = self.native or engines.native_encoder(Chain([Identity()]), *stages)
+        # The aligner needs each token's length, and a whole unknown unit has none.
+        if not encoder or self._unknown_is_unit:
             return None
         from kotok._native import Aligner
 
         decomposer, token_bytes = self.parts.normalizer.decomposer, self.token_bytes
         return Aligner(
-            self.native,
+            encoder,
             self.vocabulary.pieces,
             token_bytes.table(keep_special=False),
             decomposer.spellings() if decomposer else {},
@@ -93,7 +102,12 @@ class OwnCodec(Codec):
         )
 
     def _keeps_positions(self, text: str) -> bool:
-        """Whether normalizing only replaces single characters, such as compatibility Hanja."""
+        """Whether normalizing only replaces single characters of words, such as capitals."""
+        normalized = self.normalize(text)
+        if normalized != text and (
+            len(normalized) != len(text) or _white_space_of(normalized) != _white_space_of(text)
+        ):
+            return False
         return self.parts.normalizer.source_spans(text) == own_spans(0, len(text))
 
     def align(self, text: str) -> Alignment:
@@ -156,6 +170,10 @@ def _strategy_name(parts: Parts, size: int) -> str:
         words.pop()
     size_word = f"{size // 1000}k" if size % 1000 == 0 else str(size)
     return f"{'+'.join(words)}-{size_word}"
+
+
+def _white_space_of(text: str) -> list[tuple[int, str]]:
+    return [(position, char) for position, char in enumerate(text) if char in WHITE_SPACE]
 
 
 def _skip_space(text: str, first: int, last: int) -> int:

@@ -13,7 +13,7 @@ from itertools import chain
 import pytest
 from awkward_text import texts
 from conftest import trained
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from kotok import KotokError
@@ -80,8 +80,10 @@ def test_composing_by_stretches_equals_nfc(text):
     assert NFC().source_spans(text) == _source_spans("NFC", text, 0)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, "nfkc+lower+mecab+bpe-650"])
 @given(text=texts)
+@example(text="ＡB 가\xa0\xa0나 \xa0")
+@example(text="\uf914 A")
 def test_offsets_equal_the_reference(name, text):
     tok = tokenizer(name)
     encoding = tok.align(text)
