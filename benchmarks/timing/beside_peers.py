@@ -25,7 +25,7 @@ _RATIOS = (
     (STANDALONE, _SENTENCEPIECE),
     (PLAIN, _SENTENCEPIECE),
 )
-_TURN_SECONDS = 0.15
+_TURN_SECONDS = 0.12
 
 
 def measure(bench: Bench) -> Report:

@@ -19,7 +19,7 @@ _UNIGRAM = "mecab+unigram-32k"
 _COMMON_NOUNS = 5000
 _LOADED_WORDS = 100_000
 _ROUNDS = 4
-_TURN_SECONDS = 0.12
+_TURN_SECONDS = 0.1
 
 Way = tuple[Contestant, list[Contestant]]
 """One of kotok's calls, and the peers that do the same job."""

@@ -23,7 +23,7 @@ _COLUMNS = (
     ways.CHUNK,
 )
 _ROUNDS = 3
-_TURN_SECONDS = 0.05
+_TURN_SECONDS = 0.035
 
 
 def measure(bench: Bench) -> Report:

@@ -10,7 +10,7 @@ from timing.bench import Bench, Report, as_documents
 from timing.processes import encode_in, workers
 from timing.race import seconds_for
 
-_ROUNDS = 7
+_ROUNDS = 5
 _DOCUMENTS = 3
 
 
