@@ -89,7 +89,7 @@ def _erase_progress_bar() -> str:
     if not sys.stderr.isatty():
         return ""
     if sys.platform == "win32":  # by default, its console prints an escape sequence as text
-        with contextlib.suppress(OSError):  # NUL counts as a terminal, but has no size
+        with contextlib.suppress(OSError, ValueError):  # NUL is a terminal too, with no size
             return "\r" + " " * (os.get_terminal_size(sys.stderr.fileno()).columns - 1) + "\r"
         return ""
     return "\r\x1b[K"

@@ -17,6 +17,9 @@ set_up() {
     COMPILE="-isystem $work/python/include -DMS_WIN64 -Wa,-mbig-obj,-muse-unaligned-vector-move" \
     LINK="-s -static $work/python/python311.dll"
 
+  x86_64-w64-mingw32-gcc-posix -shared -o "$work/python/bcryptprimitives.dll" \
+    scripts/platforms/process_prng.c
+
   # Wine takes its code pages from the locale. A Korean locale gives CP949, as Korean Windows has.
   if [[ ! -d $work/locales/ko_KR.UTF-8 ]]; then
     mkdir -p "$work/locales"
@@ -29,7 +32,9 @@ set_up() {
   mkdir -p "$work/wine"
   in_wine wineserver --persistent
   trap 'in_wine wineserver --kill' EXIT
-  in_wine wine wineboot >"$work/wineboot.log" 2>&1
+  in_wine wine wineboot >"$work/wine.log" 2>&1
+  # Wine 8 calls itself Windows 7, but its pipes work as in Windows 10. multiprocessing would hang.
+  in_wine wine reg add 'HKCU\Software\Wine' /v Version /d win10 /f >>"$work/wine.log" 2>&1
   run_python -c 'import locale; assert locale.getencoding() == "cp949", locale.getencoding()'
 }
 
@@ -37,10 +42,11 @@ windows_path() { echo "Z:${1//\//\\}"; }
 
 # Wine must not offer to download Mono or Gecko. Its own C runtime lacks functions that NumPy needs,
 # so it loads Microsoft's, which comes with Python.
+# Without its drivers (winedevice), looking at a file takes a fraction of the time.
 in_wine() {
-  env -u PYTHONPATH -u PYTHONUTF8 -u PYTHONIOENCODING -u DISPLAY \
+  env -u PYTHONPATH -u PYTHONUTF8 -u PYTHONIOENCODING -u PYTHONUNBUFFERED -u DISPLAY \
     LOCPATH="$work/locales" LC_ALL=ko_KR.UTF-8 WINEPREFIX="$work/wine" WINEDEBUG=-all \
-    WINEDLLOVERRIDES="mscoree,mshtml=;ucrtbase=n,b" "$@"
+    WINEDLLOVERRIDES="mscoree,mshtml,winedevice.exe=;ucrtbase=n,b" "$@"
 }
 
 # Python cannot use every kind of file as a standard stream under Wine, but pipes work.

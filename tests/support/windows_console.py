@@ -15,7 +15,7 @@ import time
 
 _KEY_EVENT = 1
 _ENTER_KEY = 0x0D
-_ROWS_TO_READ = 50
+_CELLS_TO_READ = 4000
 
 
 def run_in_console(arguments, *, typed="", ctrl_c_after=None, cwd=None):
@@ -53,10 +53,9 @@ def _type(keyboard, text):
 
 
 def _read(screen):
-    size = os.get_terminal_size(screen.fileno()).columns * _ROWS_TO_READ
-    text, count = ctypes.create_unicode_buffer(size), ctypes.c_ulong()
+    text, count = ctypes.create_unicode_buffer(_CELLS_TO_READ), ctypes.c_ulong()
     read = ctypes.windll.kernel32.ReadConsoleOutputCharacterW
-    assert read(_handle(screen), text, size, 0, ctypes.byref(count))
+    assert read(_handle(screen), text, _CELLS_TO_READ, 0, ctypes.byref(count))
     return text[: count.value]
 
 
