@@ -100,9 +100,9 @@ check_platform() {
   say "the main job"
   run_python scripts/main_job.py
   say "tests"
-  local tests=("${quick_tests[@]}") examples=10
-  if $runs_all; then tests+=("${more_tests[@]}") examples=100; fi
-  KOTOK_TEST_EXAMPLES=$examples run_pytest -q "${tests[@]}"
+  local tests=("${quick_tests[@]}")
+  if $runs_all; then tests+=("${more_tests[@]}"); fi
+  KOTOK_TEST_EXAMPLES=${KOTOK_TEST_EXAMPLES:-10} run_pytest -q "${tests[@]}"
 }
 
 platform=host

@@ -1,7 +1,7 @@
 # Part of check_platforms.sh: a cross build for aarch64, in Debian's arm64 Python, under QEMU.
 
-quick_tests=(tests/core/test_native.py)
-more_tests=()
+quick_tests=(tests/analyzers/test_lattice.py::test_sentences)
+more_tests=(tests/analyzers/test_lattice.py tests/core/test_native.py)
 
 set_up() {
   apt_install g++-aarch64-linux-gnu qemu-user

@@ -1,7 +1,7 @@
 # Part of check_platforms.sh: a build with Clang and libc++, which is what macOS uses.
 
 quick_tests=(tests/core/test_native.py)
-more_tests=()
+more_tests=(tests/analyzers/test_lattice.py)
 
 set_up() {
   apt_install clang libc++-dev libc++abi-dev

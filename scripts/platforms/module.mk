@@ -2,9 +2,9 @@
 FLAGS := -std=c++17 -DNDEBUG -fvisibility=hidden -pthread -Wall -Wextra -Werror
 OBJECTS := $(patsubst cpp/%.cpp,%.o,$(wildcard cpp/*.cpp))
 
-# Optimizing the bindings would double the time of the build.
+# The bindings are the largest file. Without any optimization, MinGW is slower still.
 OPTIMIZE := -O2
-module.o: OPTIMIZE := -O0
+module.o: OPTIMIZE := -O1
 
 module.bin: $(OBJECTS)
 	$(CXX) -shared -pthread -o $@ $^ $(LINK)

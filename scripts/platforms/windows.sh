@@ -1,7 +1,18 @@
 # Part of check_platforms.sh: a MinGW build, in conda-forge's Python for Windows, under Wine.
 
-quick_tests=(tests/util)
-more_tests=()
+quick_tests=(
+  tests/util/test_{atomic_write,folder_lock}.py
+  tests/cli/test_windows_console.py
+  tests/packing/test_packing.py
+)
+more_tests=(
+  tests/util/test_{child_process,progress}.py
+  tests/cli/test_{faults,overwriting}.py
+  tests/core/test_files.py
+  tests/corpus/test_corpus.py
+  tests/packing/test_{manifest,windows}.py
+  tests/tokenizer/test_processes.py
+)
 
 set_up() {
   apt_install wine wine64 g++-mingw-w64-x86-64-posix locales

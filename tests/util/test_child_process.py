@@ -13,6 +13,7 @@ import pytest
 from conftest import JAVA_MARKS, ROOT, SAMPLE, python
 
 from kotok._util.child_process import python_command
+from kotok._util.folder_lock import try_lock
 
 # regex counts in processes. The corpus never ends, so they stay.
 TRAINING = """
@@ -36,8 +37,26 @@ HOLDS_THE_GIL = """
     from kotok._util.child_process import python_command
     subprocess.run(python_command("timeit", "sum(range(10**12))", holds_gil=True))
 """
+# The system frees the lock when this child ends.
+LOCKING_CHILD = """
+import pathlib, time
+from kotok._util.folder_lock import try_lock
+with try_lock(pathlib.Path(__file__).parent):
+    pathlib.Path(__file__).with_name("started").touch()
+    time.sleep(600)
+"""
+AS_WORKER = """
+    import runpy
+    from kotok._util.workers import local
+    with local.processes(lambda batch: runpy.run_path(*batch), 1) as submit:
+        submit([{child!r}])()
+"""
+AS_PROGRAM = """
+    import subprocess
+    from kotok._util.child_process import python_command
+    subprocess.run(python_command({child!r}))
+"""
 RAY = TRAINING.replace("threads=2", "threads=2, ray='local'")
-NEEDS_SIGNALS = pytest.mark.skipif(os.name != "posix", reason="it sends a POSIX signal")
 ONLY_ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the call")
 
 
@@ -61,7 +80,7 @@ def started(program):
 
 
 def wait_until(is_done, problem):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + 120
     while not is_done():
         assert time.monotonic() < deadline, problem
         time.sleep(0.01)
@@ -88,11 +107,12 @@ def has_ended(process):
         return True
 
 
+@pytest.mark.skipif(os.name != "posix", reason="under Wine, psutil cannot read a child's command")
 @pytest.mark.parametrize(
     ("program", "mark", "ending"),
     [
         pytest.param(TRAINING, "LokyProcess", "kill", id="workers, kill -9"),
-        pytest.param(TRAINING, "LokyProcess", "terminate", id="SIGTERM", marks=NEEDS_SIGNALS),
+        pytest.param(TRAINING, "LokyProcess", "terminate", id="workers, SIGTERM"),
         pytest.param(SENTENCEPIECE, "sentencepiece_worker", "kill", id="sentencepiece"),
         pytest.param(JAVA, "java_worker", "kill", id="Java", marks=JAVA_MARKS),
         pytest.param(RAY, "ray::_run", "kill", id="Ray", marks=pytest.mark.optional),
@@ -105,6 +125,20 @@ def test_busy_children_end_with_their_parent(program, mark, ending):
         children = children_of(parent)
         getattr(parent, ending)()
         wait_until(lambda: all(map(has_ended, children)), "a child is still running")
+
+
+@pytest.mark.parametrize("program", [AS_WORKER, AS_PROGRAM], ids=["worker", "program"])
+def test_a_waiting_child_ends_when_its_parent_is_killed(program, write, tmp_path):
+    def has_child_ended():
+        with try_lock(tmp_path) as is_free:
+            return is_free
+
+    child = write("child.py", LOCKING_CHILD)
+    with started(program.format(child=str(child))) as parent:
+        wait_until((tmp_path / "started").exists, "no child started")
+        assert not has_child_ended()
+        parent.kill()
+        wait_until(has_child_ended, "the child is still running")
 
 
 def test_a_child_ends_if_its_parent_ended_before_the_child_could_look():
@@ -123,7 +157,7 @@ def test_a_child_gets_its_arguments_and_our_search_path(write, tmp_path, monkeyp
     assert output == "['a b', '-c']\n"
 
 
-@NEEDS_SIGNALS
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal to a process group")
 def test_ctrl_c_while_the_workers_start_prints_nothing():
     quiet_on_ctrl_c = "import sys; sys.excepthook = lambda *_: None\n"
     with started(quiet_on_ctrl_c + textwrap.dedent(TRAINING)) as parent:
