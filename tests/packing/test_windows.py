@@ -62,6 +62,7 @@ def test_a_pickle_names_the_folder_and_holds_no_ids(tmp_path, small, sample_line
     pickled = pickle.dumps(windows)
     assert len(pickled) < 1500
     assert pickle.loads(pickled)[0][0].tolist() == first
+    del windows  # Windows cannot delete a file that is mapped
     shutil.rmtree(tmp_path / "out")
     kotok.pack(SAMPLE, small, tmp_path / "out")
     with pytest.raises(KotokError, match="packed again"):
