@@ -2,7 +2,8 @@
 //
 // The pairs of a very long row wait in one list for each rank, and the lists are merged in order.
 // That takes linear time if each piece ranks after its two parts, as training makes them. A pair
-// whose rank has had its turn goes to a heap, which is emptied at once. Other rows use only the heap.
+// whose rank has had its turn goes to a heap, which is emptied at once. Shorter rows use only
+// the heap.
 #pragma once
 
 #include <algorithm>

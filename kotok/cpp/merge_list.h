@@ -27,8 +27,9 @@ class MergeList {
     size_t copy_tokens(uint32_t* to) const {
       size_t count = 0;
       for (size_t i = 0; i < size; ++i) {
-        to[count] = tokens[i];
-        count += to[count] != kAbsent;
+        const uint32_t token = tokens[i];
+        to[count] = token;
+        count += token != kAbsent;
       }
       return count;
     }
@@ -74,7 +75,7 @@ class MergeList {
   }
 
  private:
-  static constexpr size_t kRowsAtOnce = 16;
+  static constexpr size_t kRowsAtOnce = 32;
 
   void merge_in_turns(const Row* rows, size_t count, uint32_t limit) const {
     ShortRow states[kRowsAtOnce];
@@ -84,9 +85,9 @@ class MergeList {
       unfinished[i] = &states[i];
     }
     for (size_t active = count; active > 0;) {
-      for (size_t i = 0; i < active; ++i) unfinished[i]->finish_lookups(ranks_);
       size_t kept = 0;
       for (size_t i = 0; i < active; ++i) {
+        unfinished[i]->finish_lookups(ranks_);
         if (unfinished[i]->merge_next(limit, ranks_)) unfinished[kept++] = unfinished[i];
       }
       active = kept;

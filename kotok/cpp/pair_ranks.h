@@ -58,7 +58,9 @@ class PairRanks {
 
   Lookup start_lookup(uint32_t left, uint32_t right) const {
     const uint64_t pair = uint64_t{left} << kBits | right;
-    const size_t bucket = slot_of(pair * kHashMultiplier, buckets_.size());
+    // All pairs with kNoToken share one bucket, so that they never wait for memory.
+    const uint32_t may_merge = all_ones_if(std::max(left, right) != kNoToken);
+    const size_t bucket = slot_of(pair * kHashMultiplier, buckets_.size()) & may_merge;
     prefetch(&buckets_[bucket]);
     return {pair << kBits | kUsed, bucket};
   }

@@ -19,8 +19,7 @@ namespace kotok {
 
 class WordCache {
  public:
-  // A word with more characters, or more tokens, is not remembered.
-  static constexpr size_t kMaxChars = 15;
+  // A word with more tokens is not remembered.
   static constexpr size_t kMaxTokens = 6;
 
   struct Query {
@@ -34,9 +33,15 @@ class WordCache {
 
   // Returns a code of 16 bits for each character of `text`. No code is 0.
   static const uint16_t* codes_of(Text text, std::vector<uint16_t>& buffer) {
-    uint16_t* codes = room_for(buffer, text.size() + kKeyChars);
+    uint16_t* codes = room_for(buffer, text.size() + kKeyCodes);
+    // The first loop compiles to quick vector instructions. The second loop is seldom needed.
+    uint32_t all_bits = 0;
     for (size_t i = 0; i < text.size(); ++i) {
-      codes[i] = static_cast<uint16_t>((text[i] + 1) | all_ones_if(text[i] >= kFirstSharedCode));
+      codes[i] = static_cast<uint16_t>(text[i] + 1);
+      all_bits |= text[i] + 1;
+    }
+    for (size_t i = 0; all_bits > kSharedCode && i < text.size(); ++i) {
+      if (text[i] >= kSharedCode) codes[i] = kSharedCode;
     }
     return codes;
   }
@@ -44,13 +49,32 @@ class WordCache {
   // `codes` points into the result of `codes_of`. This starts to load the slot from memory, so it
   // is best to make many queries before the first `find`.
   Query query(const uint16_t* codes, size_t size) const {
-    const uint16_t* mask = &kOnesThenZeros[kKeyChars - std::min(size, kKeyChars)];
+    const uint16_t* mask = &kOnesThenZeros[kKeyCodes - std::min(size, kKeyCodes)];
     const auto four_at = [&](size_t i) { return load(codes + i) & load(mask + i); };
     const std::array<uint64_t, 4> key{four_at(0), four_at(4), four_at(8), four_at(12)};
     const uint64_t mixed = (key[0] + 3 * key[2]) * kHashMultiplier + key[1] + 5 * key[3];
     const size_t slot = slot_of((mixed ^ mixed >> 32) * kHashMultiplier, slots_.size());
     prefetch(&slots_[slot]);
     return {key, slot};
+  }
+
+  // Whether the word is too long for `query`, but not for `long_query`. Source code has many.
+  static bool is_long(Text word) {
+    return word.size() >= kKeyCodes && word.size() <= 2 * (kKeyCodes - 1) && highest(word) < 0x80;
+  }
+
+  // Puts two characters in each code. The first code is 0, unlike that of any other key.
+  Query long_query(Text word) const {
+    uint8_t bytes[2 * kKeyCodes] = {};
+    for (size_t i = 0; i < word.size(); ++i) bytes[2 + i] = static_cast<uint8_t>(word[i] + 1);
+    uint16_t codes[kKeyCodes];
+    std::memcpy(codes, bytes, sizeof codes);
+    return query(codes, kKeyCodes);
+  }
+
+  // Whether no other word has the same key. Only such words are added, so `find` need not check.
+  static bool can_hold(Text word) {
+    return word.size() < kKeyCodes ? highest(word) + 1 < kSharedCode : is_long(word);
   }
 
   // Returns how many tokens the word has, or 0 if it is not here. Always overwrites kMaxTokens.
@@ -66,9 +90,10 @@ class WordCache {
     return (other_key | other_stamp) == 0 ? static_cast<size_t>(stamp & kCountMask) : 0;
   }
 
-  // Reads kMaxTokens from `tokens`, of which `count` are the word's.
+  // Reads kMaxTokens from `tokens`, of which `count` are the word's. If the word `is_long`, the
+  // query must come from `long_query`.
   void add(const Query& query, Text word, const uint32_t* tokens, size_t count) const {
-    if (count > kMaxTokens || !has_own_key(word)) return;
+    if (count > kMaxTokens || !can_hold(word)) return;
     Slot& slot = slots_[query.slot];
     uint64_t stamp = read(slot.stamp);
     const uint64_t version = (stamp & ~kCountMask) + kVersionStep;
@@ -90,19 +115,15 @@ class WordCache {
   static constexpr uint64_t kCountMask = 7, kBusy = 8, kVersionStep = 16;
 
   static constexpr size_t kMaxSlots = (1 << 18) - 1;  // 16 MB
-  static constexpr size_t kKeyChars = kMaxChars + 1;
-  static constexpr char32_t kFirstSharedCode = 0xFFFE;  // all characters from here on have one code
+  static constexpr size_t kKeyCodes = 16;
+  static constexpr uint16_t kSharedCode = 0xFFFF;  // for all characters from U+FFFE on
   static constexpr auto kOnesThenZeros = [] {
-    std::array<uint16_t, 2 * kKeyChars> codes{};
-    for (size_t i = 0; i < kKeyChars; ++i) codes[i] = 0xFFFF;
+    std::array<uint16_t, 2 * kKeyCodes> codes{};
+    for (size_t i = 0; i < kKeyCodes; ++i) codes[i] = 0xFFFF;
     return codes;
   }();
 
-  // Whether no other word has the same key. Only such words are added, so `find` need not check.
-  static bool has_own_key(Text word) {
-    if (word.size() > kMaxChars) return false;
-    return *std::max_element(word.begin(), word.end()) < kFirstSharedCode;
-  }
+  static char32_t highest(Text word) { return *std::max_element(word.begin(), word.end()); }
 
   // With these orders, a reader that sees any part of a write then sees a newer stamp too.
   static uint64_t read(const Shared& from) { return from.load(std::memory_order_acquire); }

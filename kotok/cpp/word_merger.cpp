@@ -42,7 +42,7 @@ WordMerger::WordMerger(const Vocabulary& vocabulary, const MergeList& merges, ui
       is_whole_word_(vocabulary.size(), limit == vocabulary.size()),
       index_(vocabulary),
       syllables_(vocabulary, index_, merges, limit),
-      cache_(2 * size_t{vocabulary.size()}) {
+      cache_(4 * size_t{vocabulary.size()}) {
   std::fill_n(is_whole_word_.begin(), 256, true);
   for (const auto& [piece, left, right] : merges.all()) {  // the parts of a piece come before it
     is_whole_word_[piece] = piece < limit && is_whole_word_[left] && is_whole_word_[right];
@@ -57,7 +57,11 @@ void WordMerger::cache_pieces() {
   for (uint32_t piece = vocabulary_.size(); piece-- > 0;) {
     if (!is_whole_word_[piece] || !decode_utf8(vocabulary_.piece(piece), word)) continue;
     const uint32_t tokens[WordCache::kMaxTokens] = {piece};
-    cache_.add(cache_.query(WordCache::codes_of(word, buffer), word.size()), word, tokens, 1);
+    if (WordCache::is_long(word)) {
+      cache_.add(cache_.long_query(word), word, tokens, 1);
+    } else {
+      cache_.add(cache_.query(WordCache::codes_of(word, buffer), word.size()), word, tokens, 1);
+    }
   }
 }
 
@@ -116,8 +120,12 @@ size_t WordMerger::find_in_cache(const Units& words, Scratch& scratch) const {
 
 // Gives each miss a row of merged tokens.
 void WordMerger::merge_misses(const Units& words, Scratch& scratch) const {
-  size_t most_tokens = MergedSyllables::kSpareTokens;
-  for (const Scratch::Miss& miss : scratch.misses) most_tokens += utf8_size(words[miss.word]);
+  size_t most_tokens = std::max(MergedSyllables::kSpareTokens, WordCache::kMaxTokens);
+  for (Scratch::Miss& miss : scratch.misses) {
+    const Text word = words[miss.word];
+    most_tokens += utf8_size(word);
+    if (WordCache::is_long(word)) miss.query = cache_.long_query(word);
+  }
   uint32_t* next = room_for(scratch.row_tokens, most_tokens);
   MergeList::Row* rows = room_for(scratch.rows, scratch.misses.size());
   size_t count = 0;
@@ -132,16 +140,19 @@ void WordMerger::merge_misses(const Units& words, Scratch& scratch) const {
     }
     earlier = &miss;
     miss.row = count++;
-    rows[miss.row] = {next, write_first_tokens(words[miss.word], next, scratch)};
-    next += rows[miss.row].size;
+    // This is a long word's first chance in the cache. No merge will change the tokens from there.
+    size_t size = cache_.find(miss.query, next);
+    if (size == 0) size = write_first_tokens(words[miss.word], next, scratch);
+    rows[miss.row] = {next, size};
+    next += size;
   }
   merges_.apply_to_all(rows, count, limit_, scratch.merge_list);
 }
 
 // Writes the tokens from which merging starts, and returns their count.
 size_t WordMerger::write_first_tokens(Text word, uint32_t* row, Scratch& scratch) const {
-  // A short word that missed the cache is seldom a piece, so looking for it would not pay.
-  if (has_unmade_pieces_ || word.size() > WordCache::kMaxChars) {
+  // Most pieces are in the cache, so it does not pay to look for a word that missed it.
+  if (has_unmade_pieces_ || !WordCache::can_hold(word)) {
     row[0] = find_piece(word, scratch);
     if (row[0] != kAbsent && is_whole_word_[row[0]]) return 1;
   }

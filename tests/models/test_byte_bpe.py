@@ -58,7 +58,7 @@ def test_long_runs_merge_in_the_order_of_the_ranks(seed, alphabet):
     "units",
     [
         ("a", "a\0", "a\0\0", "\0"),
-        ("a" * 14, "a" * 15, "a" * 16, "a" * 17, "a" * 16 + "b"),
+        (*("a" * size for size in (14, 15, 16, 17, 29, 30, 31)), "a" * 16 + "b", "a" * 16 + "\0"),
         ("a\ufffd", "a\ufffe", "a\uffff", "a\U00010000", "a\U00010061", "a🍜", "aa", "a"),
         ("abcdef", "abcdefg", "bcdefgh", "bcdefghi"),
     ],
