@@ -49,6 +49,9 @@ void find_joints(const Analyzer& analyzer, const std::vector<Morpheme>& path, co
   joints.resize(count);
 }
 
+// Twin of `is_grammatical` in kotok/analyzers/base.py.
+bool is_grammatical_tag(Bytes tag) { return tag.substr(0, 1) == "J" || tag.substr(0, 1) == "E"; }
+
 }  // namespace
 
 PreTokenizer::PreTokenizer(Rules rules) : rules_(std::move(rules)) {
@@ -63,6 +66,9 @@ PreTokenizer::PreTokenizer(Rules rules) : rules_(std::move(rules)) {
   }
   if (finds_nouns() && rules_.kind != Kind::kMorphemes) {
     throw std::invalid_argument("only morphemes can join into compounds");
+  }
+  if (rules_.spells_content_only && (rules_.kind != Kind::kMorphemes || rules_.user_words)) {
+    throw std::invalid_argument("only plain morphemes tell content from particles");
   }
 }
 
@@ -94,6 +100,7 @@ Units PreTokenizer::split_next_chunk(Text text, size_t& position, Scratch& scrat
   size_t* bounds = room_for(scratch.bounds, most_units + 1);
   size_t count = 0;
   scratch.following_nouns.clear();
+  scratch.grammatical_starts.clear();
 
   const bool folds = rules_.folds_spaces, spans = rules_.spans_spaces;
   const bool has_space = position < start && start < end && text[start - 1] == U' ';
@@ -210,13 +217,20 @@ void PreTokenizer::find_marks(Text text, Scratch& scratch) const {
 void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
   scratch.cut_before.assign(chunk.size() + 1, false);
   scratch.joints.clear();
-  if (!rules_.dictionary && !rules_.regex && rules_.kind != Kind::kSentences) return;
+  const bool has_own_cuts = rules_.dictionary || rules_.regex || rules_.kind == Kind::kSentences;
+  if (!has_own_cuts && !scratch.given_cuts) return;
   scratch.seen.read(chunk);
   if (rules_.regex) return find_regex_cuts(scratch);
   const Text seen = scratch.seen.text();
   const auto cut = [&](size_t position) {
     scratch.cut_before[scratch.seen.source(position)] = true;
   };
+  if (scratch.given_cuts) {
+    for (const size_t position : *scratch.given_cuts) {
+      if (position > seen.size()) throw std::invalid_argument("a cut is outside its chunk");
+      cut(position);
+    }
+  }
   if (rules_.kind == Kind::kNounPhrases || rules_.kind == Kind::kSentences) {
     for_each_sentence_start(seen, cut);
   }
@@ -227,6 +241,10 @@ void PreTokenizer::find_cuts(Text chunk, Scratch& scratch) const {
   if (rules_.kind == Kind::kMorphemes) {
     for (const Morpheme& morpheme : path) cut(morpheme.start);
     if (finds_nouns()) find_joints(analyzer, path, scratch.seen, scratch.joints);
+    for (size_t i = 0; rules_.spells_content_only && i < path.size(); ++i) {
+      if (!is_grammatical_tag(analyzer.tag(i))) continue;
+      scratch.grammatical_starts.push_back(chunk.data() + scratch.seen.source(path[i].start));
+    }
     return;
   }
   // Collects the particles without a branch, because a processor cannot predict where they are.
@@ -250,9 +268,27 @@ void PreTokenizer::find_regex_cuts(Scratch& scratch) const {
   for (size_t i = 0; i < seen.size(); ++i) scratch.cut_before[scratch.seen.source(i)] = found[i];
 }
 
+Units PreTokenizer::spell(const Units& units, Scratch& scratch) const {
+  const auto spell_any = [&](char32_t c, std::u32string& out) { rules_.spellings->append(c, out); };
+  if (!rules_.spells_content_only) return scratch.spelled.rewrite(units, spell_any);
+
+  const std::vector<const char32_t*>& starts = scratch.grammatical_starts;
+  scratch.is_grammatical.clear();
+  for (const Text unit : units) {
+    const char32_t* start = unit.data() + (unit[0] == U' ');
+    const bool is_grammatical = std::binary_search(starts.begin(), starts.end(), start);
+    scratch.is_grammatical.insert(scratch.is_grammatical.end(), unit.size(), is_grammatical);
+  }
+  size_t position = 0;
+  return scratch.spelled.rewrite(units, [&](char32_t c, std::u32string& out) {
+    const bool is_grammatical = scratch.is_grammatical[position++];
+    if (is_grammatical && is_syllable(c)) return out.push_back(c);
+    spell_any(c, out);
+  });
+}
+
 Units PreTokenizer::finish_units(const Units& found, Scratch& scratch) const {
-  const auto spell = [&](char32_t c, std::u32string& out) { rules_.spellings->append(c, out); };
-  const Units units = rules_.spellings ? scratch.spelled.rewrite(found, spell) : found;
+  const Units units = rules_.spellings ? spell(found, scratch) : found;
   if (finds_nouns() && !scratch.following_nouns.empty()) {
     const FollowingNouns& nouns = scratch.following_nouns;
     if (rules_.compounds) return rules_.compounds->join(units, nouns, scratch.joined_bounds);

@@ -19,12 +19,17 @@ namespace kotok {
 
 class PreTokenizer {
  public:
+  using Cuts = std::vector<size_t>;
+
   struct Scratch {
     SeenChunk seen;
     Analyzer analyzer;
     std::vector<uint32_t> particles;
     std::vector<uint8_t> cut_before;
     std::vector<uint8_t> seen_cut_before;
+    const Cuts* given_cuts = nullptr;
+    std::vector<const char32_t*> grammatical_starts;  // of a chunk's particles and endings
+    std::vector<uint8_t> is_grammatical;              // by character of the chunk's units
     std::vector<size_t> bounds;
     RewrittenUnits spelled;
     std::vector<size_t> character_bounds;
@@ -58,12 +63,16 @@ class PreTokenizer {
     // Only for kMorphemes, and at most one of the two. The marks are for counting.
     std::shared_ptr<const Compounds> compounds;
     bool marks_runs;
-    std::shared_ptr<const DefaultRegex> regex = nullptr;  // only for kEojeols, which it cuts further
+    std::shared_ptr<const DefaultRegex> regex = nullptr;  // only for kEojeols
+    // Whether particles and endings keep their syllables. Only for kMorphemes with spellings, and
+    // not together with user words.
+    bool spells_content_only = false;
   };
 
   explicit PreTokenizer(Rules rules);
 
   bool folds_spaces() const { return rules_.folds_spaces; }
+  size_t chunk_chars() const { return rules_.chunk_chars; }
   bool keeps_text_whole() const { return rules_.kind == Kind::kWholeText; }
 
   // Calls `visit` with the units of each chunk, or of the whole text if it has a user word. If
@@ -83,6 +92,18 @@ class PreTokenizer {
     }
   }
 
+  // The same, with the cuts that someone else has found in what `SeenChunk` shows of each chunk.
+  // It does not look for user words.
+  template <typename Visit>
+  void for_each_chunk_cut_at(Text text, const std::vector<Cuts>& cuts, Scratch& scratch,
+                             Visit&& visit) const {
+    for (size_t position = 0, chunk = 0; position < text.size(); ++chunk) {
+      scratch.given_cuts = chunk < cuts.size() ? &cuts[chunk] : nullptr;
+      visit(finish_units(split_next_chunk(text, position, scratch), scratch));
+    }
+    scratch.given_cuts = nullptr;
+  }
+
   // Returns the first end of a chunk from `size` on, or else the end of the text. Cutting the text
   // there does not change its units.
   size_t part_end(RawText text, size_t size) const;
@@ -97,6 +118,7 @@ class PreTokenizer {
   void find_regex_cuts(Scratch& scratch) const;
   bool finds_nouns() const { return rules_.compounds || rules_.marks_runs; }
   void find_marks(Text text, Scratch& scratch) const;
+  Units spell(const Units& units, Scratch& scratch) const;
   Units finish_units(const Units& found, Scratch& scratch) const;
 
   Rules rules_;

@@ -100,7 +100,8 @@ class Regex(PreTokenizer):
 
     def cuts(self, chunk: str) -> Iterable[int]:
         try:
-            matches = self._compiled.finditer(chunk, timeout=TIMEOUT_SECONDS)
+            # Releasing the GIL around each match would take longer than most matches do.
+            matches = self._compiled.finditer(chunk, timeout=TIMEOUT_SECONDS, concurrent=False)
             return [edge for match in matches for edge in match.span()]
         except TimeoutError:
             raise KotokError(

@@ -6,6 +6,7 @@ from kotok._util import native_module
 from kotok.core.engines import reference
 from kotok.core.engines.base import Encode, ModelEngine, PreTokenizerEngine
 from kotok.core.engines.compounds import CompoundEngine
+from kotok.core.engines.given_cuts import GivenCutsEngine
 from kotok.core.engines.marking import MarkingEngine
 from kotok.core.engines.user_words import UserWordEngine
 from kotok.core.units import UnitRules
@@ -25,6 +26,8 @@ def for_pre_tokenizer(rules: UnitRules, words: UserWords | None = None) -> PreTo
 
         if twin := native.for_pre_tokenizer(rules, words):
             return twin
+        if engine := native.for_any_pattern(rules):
+            return UserWordEngine(engine, rules, words) if words else engine
     return in_python(rules, words)
 
 
@@ -46,7 +49,7 @@ def for_marked_units(rules: UnitRules, words: UserWords) -> PreTokenizerEngine:
 
 
 def is_native(pre_tokenizer: PreTokenizerEngine) -> bool:
-    wrappers = UserWordEngine | MarkingEngine | CompoundEngine
+    wrappers = UserWordEngine | MarkingEngine | CompoundEngine | GivenCutsEngine
     return not isinstance(pre_tokenizer, reference.PythonPreTokenizerEngine | wrappers)
 
 

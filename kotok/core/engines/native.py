@@ -1,5 +1,6 @@
 """Builds the native twin of a stage. A subclass has no twin, since it may override anything."""
 
+import dataclasses
 import functools
 
 from kotok._native import (
@@ -21,6 +22,7 @@ from kotok._native import (
 from kotok.analyzers.loose_jamo import LATEST_RULES
 from kotok.analyzers.mecab import native_dictionary
 from kotok.analyzers.user_word_matching import native_matcher
+from kotok.core.engines.given_cuts import GivenCutsEngine
 from kotok.core.units import UnitRules
 from kotok.models import Bpe, ByteBpe, FewestTokens, Model, MorphBpe, Unigram, WholeUnits, WordPiece
 from kotok.models.byte_bpe import MAX_NATIVE_PIECES, pieces_over_bytes
@@ -63,7 +65,9 @@ def for_pre_tokenizer(
     rules: UnitRules, words: UserWords | None = None, marks: bool = False
 ) -> PreTokenizerEngine | None:
     stage = rules.pre_tokenizer
-    if type(stage) not in _UNITS or rules.needs_tags or (marks and not rules.follows_pattern):
+    if type(stage) not in _UNITS or (marks and not rules.follows_pattern):
+        return None
+    if rules.needs_tags and (type(stage) is not Mecab or words):
         return None
     regex = None
     if isinstance(stage, Regex):
@@ -83,7 +87,17 @@ def for_pre_tokenizer(
         compounds=rules.compounds,
         marks_runs=rules.marks_runs,
         regex=regex,
+        spells_content_only=rules.needs_tags,
     )
+
+
+def for_any_pattern(rules: UnitRules) -> GivenCutsEngine | None:
+    """Return an engine for `regex` with a pattern that has no twin."""
+    stage = rules.pre_tokenizer
+    if type(stage) is not Regex:
+        return None
+    eojeols = for_pre_tokenizer(dataclasses.replace(rules, pre_tokenizer=Eojeol()))
+    return GivenCutsEngine(stage, eojeols) if eojeols else None
 
 
 def for_model(model: Model, layout: Layout) -> ModelEngine | None:

@@ -1,4 +1,4 @@
-"""The native twin of the default pattern of `regex` cuts as the `regex` package does."""
+"""The engines of `regex` make the same units as the reference, which runs the `regex` package."""
 
 import functools
 import sys
@@ -57,3 +57,18 @@ def test_a_saved_default_pattern_has_the_twin_and_another_pattern_has_none():
     assert engines.is_native(engines.for_pre_tokenizer(UnitRules(saved)))
     other = Regex(Regex().pattern.replace("{1,3}", "{1,2}"))
     assert engines.for_pre_tokenizer(UnitRules(other)).split("123") == [" 12", "3"]
+
+
+@given(
+    text=texts,
+    pattern=st.sampled_from([r"\p{Hangul}+", r" ?\S\S", r"(?r)\w{2}|$", r"\b"]),
+    folds=st.booleans(),
+    chunk_chars=st.sampled_from([3, CHUNK_CHARS]),
+    words=st.sampled_from([None, {"re": "NNP"}]),
+)
+def test_another_pattern_keeps_the_rules_for_chunks_and_white_space(
+    text, pattern, folds, chunk_chars, words
+):
+    rules = UnitRules(Regex(pattern), None, folds, chunk_chars)
+    expected = engines.in_python(rules, words).split(text)
+    assert engines.for_pre_tokenizer(rules, words).split(text) == expected
