@@ -10,7 +10,8 @@ namespace kotok {
 namespace {
 
 bool starts_word(Text text, size_t position) {
-  return (text[position] == U' ') & (text[position - 1] > U' ');
+  const bool is_space = text[position] == U' ', follows_word = text[position - 1] > U' ';
+  return is_space & follows_word;
 }
 
 bool holds_several_words(Text piece) {
