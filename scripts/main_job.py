@@ -53,7 +53,8 @@ def check_training() -> None:
 
     # This corpus is long enough for worker processes.
     Path("long.txt").write_bytes(SAMPLE.read_bytes() * 500)
-    run_command("train", "long.txt", "-s", "regex+bpe-900", "--threads", 2, "-q", "-o", "t.json")
+    in_python = ("-s", "regex+bpe-900", "--pattern", r"\w+")
+    run_command("train", "long.txt", *in_python, "--threads", 2, "-q", "-o", "t.json")
     assert kotok.load("t.json").vocab_size == 900
 
 

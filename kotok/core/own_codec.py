@@ -90,6 +90,8 @@ class OwnCodec(Codec):
         # The aligner needs each token's length, and a whole unknown unit has none.
         if not encoder or self._unknown_is_unit:
             return None
+        if unit_rules(self.parts).needs_tags:  # a syllable's length then depends on its tag
+            return None
         from kotok._native import Aligner
 
         decomposer, token_bytes = self.parts.normalizer.decomposer, self.token_bytes

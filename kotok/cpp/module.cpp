@@ -10,6 +10,7 @@
 #include "byte_bpe.h"
 #include "dictionary_binding.h"
 #include "encoder_binding.h"
+#include "given_cuts_binding.h"
 #include "json_binding.h"
 #include "pair_scores.h"
 #include "pruning.h"
@@ -32,11 +33,13 @@ PreTokenizer make_pre_tokenizer(PreTokenizer::Kind kind,
                                 MecabRules mecab_rules,
                                 const std::shared_ptr<WordMatcher>& user_words,
                                 const py::tuple& compounds, bool marks_runs,
-                                const std::shared_ptr<DefaultRegex>& regex) {
+                                const std::shared_ptr<DefaultRegex>& regex,
+                                bool spells_content_only) {
   PreTokenizer::Rules rules{kind,         shared_dictionary(mapped), nullptr, chunk_chars,
                             folds_spaces, spans_spaces,              pattern, mecab_rules,
                             user_words,   nullptr,                   marks_runs};
   rules.regex = regex;
+  rules.spells_content_only = spells_content_only;
   if (!compounds.empty()) rules.compounds = std::make_shared<Compounds>(to_pieces(compounds));
   std::map<char32_t, std::u32string> table;
   for (const auto& [code, spelling] : spellings) table[code.cast<uint32_t>()] = from_str(spelling);
@@ -117,8 +120,11 @@ PYBIND11_MODULE(_native, module) {
       .def(py::init(&make_pre_tokenizer), py::arg(), py::arg(), py::arg(), py::arg(), py::arg(),
            py::arg(), py::arg(), py::arg("rules") = MecabRules::kPlain,
            py::arg("user_words") = py::none(), py::arg("compounds") = py::tuple(),
-           py::arg("marks_runs") = false, py::arg("regex") = py::none())
+           py::arg("marks_runs") = false, py::arg("regex") = py::none(),
+           py::arg("spells_content_only") = false)
       .def("split", &split_text)
+      .def("seen_chunks", &seen_chunks)
+      .def("split_at", &split_at)
       .def("count", &count_texts);
 
   py::class_<PieceWorth>(module, "PieceWorth")

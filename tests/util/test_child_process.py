@@ -15,11 +15,11 @@ from conftest import JAVA_MARKS, ROOT, SAMPLE, python
 from kotok._util.child_process import python_command
 from kotok._util.folder_lock import try_lock
 
-# regex counts in processes. The corpus never ends, so they stay.
+# A user's pattern counts in processes. The corpus never ends, so they stay.
 TRAINING = """
     import itertools, kotok
     texts = itertools.repeat("동네 책방에서 친구를 만났다. " * 100)
-    kotok.train(texts, "regex+bpe-700", user_words=["책방"], threads=2)
+    kotok.train(texts, "regex+bpe-700", pattern="[가-힣]+", user_words=["책방"], threads=2)
 """
 # sentencepiece needs minutes for one long word.
 SENTENCEPIECE = """
@@ -169,6 +169,7 @@ def test_ctrl_c_while_the_workers_start_prints_nothing():
 def test_training_in_processes_is_clean_without_pgrep(write, tmp_path):
     corpus = write("a.txt", SAMPLE.read_text(encoding="utf-8") * 500)
     arguments = ["train", corpus, "-s", "regex+bpe-900", "--threads", "2", "-q", "-o", "t.json"]
+    arguments += ["--pattern", "[가-힣]+"]
     program = f"""
         import sys, kotok.cli
         print(kotok.cli.main({list(map(str, arguments))}), "loky" in sys.modules)
