@@ -46,6 +46,7 @@ RETURNED_CLASSES = (
     "analyzers.morpheme.Morpheme",
     "chunking.text_chunk.TextChunk",
     "core.agreement.Agreement",
+    "core.flat_encoding.FlatEncoding",
     "streaming.stream.DecodeStream",
     "model_input.bio.BioLabels",
     "model_input.answers.AnswerLabels",
