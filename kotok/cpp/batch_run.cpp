@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "buffers.h"
 #include "parallel.h"
 
 namespace kotok {
@@ -17,6 +18,14 @@ constexpr size_t kJobsPerWorker = 64;
 // so frequent that Ctrl-C is noticed within a second.
 constexpr size_t kMaxCharsBetweenPauses = 2'000'000;
 constexpr size_t kMinCharsBetweenPauses = 32768;
+
+// Callers' strings lie anywhere in memory, so the next one is fetched during the current one.
+void prefetch_start(RawText text) {
+  const auto* start = static_cast<const char*>(text.data);
+  prefetch(start);
+  prefetch(start + std::min<size_t>(text.size * text.char_bytes, 64));
+  prefetch(start + std::min<size_t>(text.size * text.char_bytes, 128));
+}
 
 }  // namespace
 
@@ -91,6 +100,7 @@ void BatchRun::encode(Job& job) const {
   const size_t end_text = job.to.text + (job.to.position > 0);
   ends.reserve(end_text - job.from.text);
   for (size_t index = job.from.text; index < end_text; ++index) {
+    if (index + 1 < end_text) prefetch_start(texts_[index + 1]);
     const size_t start = index == job.from.text ? job.from.position : 0;
     const bool is_cut = index == job.to.text;
     const RawText part = texts_[index].part(start, is_cut ? job.to.position : texts_[index].size);

@@ -1,6 +1,11 @@
 // Finds the cuts for units that may span several eojeols. Twin of kotok/pre_tokenizers/phrases.py.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "hangul.h"
 #include "lattice.h"
 #include "pos_ids.h"
 #include "text.h"
@@ -23,17 +28,47 @@ inline bool may_end_sentence(char32_t c) {
   return is_final_syllable || is_typed_jamo || is_stop(c) || c == U'~' || c == U'^' || c == U';';
 }
 
+// What each character can be, before a place and after it. A sentence can start at a place only if
+// a bit is set on both sides. That is rare, so a processor predicts the test.
+class SentenceEdges {
+ public:
+  static constexpr uint8_t kAtSpace = 1;
+  static constexpr uint8_t kAtStop = 2;
+
+  SentenceEdges() {
+    for (char32_t c = 0; c < roles_.size(); ++c) {
+      const int before = kAtSpace * (is_closer(c) || may_end_sentence(c)) | kAtStop * is_stop(c);
+      const int after = kAtSpace * (c == U' ') | kAtStop * is_syllable(c);
+      roles_[c] = static_cast<uint8_t>(before | after << 2);
+    }
+  }
+
+  uint32_t roles(char32_t c) const { return roles_[std::min<size_t>(c, roles_.size() - 1)]; }
+  static uint32_t shared(uint32_t last_roles, uint32_t next_roles) {
+    return last_roles & next_roles >> 2;
+  }
+
+ private:
+  std::array<uint8_t, 0x10000> roles_;
+};
+
+inline const SentenceEdges kSentenceEdges;
+
 // Calls `cut(position)` wherever a sentence may start.
 template <typename Cut>
 void for_each_sentence_start(Text chunk, Cut&& cut) {
-  for (size_t next = 1; next < chunk.size(); ++next) {
-    size_t last = next - 1;
-    if (chunk[next] == U' ') {
-      while (last > 0 && is_closer(chunk[last])) --last;
-      if (may_end_sentence(chunk[last])) cut(next + 1);
-    } else if (chunk[last] < 0xAC00 || chunk[last] > 0xD7A3) {
-      if (chunk[next] >= 0xAC00 && chunk[next] <= 0xD7A3 && is_stop(chunk[last])) cut(next);
+  uint32_t last_roles = 0;
+  for (size_t next = 0; next < chunk.size(); ++next) {
+    const uint32_t roles = kSentenceEdges.roles(chunk[next]);
+    const uint32_t edge = SentenceEdges::shared(std::exchange(last_roles, roles), roles);
+    if (KOTOK_LIKELY(edge == 0)) continue;
+    if (edge == SentenceEdges::kAtStop) {
+      cut(next);
+      continue;
     }
+    size_t last = next - 1;
+    while (last > 0 && is_closer(chunk[last])) --last;
+    if (may_end_sentence(chunk[last])) cut(next + 1);
   }
 }
 

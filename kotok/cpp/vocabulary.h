@@ -41,11 +41,12 @@ class Vocabulary {
   Text characters() const { return characters_; }
 
   // Appends the id of `piece`, or if that is kAbsent, the fallback for `character`.
-  void append(uint32_t piece, char32_t character, std::vector<TokenId>& ids) const {
-    if (piece < early_pieces_) {
-      ids.push_back(scheme_.first_piece + piece);
-    } else if (piece != kAbsent) {
-      ids.push_back(late_ids_[piece - early_pieces_]);
+  KOTOK_INLINE void append(uint32_t piece, char32_t character, std::vector<TokenId>& ids) const {
+    if (piece != kAbsent) {
+      const bool is_early = piece < early_pieces_;
+      // With a named id, GCC inlines push_back.
+      const TokenId id = is_early ? scheme_.first_piece + piece : late_ids_[piece - early_pieces_];
+      ids.push_back(id);
     } else {
       append_fallback(character, ids);
     }
