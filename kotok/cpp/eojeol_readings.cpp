@@ -40,8 +40,8 @@ const uint8_t* EojeolReadings::read(const Dictionary& dictionary, Text eojeol) {
     key[i] = static_cast<char16_t>(eojeol[i]);
     hash = (hash ^ eojeol[i]) * 0x9E3779B97F4A7C15u;
   }
-  if (entries_.empty()) entries_.resize(size_t{1} << kEntryBits);
-  Entry& entry = entries_[hash >> (64 - kEntryBits)];
+  if (!entries_) entries_.emplace(size_t{1} << kEntryBits);
+  Entry& entry = (*entries_)[hash >> (64 - kEntryBits)];
   if (entry.eojeol != key) {
     std::copy_n(analyze(dictionary, eojeol), eojeol.size(), entry.traits.begin());
     entry.eojeol = key;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analyzer.h"
+#include "large_array.h"
 
 namespace kotok {
 
@@ -41,7 +42,7 @@ class EojeolReadings {
   const uint8_t* analyze(const Dictionary& dictionary, Text eojeol);
   uint8_t traits_by_tag(size_t index, uint16_t pos_id);
 
-  std::vector<Entry> entries_;
+  std::optional<LargeArray<Entry>> entries_;
   std::vector<std::optional<uint8_t>> traits_by_pos_id_;
   Analyzer analyzer_;
   // The text that was analyzed last, and its traits.

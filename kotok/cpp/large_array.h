@@ -16,7 +16,7 @@ class LargeArray {
  public:
   // For a table that is read at random, huge pages save the processor most page lookups.
   explicit LargeArray(size_t size, [[maybe_unused]] bool wants_huge_pages = true) : size_(size) {
-    const size_t bytes = (size * sizeof(T) / kHugePageBytes + 1) * kHugePageBytes;
+    const size_t bytes = (size * sizeof(T) + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;
     size_t room = bytes + kHugePageBytes;
     block_.reset(std::calloc(room, 1));
     void* start = block_.get();

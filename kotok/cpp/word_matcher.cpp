@@ -12,6 +12,8 @@ namespace {
 
 constexpr size_t kContextChars = 12;
 constexpr size_t kLongChars = 4;
+// The first syllables of all that `is_plain_particles` accepts.
+constexpr Text kParticleStarts = U"의이을에는은가를로도으과와들만나까부보처";
 
 // Returns the length of a particle such as 에서 at the start of `text`, which another may follow.
 size_t first_particle_size(Text text) {
@@ -78,7 +80,13 @@ WordMatcher::WordMatcher(std::shared_ptr<const Dictionary> dictionary, const Pie
   }
   for (const Text word : words) {
     if (word.size() > kMaxWordChars) throw std::invalid_argument("a user word is too long");
-    states_.push_back(dictionary_->words().find(word));
+    const Lexicon& lexicon = dictionary_->words();
+    const Lexicon::State state = lexicon.find(word);
+    uint32_t bits = 0;
+    for (size_t i = 0; state != Lexicon::kDeadEnd && i < kParticleStarts.size(); ++i) {
+      if (lexicon.follow(state, kParticleStarts.substr(i, 1)) != Lexicon::kDeadEnd) bits |= 1u << i;
+    }
+    goes_on_with_.push_back(bits);
   }
 }
 
@@ -125,7 +133,7 @@ void WordMatcher::match_if_alone(Text text, size_t last_end, size_t start, size_
   }
   const Text stand_in = stand_ins_[stand_in_of_[word_index]][choose_stand_in(word, after)];
   const Text eojeol = text.substr(start - left, left + word.size() + right);
-  const Context context{eojeol, left, left + word.size(), stand_in, states_[word_index]};
+  const Context context{eojeol, left, left + word.size(), stand_in, word_index};
   if (left + right > 0 && !stands_alone(context, scratch)) return;
 
   std::u32string& masked = scratch.masked;
@@ -151,9 +159,9 @@ bool WordMatcher::joins(char32_t left, char32_t right) const {
 bool WordMatcher::stands_alone(const Context& context, Scratch& scratch) const {
   // A shortcut for the usual case. Only a longer dictionary word could make the answer no.
   const Text right = context.right();
-  if (context.start == 0 && is_plain_particles(right) &&
-      dictionary_->words().follow(context.state, right.substr(0, 1)) == Lexicon::kDeadEnd) {
-    return true;
+  if (context.start == 0 && is_plain_particles(right)) {
+    const uint32_t bits = goes_on_with_[context.word];
+    if (bits == 0 || (bits >> kParticleStarts.find(right[0]) & 1) == 0) return true;
   }
   const uint8_t* traits = scratch.readings.read(*dictionary_, context.eojeol);
   if (context.start > 0 && !starts_word(traits, context.start, context.is_long())) return false;

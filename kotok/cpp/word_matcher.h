@@ -57,7 +57,7 @@ class WordMatcher {
     size_t start;
     size_t end;
     Text stand_in;
-    Lexicon::State state;  // where the word leads in the dictionary's trie
+    uint32_t word;
 
     Text right() const { return eojeol.substr(end); }
     bool is_long() const;
@@ -72,7 +72,8 @@ class WordMatcher {
 
   std::shared_ptr<const Dictionary> dictionary_;
   PieceTrie trie_;
-  std::vector<Lexicon::State> states_;
+  // By word: a bit for each start of a particle that makes it a prefix of a dictionary word.
+  std::vector<uint32_t> goes_on_with_;
   std::vector<uint8_t> stand_in_of_;
   std::vector<StandIns> stand_ins_;
   std::string char_kinds_;
