@@ -23,18 +23,17 @@ Connections::Connections(Bytes matrix_bin, const Lexicon& words, const Lexicon& 
       cost_order_(words, unknown_words, file_.left_id_count, file_.right_id_count),
       tile_size_((file_.right_id_count + 3) / 4 * 4 * kTileLanes),  // whole cache lines
       columns_(file_.right_id_count),
-      lanes_(file_.left_id_count),
+      lanes_(file_.left_id_count, kNoLane),
       tile_is_ready_(cost_order_.tiles.size()),
-      row_is_ready_(file_.left_id_count),
+      row_ids_(file_.left_id_count),
       costs_(tile_size_ * (kCommonScale + cost_order_.tiles.size()) +
              kRowSize * file_.left_id_count),
       common_(costs_.data()),
-      rows_(common_ + tile_size_ * kCommonScale),
-      tiles_(rows_ + kRowSize * file_.left_id_count) {
+      tiles_(common_ + tile_size_ * kCommonScale),
+      rows_(tiles_ + tile_size_ * cost_order_.tiles.size()) {
   for (size_t i = 0; i < columns_.size(); ++i) {
     columns_[cost_order_.right_ids[i]] = static_cast<Column>(i * kTileLanes);
   }
-  for (size_t id = 0; id < lanes_.size(); ++id) lanes_[id] = static_cast<Lane>(kLanes + id);
   for (Lane lane = 0; lane < kCommonLanes; ++lane) lanes_[cost_order_.common[lane]] = lane;
   copy_lanes(cost_order_.common, common_);
   fill_tile(0);  // the end of a chunk reads it too
@@ -54,15 +53,21 @@ Lane Connections::prepare_lane(uint16_t left_id, std::optional<uint16_t> tile) {
   for (size_t i = 0; tile && i < kTileLanes; ++i) {
     if (cost_order_.tiles[*tile][i] == left_id) return static_cast<Lane>(kCommonLanes + i);
   }
-  if (!row_is_ready_[left_id]) fill_row(left_id);
+  if (lanes_[left_id] == kNoLane) lanes_[left_id] = add_row(left_id);
   return lanes_[left_id];
 }
 
 bool Connections::costs_at_most(uint16_t left_id, uint16_t other, int32_t margin) const {
+  if (left_id == other) return margin >= 0;
   const char* row = stored_row(left_id);
   const char* other_row = stored_row(other);
-  for (size_t i = 0; i < file_.right_id_count; ++i) {
-    if (read_item<int16_t>(row, i) - read_item<int16_t>(other_row, i) > margin) return false;
+  constexpr size_t kBlock = 128;
+  for (size_t start = 0; start < file_.right_id_count; start += kBlock) {
+    unsigned is_dearer = 0;  // a loop with no early exit compiles to vector instructions
+    for (size_t i = start; i < std::min(start + kBlock, file_.right_id_count); ++i) {
+      is_dearer |= read_item<int16_t>(row, i) - read_item<int16_t>(other_row, i) > margin;
+    }
+    if (is_dearer) return false;
   }
   return true;
 }
@@ -72,13 +77,14 @@ void Connections::fill_tile(size_t index) {
   tile_is_ready_[index] = true;
 }
 
-void Connections::fill_row(uint16_t left_id) {
+Lane Connections::add_row(uint16_t left_id) {
   const char* stored = stored_row(left_id);
-  int16_t* row = rows_ + left_id * kRowSize;
+  int16_t* row = rows_ + row_count_ * kRowSize;
   for (size_t i = 0; i < std::min(RowCosts::kCopiedColumns, file_.right_id_count); ++i) {
     row[i] = read_item<int16_t>(stored, cost_order_.right_ids[i]);
   }
-  row_is_ready_[left_id] = true;
+  row_ids_[row_count_] = left_id;
+  return static_cast<Lane>(kLanes + row_count_++);
 }
 
 template <size_t kCount>

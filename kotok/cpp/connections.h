@@ -15,7 +15,7 @@ namespace kotok {
 // Where a right id's costs start in a tile. So it is a multiple of kTileLanes.
 using Column = uint16_t;
 // The index of a left id's costs. The common lanes come first, and then the lanes of a tile. A left
-// id that has no lane gets kLanes plus the id.
+// id that has no lane gets kLanes plus the index of its row.
 using Lane = uint16_t;
 
 // A column's costs in the common lanes start at the column times this number.
@@ -31,8 +31,8 @@ struct LaneCosts {
 
 // The costs of a left id that has no lane, by column.
 struct RowCosts {
-  // These serve nearly all reads. A copy of all columns takes 10 MB more, and is 2% faster.
-  static constexpr size_t kCopiedColumns = 512;
+  // The first columns serve nearly all reads. The others are read from the file.
+  static constexpr size_t kCopiedColumns = 1024;
 
   const int16_t* copied;
   const char* stored;
@@ -55,7 +55,7 @@ class Connections {
 
   // Returns the index of the tile for the words that start with `c`. Fills the tile on first use.
   uint16_t prepare_tile(char32_t c);
-  // Returns the lane of a left id. If it has none, fills its row on first use.
+  // Returns the lane of a left id. If it has none, it gets a row on first use.
   Lane prepare_lane(uint16_t left_id, std::optional<uint16_t> tile);
 
   Column column(uint16_t right_id) const {
@@ -81,12 +81,13 @@ class Connections {
   }
 
   RowCosts in_row(Lane lane) const {
-    const size_t left_id = lane - kLanes;
-    return {rows_ + left_id * kRowSize, stored_row(left_id), cost_order_.right_ids.data()};
+    const size_t row = lane - kLanes;
+    return {rows_ + row * kRowSize, stored_row(row_ids_[row]), cost_order_.right_ids.data()};
   }
 
  private:
   static constexpr uint16_t kEdgeId = 0;
+  static constexpr Lane kNoLane = UINT16_MAX;
   // With one cache line more, the busy starts of all rows do not compete for the same cache sets.
   static constexpr size_t kRowSize = RowCosts::kCopiedColumns + 32;
 
@@ -101,7 +102,7 @@ class Connections {
     return file_.rows + sizeof(int16_t) * file_.right_id_count * left_id;
   }
   void fill_tile(size_t index);
-  void fill_row(uint16_t left_id);
+  Lane add_row(uint16_t left_id);
   template <size_t kCount>
   void copy_lanes(const std::array<uint16_t, kCount>& left_ids, int16_t* out) const;
 
@@ -109,13 +110,14 @@ class Connections {
   CostOrder cost_order_;
   size_t tile_size_;
   std::vector<Column> columns_;
-  std::vector<Lane> lanes_;
+  std::vector<Lane> lanes_;  // by left id: its common lane or its row, or else kNoLane
   std::vector<bool> tile_is_ready_;
-  std::vector<bool> row_is_ready_;
+  std::vector<uint16_t> row_ids_;  // left ids by row
+  size_t row_count_ = 0;
   LargeArray<int16_t> costs_;  // holds the next three, in this order
   int16_t* common_;
-  int16_t* rows_;
   int16_t* tiles_;
+  int16_t* rows_;
   Lane end_lane_;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kIdCount = 0x10000;
 constexpr size_t kFrequentColumns = 56;
-constexpr size_t kFrequentCharacters = 100;
+constexpr size_t kFrequentCharacters = 128;
 
 using Ids = std::vector<uint16_t>;
 using Usage = std::vector<size_t>;
@@ -57,33 +57,39 @@ Ids most_used_first(const Usage& usage, size_t count) {
   return ids;
 }
 
-using Entries = std::vector<Entry>;
-
-void append(EntryRange range, Entries& entries) {
-  for (uint32_t i = 0; i < range.count; ++i) entries.push_back(range[i]);
+bool contains(const CostOrder::CommonIds& common, uint16_t id) {
+  return std::count(common.begin(), common.end(), id) > 0;
 }
 
-// Appends the entries of the two-character words that start with `c`, the cheapest first.
-void append_longer_words(const Lexicon& words, ChildLister& lister, char32_t c, Entries& entries) {
-  std::vector<ChildLister::Child> children;
-  lister.append_children(words.find({&c, 1}), children);
-  const auto first = static_cast<ptrdiff_t>(entries.size());
-  for (const ChildLister::Child& child : children) append(words.entries_at(child.state), entries);
-  std::stable_sort(entries.begin() + first, entries.end(),
-                   [](const Entry& a, const Entry& b) { return a.cost < b.cost; });
+void add_if_new(uint16_t id, size_t left_id_count, Ids& ids) {
+  require(id < left_id_count, "an entry points past the connection matrix");
+  if (!std::count(ids.begin(), ids.end(), id)) ids.push_back(id);
 }
 
-Ids left_ids_outside(const CostOrder::CommonIds& common, const Entries& entries,
-                     size_t left_id_count) {
+Ids left_ids_outside(const CostOrder::CommonIds& common, EntryRange entries, size_t left_id_count) {
   Ids ids;
-  for (const Entry& entry : entries) {
-    const uint16_t id = entry.left_id;
-    require(id < left_id_count, "an entry points past the connection matrix");
-    if (!std::count(common.begin(), common.end(), id) && !std::count(ids.begin(), ids.end(), id)) {
-      ids.push_back(id);
-    }
+  for (uint32_t i = 0; i < entries.count; ++i) {
+    if (!contains(common, entries[i].left_id)) add_if_new(entries[i].left_id, left_id_count, ids);
   }
   return ids;
+}
+
+// Returns the entries of the two-character words that start with `c` and have no common lane. The
+// cheapest come first, since they are likely the most frequent.
+std::vector<Entry> longer_entries_outside(const CostOrder::CommonIds& common, const Lexicon& words,
+                                          ChildLister& lister, char32_t c) {
+  std::vector<ChildLister::Child> children;
+  lister.append_children(words.find({&c, 1}), children);
+  std::vector<Entry> found;
+  for (const ChildLister::Child& child : children) {
+    const EntryRange entries = words.entries_at(child.state);
+    for (uint32_t i = 0; i < entries.count; ++i) {
+      if (!contains(common, entries[i].left_id)) found.push_back(entries[i]);
+    }
+  }
+  std::stable_sort(found.begin(), found.end(),
+                   [](const Entry& a, const Entry& b) { return a.cost < b.cost; });
+  return found;
 }
 
 void fill_tiles(const Lexicon& words, const std::vector<ShortWord>& short_words,
@@ -92,9 +98,7 @@ void fill_tiles(const Lexicon& words, const std::vector<ShortWord>& short_words,
   std::vector<size_t> used_lanes;  // by tile
   size_t kept_common = kCommonLanes;
   for (size_t i = 0; i < short_words.size(); ++i) {
-    const char32_t c = short_words[i].c;
-    Entries entries;
-    append(short_words[i].entries, entries);
+    const auto [c, entries] = short_words[i];
     Ids own = left_ids_outside(cost_order.common, entries, left_id_count);
     // If a character has more ids than a tile holds, its ids take over the least used common lanes.
     // Such a lane may have held another id of this character, so the ids are listed again.
@@ -103,9 +107,9 @@ void fill_tiles(const Lexicon& words, const std::vector<ShortWord>& short_words,
       own = left_ids_outside(cost_order.common, entries, left_id_count);
     }
     if (i < kFrequentCharacters && own.size() < kTileLanes) {
-      append_longer_words(words, lister, c, entries);
-      own = left_ids_outside(cost_order.common, entries, left_id_count);
-      own.resize(std::min(own.size(), kTileLanes));
+      for (const Entry& entry : longer_entries_outside(cost_order.common, words, lister, c)) {
+        if (own.size() < kTileLanes) add_if_new(entry.left_id, left_id_count, own);
+      }
     }
     if (own.empty() || own.size() > kTileLanes) continue;
     size_t tile = 0;

@@ -7,10 +7,12 @@
 #define KOTOK_INLINE __forceinline
 #define KOTOK_NO_INLINE __declspec(noinline)
 #define KOTOK_LIKELY(condition) (condition)
+#define KOTOK_UNLIKELY(condition) (condition)
 #else
 #define KOTOK_INLINE inline __attribute__((always_inline))
 #define KOTOK_NO_INLINE __attribute__((noinline))
 #define KOTOK_LIKELY(condition) __builtin_expect(condition, 1)
+#define KOTOK_UNLIKELY(condition) __builtin_expect(condition, 0)
 #endif
 
 // GCC turns a short loop into vector instructions only if it has not unrolled it first.

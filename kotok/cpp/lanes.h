@@ -37,7 +37,7 @@ class PortableLanes {
   }
 
   KOTOK_INLINE void store(int32_t base, int16_t* out) {
-    for_each_lane([&](size_t lane, int16_t best) { out[lane] = static_cast<int16_t>(best - base); });
+    for_each_lane([&](size_t i, int16_t best) { out[i] = static_cast<int16_t>(best - base); });
   }
 
  private:

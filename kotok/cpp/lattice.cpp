@@ -28,7 +28,7 @@ template <typename Lanes>
 KOTOK_INLINE void connect_any_cost(int32_t cost, Column column, Lanes& lanes, int32_t& base) {
   base = base == kUnreachable ? cost : base;
   int32_t distance = cost - base;
-  if (!KOTOK_LIKELY(std::abs(distance) <= kReach)) {
+  if (KOTOK_UNLIKELY(std::abs(distance) > kReach)) {
     const int32_t shift = std::min(distance, lanes.first());
     const int32_t rise = std::min<int32_t>(-shift, UINT16_MAX);
     lanes.limit_and_add(static_cast<int16_t>(INT16_MAX - std::max(rise, 0)), rise);
@@ -58,8 +58,8 @@ KOTOK_INLINE int32_t Lattice::cost_by_short_word(size_t end, RowCosts costs) con
   return base + cheapest;
 }
 
-KOTOK_INLINE int32_t Lattice::cost_by_any_word(size_t end, RowCosts costs) const {
-  int32_t cheapest = cost_by_short_word(end, costs);
+KOTOK_INLINE int32_t Lattice::cost_by_nodes(size_t end, RowCosts costs) const {
+  int32_t cheapest = kUnreachable;
   for (uint32_t i = junctions_[end].first_node; i < junctions_[end].last_node; ++i) {
     cheapest = std::min(cheapest, nodes_[i].cost + costs[nodes_[i].candidate.column]);
   }
@@ -96,6 +96,13 @@ KOTOK_INLINE Lattice::Step Lattice::node_step(size_t end, Costs costs) const {
           rank_in(node.tie_order)};
 }
 
+// Returns the cost of the best path that ends at `end` and goes on into `lane`.
+KOTOK_INLINE int32_t Lattice::way_in(const Connections& connections, size_t end, Lane lane) const {
+  if (KOTOK_LIKELY(lane < kLanes)) return junctions_[end].base + junctions_[end].costs[lane];
+  const RowCosts costs = connections.in_row(lane);
+  return std::min(cost_by_short_word(end, costs), cost_by_nodes(end, costs));
+}
+
 // Returns the last word of the best path that ends at `end` and goes on into `lane`. The short word
 // wins a tie: no other word is shorter, and an unknown word comes after a dictionary word.
 KOTOK_INLINE Lattice::Step Lattice::step_back(const Connections& connections, size_t end,
@@ -103,14 +110,13 @@ KOTOK_INLINE Lattice::Step Lattice::step_back(const Connections& connections, si
   if (KOTOK_LIKELY(lane < kLanes)) {
     const Junction& junction = junctions_[end];
     const LaneCosts costs = connections.in_lane(lane, words_.places()[end].tile);
-    const int32_t cost = junction.base + junction.costs[lane];
+    const int32_t cost = way_in(connections, end, lane);
     const bool is_short = cost - junction.short_costs[lane] == junction.short_base;
     return is_short ? short_step(end, costs, cost) : node_step(end, costs);
   }
   const RowCosts costs = connections.in_row(lane);
-  const int32_t cost = cost_by_any_word(end, costs);
-  const bool is_short = cost == cost_by_short_word(end, costs);
-  return is_short ? short_step(end, costs, cost) : node_step(end, costs);
+  const int32_t cost = cost_by_short_word(end, costs);
+  return cost <= cost_by_nodes(end, costs) ? short_step(end, costs, cost) : node_step(end, costs);
 }
 
 // Connects the short word that ends here to the empty lanes. Returns the base of the lanes.
@@ -136,24 +142,22 @@ KOTOK_INLINE int32_t Lattice::connect_short_word(size_t end, Lanes& lanes) {
 template <typename Lanes>
 KOTOK_INLINE void Lattice::connect_nodes(const Dictionary& dictionary, Text chunk, size_t end,
                                          Lanes& lanes, int32_t& base) {
+  junctions_[end].first_node = node_count_;
   Node* node = nodes_.data() + node_count_;
   for (uint32_t i = words_.places()[end].first_word; i != WordFinder::kNoWord;) {
     const WordFinder::Word& word = words_.word(i);
     i = word.next_with_same_end;
-    const Junction& from = junctions_[word.position];
-    if (!KOTOK_LIKELY(from.base != kUnreachable)) continue;
-    const int16_t* penalties = dictionary.index().penalties(chunk[word.position] == U' ');
-    uint32_t order = tie_order(end - word.position, word.is_unknown * kFirstUnknownRank);
+    const size_t position = word.position;
+    if (KOTOK_UNLIKELY(junctions_[position].base == kUnreachable)) continue;
+    const int16_t* penalties = dictionary.index().penalties(chunk[position] == U' ');
+    uint32_t order = tie_order(end - position, word.is_unknown * kFirstUnknownRank);
     node_count_ += word.candidate_count;
     const Cell* cell = cells_ + word.cell;
     const Cell* last = cell + word.candidate_count;
     do {
       const Candidate& candidate = cell->candidate;
-      const int32_t way_in =
-          KOTOK_LIKELY(candidate.lane < kLanes)
-              ? from.base + from.costs[candidate.lane]
-              : cost_by_any_word(word.position, dictionary.connections().in_row(candidate.lane));
-      const int32_t cost = way_in + candidate.cost + penalties[candidate.pos_id];
+      const int32_t cost = way_in(dictionary.connections(), position, candidate.lane) +
+                           candidate.cost + penalties[candidate.pos_id];
       node->candidate = candidate;
       node->tie_order = order++;
       node->cost = cost;
@@ -163,10 +167,11 @@ KOTOK_INLINE void Lattice::connect_nodes(const Dictionary& dictionary, Text chun
   }
 }
 
+// Completes the junction, once all words that end here are connected.
 template <typename Lanes>
 KOTOK_INLINE void Lattice::store_costs(size_t end, Lanes& lanes, int32_t base) {
   Junction& junction = junctions_[end];
-  junction.last_node = static_cast<uint32_t>(node_count_);
+  junction.last_node = node_count_;
   junction.base = base;
   if (base == kUnreachable) return;
   const int32_t shift = lanes.first() + WordIndex::kUsualCost;
@@ -178,14 +183,13 @@ template <typename Lanes>
 KOTOK_INLINE void Lattice::find_costs(const Dictionary& dictionary, Text chunk) {
   const Connections& connections = dictionary.connections();
   const WordFinder::Place* places = words_.places();
-  const auto add_unknown_words = [&](size_t position) {
-    words_.add_unknown_words(dictionary, chunk, position);
-    room_for(nodes_, 1 + words_.candidate_count());
-  };
-  add_unknown_words(0);
-  room_for(junctions_, chunk.size() + 1)[0].first_node = 0;
-  nodes_[0] = {{0, connections.start_column(), 0, 0}, 0, 0};
+  room_for(junctions_, chunk.size() + 1);
+  if (places[0].may_need_unknown_words) words_.add_unknown_words(dictionary, chunk, 0);
+
+  // The first junction has one node, which stands for the start of the chunk.
+  room_for(nodes_, 1 + words_.candidate_count())[0] = {{0, connections.start_column(), 0, 0}, 0, 0};
   node_count_ = 1;
+  junctions_[0].first_node = 0;
   junctions_[0].short_base = kUnreachable;
   Lanes start(connections.common(), connections.tile(places[0].tile));
   start.connect(0, connections.start_column());
@@ -194,10 +198,12 @@ KOTOK_INLINE void Lattice::find_costs(const Dictionary& dictionary, Text chunk) 
   for (const size_t end : words_) {
     Lanes lanes(connections.common(), connections.tile(places[end].tile));
     int32_t base = connect_short_word(end, lanes);
-    junctions_[end].first_node = static_cast<uint32_t>(node_count_);
     connect_nodes(dictionary, chunk, end, lanes, base);
     store_costs(end, lanes, base);
-    if (!KOTOK_LIKELY(!places[end].may_need_unknown_words || base == kUnreachable)) add_unknown_words(end);
+    if (KOTOK_UNLIKELY(places[end].may_need_unknown_words && base != kUnreachable)) {
+      words_.add_unknown_words(dictionary, chunk, end);
+      room_for(nodes_, 1 + words_.candidate_count());
+    }
   }
 }
 

@@ -76,7 +76,8 @@ class Lattice {
   template <typename Lanes>
   void store_costs(size_t end, Lanes& lanes, int32_t base);
   int32_t cost_by_short_word(size_t end, RowCosts costs) const;
-  int32_t cost_by_any_word(size_t end, RowCosts costs) const;
+  int32_t cost_by_nodes(size_t end, RowCosts costs) const;
+  int32_t way_in(const Connections& connections, size_t end, Lane lane) const;
 
   Step step_back(const Connections& connections, size_t end, Lane lane) const;
   template <typename Costs>
@@ -87,7 +88,7 @@ class Lattice {
   const Cell* cells_ = nullptr;  // of the dictionary in use
   WordFinder words_;
   std::vector<Node> nodes_;
-  size_t node_count_ = 0;
+  uint32_t node_count_ = 0;
   std::vector<Junction> junctions_;
   std::vector<Morpheme> path_;
 };

@@ -79,7 +79,7 @@ void WordFinder::find_places(WordIndex& index, Text chunk) {
   uint16_t* end = room_for(ends_, chunk.size());
   uint16_t position = 0;
   for (const char32_t c : chunk) {
-    if (!KOTOK_LIKELY(initials[c].has(Initial::kIsReady))) index.prepare(c);
+    if (KOTOK_UNLIKELY(!initials[c].has(Initial::kIsReady))) index.prepare(c);
     *end = ++position;
     end += c != U' ';
   }
@@ -90,47 +90,45 @@ void WordFinder::take_first_characters(const Dictionary& dictionary) {
   const Initial* initials = dictionary.index().initials();
   const Cell* cells = dictionary.index().cells();
   const char32_t* chars = chars_.data();
-
+  const Connections& connections = dictionary.connections();
+  Place* places = places_.data();
+  uint8_t* has_follower = has_follower_.data();
   Cursor* cursor = room_for(cursors_, end_count_);
-  uint16_t position = 0;
-  for (const uint16_t end : *this) {
-    const Initial& initial = initials[chars[end - 1]];
+
+  size_t position = 0;
+  std::array<Column, 2> rare_columns{};  // of the character before
+  for (const size_t end : *this) {
+    const size_t start = end - 1;
+    const Initial& initial = initials[chars[start]];
+    const uint32_t flags = initial.flags.load(std::memory_order_relaxed);
+    const uint16_t tile = initial.tile;
+    const CellRange candidates = initial.short_candidates(start > position);
     const char32_t next = chars[end];
-    const bool continues =
-        initial.has(next == U' ' ? Initial::kPrecedesSpace : Initial::kStartsLongerWord);
     const uint32_t slot = initial.table + home_slot(next, initial.table_size);
+    const uint32_t continues = Initial::continues(flags, next);
+
+    // Prefetch what the next round and the lattice will read.
     prefetch(cells + (slot & all_ones_if(continues)));
-    *cursor = {slot, position, end};
+    prefetch(cells + candidates.first);
+    prefetch(cells + candidates.first + candidates.count);
+    for (const Column column : rare_columns) prefetch(connections.tile(tile) + column);
+    rare_columns = initial.rare_columns;
+
+    *cursor = {slot, static_cast<uint16_t>(position), static_cast<uint16_t>(end)};
     cursor += continues;
+    has_follower[position] = initial.candidate_count;
+    places[position].may_need_unknown_words = flags & Initial::kMayStartUnknownWord;
+    places[position].start = static_cast<uint16_t>(start);
+    places[position].tile = tile;
+    places[end].short_cell = candidates.first;
+    places[end].short_position = static_cast<uint16_t>(position);
+    places[end].short_count = static_cast<uint8_t>(candidates.count);
+    if (KOTOK_UNLIKELY(flags & Initial::kIsIrregular)) {
+      add(initial.candidates(), position, end, false);
+    }
     position = end;
   }
   cursor_count_ = static_cast<size_t>(cursor - cursors_.data());
-
-  Place* places = places_.data();
-  uint8_t* has_follower = has_follower_.data();
-  const Initial* previous = &initials[U' '];
-  position = 0;
-  for (const uint16_t end : *this) {
-    const uint16_t start = end - 1;
-    const Initial& initial = initials[chars[start]];
-    const CellRange candidates = initial.short_candidates(start > position);
-    // Prefetch what the lattice will read.
-    prefetch(cells + candidates.first);
-    prefetch(cells + candidates.first + candidates.count);
-    const int16_t* tile = dictionary.connections().tile(initial.tile);
-    for (const Column column : previous->rare_columns) prefetch(tile + column);
-
-    has_follower[position] = initial.candidate_count;
-    places[position].may_need_unknown_words = initial.has(Initial::kMayStartUnknownWord);
-    places[position].start = start;
-    places[position].tile = initial.tile;
-    places[end].short_cell = candidates.first;
-    places[end].short_position = position;
-    places[end].short_count = static_cast<uint8_t>(candidates.count);
-    if (initial.has(Initial::kIsIrregular)) add(initial.candidates(), position, end, false);
-    previous = &initial;
-    position = end;
-  }
 }
 
 // Until `link_words`, a word that is found holds its end in place of its link.

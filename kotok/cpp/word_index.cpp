@@ -56,7 +56,7 @@ WordIndex::WordIndex(const Lexicon& words, const Lexicon& unknown_words,
     : words_(words),
       char_classes_(char_classes),
       connections_(connections),
-      initials_(kCodePointCount, false),
+      initials_(kCodePointCount),
       cells_(std::min(kMaxCells, 2 * (words.unit_count() + words.all_entries().count +
                                       unknown_words.all_entries().count))),
       lister_(words),
@@ -122,8 +122,8 @@ void WordIndex::add_initial(char32_t c, Lexicon::State state) {
   initial.flags.store(flags, std::memory_order_release);
 }
 
-// Leaves out a candidate if another one with the same right id beats it after every word. That is
-// true for one candidate in ten. Returns how many candidates were added.
+// Leaves out a candidate if another one with the same right id beats it after every word. In Korean
+// text, that is one candidate in ten. Returns how many candidates were added.
 uint8_t WordIndex::add_short_candidates(EntryRange entries, const Cell* candidates,
                                         bool after_space) {
   const auto cost_of = [&](uint32_t rank) {
@@ -188,7 +188,8 @@ uint32_t WordIndex::add_table(Lexicon::State state, uint16_t tile, size_t depth)
   const size_t first = children_.size();
   lister_.append_children(state, children_);
   const size_t last = children_.size();
-  const auto size = static_cast<uint32_t>((last - first) * 3 / 2);
+  // The tables of first characters are searched most, so they get more empty slots.
+  const auto size = static_cast<uint32_t>((last - first) * (depth == 1 ? 4 : 3) / 2);
   const uint32_t table = cell_count_;
   take_cells(size);
   for (size_t i = first; i < last; ++i) {

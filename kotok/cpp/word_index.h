@@ -43,6 +43,12 @@ struct Initial {
 
   bool has(Flag flag) const { return flags.load(std::memory_order_acquire) & flag; }
 
+  // Returns 1 if a word may go on with `next`, and otherwise 0.
+  static uint32_t continues(uint32_t flags, char32_t next) {
+    static_assert(kStartsLongerWord == 1 && kPrecedesSpace == 2);
+    return flags >> (next == U' ') & 1;
+  }
+
   CellRange candidates() const {
     return {table - spaced_count - short_count - candidate_count, candidate_count};
   }
@@ -62,7 +68,7 @@ class WordIndex {
   WordIndex(const Lexicon& words, const Lexicon& unknown_words, const CharClasses& char_classes,
             Connections& connections, const std::map<uint16_t, int16_t>& space_penalties);
 
-  // Adds the words that start with `c`, if its initial is not ready. Safe from any number of threads.
+  // Adds the words that start with `c`, unless its initial is ready. Safe from many threads.
   void prepare(char32_t c);
   const Initial* initials() const { return initials_.data(); }
   const Cell* cells() const { return cells_.data(); }

@@ -72,6 +72,22 @@ def test_long_words_far_cheaper_than_their_parts(check):
         check(f"{word}에서 {word}{word}")
 
 
+@needs_reference
+def test_syllables_with_many_entries_between_any_neighbours(check, sample_lines):
+    """The index leaves out entries that can never win, with or without a space before them."""
+    rng = random.Random(0)
+    neighbours = "".join(sample_lines)
+    for syllable in "이하가지해서나와다어도한" * 100:
+        before, after = rng.choices(neighbours, k=2)
+        check(before + rng.choice(["", " "]) + syllable + after)
+
+
+@needs_reference
+def test_characters_that_differ_from_a_syllable_only_in_their_plane(check):
+    for plane in range(1, 17):
+        check("학" + chr(plane * 0x10000 + ord("교")) + "에서")
+
+
 def test_costs_too_large_for_16_bits_give_the_same_path(sample_lines):
     """Every path pays one penalty for each space here, so its size cannot matter."""
     files = open_dictionary()[1:5]
