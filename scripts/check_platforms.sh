@@ -71,7 +71,7 @@ install_kotok() {
   copy_changes resources/ "$site/kotok/resources"
   copy_changes kotok/cpp/ "$work/build/cpp"
   copy_changes tests scripts pyproject.toml "$work/checkout"
-  make --silent --jobs "${KOTOK_JOBS:-$(nproc)}" --directory "$work/build" \
+  make --silent --keep-going --jobs "${KOTOK_JOBS:-$(nproc)}" --directory "$work/build" \
     --file "$root/scripts/platforms/module.mk" PYBIND11="$pybind11_headers" "${@:2}"
   cp "$work/build/module.bin" "$site/kotok/$1"
 }
@@ -97,8 +97,10 @@ check_platform() {
 
   say "the same ids"
   run_python scripts/platforms/same_ids.py check ../../expected_ids.json
-  say "the main job"
-  run_python scripts/main_job.py
+  if $runs_all || [[ $platform != arm ]]; then # it is slow under QEMU
+    say "the main job"
+    run_python scripts/main_job.py
+  fi
   say "tests"
   local tests=("${quick_tests[@]}")
   if $runs_all; then tests+=("${more_tests[@]}"); fi

@@ -12,6 +12,8 @@ more_tests=(
   tests/corpus/test_corpus.py
   tests/packing/test_{manifest,windows}.py
   tests/tokenizer/test_processes.py
+  # This one needs transformers, which is not installed here.
+  --deselect "tests/cli/test_overwriting.py::test_each_command_refuses_its_input[export -t tok.json"
 )
 
 set_up() {
