@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from kotok._util.wording import format_count
 from kotok.errors import warn
 
 _SHOWN = 3
@@ -46,17 +47,13 @@ class Tally:
         return ", ".join(reasons) or "nothing"
 
     def __str__(self) -> str:
-        parts = [f"Read {_format_count(self.texts, 'text')} ({self.characters:,} characters)"]
+        parts = [f"Read {format_count(self.texts, 'text')} ({self.characters:,} characters)"]
         if self.files:
-            parts.append(f"from {_format_count(self.files, 'file')}")
+            parts.append(f"from {format_count(self.files, 'file')}")
         if self.columns:
             more = " and others" if len(self.columns) > _SHOWN else ""
             parts.append(f"in {', '.join(map(repr, list(self.columns)[:_SHOWN]))}{more}")
         if self.counts_files:
-            counts = f"{_format_count(self.counts_files, 'file')} of saved counts"
+            counts = f"{format_count(self.counts_files, 'file')} of saved counts"
             parts = [*parts, "and", counts] if self.texts else ["Read", counts]
         return f"{' '.join(parts)}; skipped {self.describe_skipped()}"
-
-
-def _format_count(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

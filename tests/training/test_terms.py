@@ -18,6 +18,8 @@ def test_python_gives_what_the_command_prints(command, write):
         for word, saved, times, morphemes, example in terms
     ]
     assert "Read 12 texts" in messages
+    assert "Found 2 terms," in messages
+    assert "Found 1 term," in command("terms", path, "--top", "1")[2]
 
 
 def test_terms_are_user_words_and_are_not_proposed_again():

@@ -3,6 +3,7 @@
 import argparse
 
 from kotok._util.overwriting import check_standard_output
+from kotok._util.wording import format_count
 from kotok.cli.console import note, write_lines
 from kotok.cli.corpus_options import add_corpus_arguments, corpus_from
 from kotok.cli.inputs import corpus_input, tokenizer_input
@@ -45,8 +46,8 @@ def run(arguments: argparse.Namespace) -> None:
     )
     if not arguments.quiet:
         note(corpus.report)
-        saved = sum(term.tokens_saved for term in terms)
-        note(f"Found {len(terms):,} terms, which would save about {saved:,} tokens here")
+        saved = format_count(sum(term.tokens_saved for term in terms), "token")
+        note(f"Found {format_count(len(terms), 'term')}, which would save about {saved} here")
 
 
 def _as_cell(example: str) -> str:
