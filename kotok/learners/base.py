@@ -214,9 +214,14 @@ class Learner(ABC):
             [' 책방', '에']
         """
 
-    def _ids_left(self, taken: int, needs: str) -> int:
-        if self.vocab_size < taken:
-            raise KotokError(
-                f"{self.vocab_size:,} ids cannot hold {needs}; ask for a size of at least {taken}"
+    def _ids_left(self, taken: int, needs: str, has_optional_bytes: bool = False) -> int:
+        if self.vocab_size >= taken:
+            return self.vocab_size - taken
+        fix = f"ask for a size of at least {taken}"
+        # An unknown token may need one of the ids that the bytes leave.
+        if has_optional_bytes and self.vocab_size > taken - len(BYTE_PIECES):
+            fix += (
+                f", or free {len(BYTE_PIECES)} ids with byte_fallback=False (--no-byte-fallback), "
+                "which loses any text that has no piece"
             )
-        return self.vocab_size - taken
+        raise KotokError(f"{self.vocab_size:,} ids cannot hold {needs}; {fix}")

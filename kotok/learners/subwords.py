@@ -45,6 +45,7 @@ class SubwordLearner(Learner):
             fixed_ids + len(alphabet),
             f"this corpus's alphabet of {len(alphabet):,} characters (see character_coverage) "
             f"and the {fixed_ids} ids for special tokens, bytes and white space",
+            has_optional_bytes=constraints.layout.byte_fallback,
         )
         fragments: Mapping[str, int]
         if constraints.spans_spaces:  # nearly all phrases are distinct, and would fill the memory

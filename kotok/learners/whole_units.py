@@ -38,7 +38,11 @@ class WholeUnitLearner(Learner):
         unit_counts = check_unit_counts(unit_counts, constraints)
         white_space = constraints.white_space_pieces
         fixed_ids = constraints.fixed_ids + len(white_space)
-        room = self._ids_left(fixed_ids, "the special tokens, bytes and white space")
+        room = self._ids_left(
+            fixed_ids,
+            "the special tokens, bytes and white space",
+            has_optional_bytes=constraints.layout.byte_fallback,
+        )
         chosen = self._pick_frequent(unit_counts, room, constraints)
         if constraints.layout.byte_fallback:
             counts = Counter({unit: unit_counts[unit] for unit in chosen})

@@ -1,5 +1,6 @@
 """The learners on textbook cases, and the options of training."""
 
+import warnings
 from collections import Counter
 from fractions import Fraction
 from itertools import pairwise
@@ -228,3 +229,18 @@ def test_shrinking_stops_at_the_alphabet():
 def test_options_that_make_no_sense_are_refused(strategy, options, message):
     with pytest.raises(KotokError, match=message):
         kotok.train(SAMPLE, f"{strategy}-1k", **options)
+
+
+@pytest.mark.parametrize("strategy", ["jamo-200", "jamo+eojeol+bpe-200"])
+def test_a_size_with_no_room_for_the_bytes_offers_to_leave_them_out(strategy):
+    with pytest.raises(KotokError, match=r"at least \d+, or .*--no-byte-fallback"):
+        kotok.train(SAMPLE, strategy)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", KotokWarning)  # the sample has fewer than 200 jamo
+        assert kotok.train(SAMPLE, strategy, byte_fallback=False).vocab_size <= 200
+
+
+@pytest.mark.parametrize("strategy", ["jamo-20", "eojeol+bpe-200", "eojeol+bbpe-200"])
+def test_leaving_out_the_bytes_is_not_offered_where_it_cannot_help(strategy):
+    with pytest.raises(KotokError, match=r"ask for a size of at least \d+$"):
+        kotok.train(SAMPLE, strategy)
