@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from llm_parts.others import in_tiktoken, llm_tokenizers
-from timing.race import one_core, seconds_for
+from llm_parts.others import llm_tokenizers
 
 import kotok
 from kotok.cli.console import OneLineParser, note, run_command, write_lines
@@ -27,7 +26,6 @@ _SHIPPED = ("gpt+morphbpe-64k", "gpt+morphbpe-128k", "gpt-phrases+morphbpe-128k"
 _TRAIN_ONCE = Path(__file__).with_name("llm_parts") / "train_once.py"
 _NGRAM_LINE_STEP = 3
 _RARE_USES = (1, 10, 100)
-_SPEED_ROUNDS = 5
 
 Rows = Iterator[list[str]]
 
@@ -99,32 +97,6 @@ def ngram(setup: Setup) -> Rows:
         yield [name, f"{ngram_scores(tokenizer, train, domains, 1)[0].value:.3f}"]
 
 
-def speed(setup: Setup) -> Rows:
-    """MB/s on one core, text by text: kotok / tiktoken with the same vocabulary"""
-    documents = setup.texts_by_file("documents/test")
-    texts = {"Korean": setup.korean("test"), "English": documents["english"]}
-    texts["Code"] = documents["code"]
-    yield ["", *texts]
-    for name, tokenizer in setup.tokenizers.items():
-        with one_core():
-            cells = [_speeds(tokenizer, batch) for batch in texts.values()]
-        yield [name, *cells]
-
-
-def _speeds(tokenizer: kotok.Tokenizer, texts: list[str]) -> str:
-    encoders = (tokenizer.encode, in_tiktoken(tokenizer).encode_ordinary)
-    if any(encoders[0](text) != encoders[1](text) for text in texts):
-        raise kotok.KotokError(
-            "tiktoken gives other ids, so the times are not valid; give NFC text"
-        )
-    seconds = [0.0, 0.0]
-    for turn in range(2 * _SPEED_ROUNDS):
-        batch = texts[turn // 2 :: _SPEED_ROUNDS]
-        seconds[turn % 2] += seconds_for(list, map(encoders[turn % 2], batch))
-    megabytes = sum(len(text.encode()) for text in texts) / 1e6
-    return " / ".join(f"{megabytes / max(total, 1e-9):.1f}" for total in seconds)
-
-
 def training(setup: Setup) -> Rows:
     """`kotok.train` beside the BpeTrainer of tokenizers, with the same pattern and size"""
     yield ["", "Seconds", "After reading", "Peak MB"]
@@ -137,9 +109,7 @@ def training(setup: Setup) -> Rows:
             yield [f"{strategy}, {library}", *figures]
 
 
-_SECTIONS = {
-    section.__name__: section for section in (lengths, rare_pieces, ngram, speed, training)
-}
+_SECTIONS = {section.__name__: section for section in (lengths, rare_pieces, ngram, training)}
 
 
 def main() -> int:

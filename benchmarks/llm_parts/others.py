@@ -1,18 +1,13 @@
-"""The tokenizers of well-known LLMs, and tiktoken on one of kotok's vocabularies."""
+"""The tokenizers of well-known LLMs."""
 
 import importlib.util
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import tiktoken
 
 import kotok
 from kotok.cli.console import note
 from kotok.foreign.tiktoken_ranks import TiktokenTokenizer
-from kotok.models.byte_bpe import ByteBpe, pieces_over_bytes
-from kotok.own_tokenizer import OwnTokenizer, parts_of
 from kotok.pre_tokenizers import Gpt
 
 
@@ -29,16 +24,6 @@ def llm_tokenizers(reference: Path) -> Iterator[tuple[str, kotok.Tokenizer]]:
         yield "Tekken", TiktokenTokenizer(ranks.encode(), "tekken", config["pattern"])
     if path := _package_file("llama_models", "llama4/tokenizer.model"):
         yield "Llama 4", kotok.load(path, pattern="o200k_base")
-
-
-def in_tiktoken(tokenizer: kotok.Tokenizer) -> Any:
-    parts = parts_of(tokenizer) if isinstance(tokenizer, OwnTokenizer) else None
-    if not (parts and isinstance(parts.model, ByteBpe) and isinstance(parts.pre_tokenizer, Gpt)):
-        raise kotok.KotokError(f"tiktoken cannot run {tokenizer!r}; give a gpt+morphbpe tokenizer")
-    pieces = enumerate(pieces_over_bytes(parts.model), len(tokenizer.special_tokens))
-    ranks = {piece.encode("latin-1"): token_id for token_id, piece in pieces}
-    pattern = parts.pre_tokenizer.pattern
-    return tiktoken.Encoding("kotok", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
 
 
 def _package_file(package: str, name: str) -> Path | None:

@@ -111,7 +111,7 @@ def test_llm_runs_every_section(write, tmp_path, sample_lines):
     )
     result = benchmark("llm.py", tmp_path / "corpora", SHARED / "reference", "-t", path)
     assert result.returncode == 0, result.stderr
-    for row in ("NTREX en", "Noun edges: a", "Bits a", "MB/s", "gpt+morphbpe-700, tokenizers"):
+    for row in ("NTREX en", "Noun edges: a", "Bits a", "gpt+morphbpe-700, tokenizers"):
         assert row in result.stdout
     assert "failed" not in result.stdout
 
