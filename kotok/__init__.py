@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from kotok.training.llm.embeddings import resize_embeddings
     from kotok.training.pipeline import Pipeline
     from kotok.training.terms.proposal import propose_terms
-    from kotok.tying.embedding import MorphemeEmbedding
+    from kotok.tying.embedding import MorphemeEmbedding as MorphemeEmbedding
 else:
 
     def __getattr__(name):
@@ -63,13 +63,13 @@ else:
 
 _old_paths.install()
 
+# MorphemeEmbedding is public too. It is left out, or `from kotok import *` would import PyTorch.
 __all__ = [
     "Corpus",
     "Encoding",
     "KotokError",
     "KotokWarning",
     "ModelInput",
-    "MorphemeEmbedding",
     "Pipeline",
     "Shards",
     "Tokenizer",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from torch import Tensor, nn
     from torch.nn import Module
 else:
-    # `from kotok import *` must work without PyTorch. The constructor then says how to install it.
+    # `help(kotok)` must work without PyTorch. The constructor then says how to install it.
     try:
         Module = require("torch", "MorphemeEmbedding").nn.Module
     except KotokError:

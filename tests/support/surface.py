@@ -16,9 +16,9 @@ OF_PYTORCH = ("forward", "extra_repr")
 
 
 def exported():
-    """Return everything that an `__all__` lists, by its full name."""
+    """Return everything that an `__all__` lists, and MorphemeEmbedding, by its full name."""
     modules = [kotok, *(getattr(kotok, name) for name in MODULES)]
-    return {
+    return {"kotok.MorphemeEmbedding": kotok.MorphemeEmbedding} | {
         f"{module.__name__}.{name}": getattr(module, name)
         for module in modules
         for name in module.__all__

@@ -95,11 +95,18 @@ def test_kortok_pieces():
     assert morphemes_of_pieces(tok) == {"[UNK]": "", "▁": "", "학": "학"}
 
 
+def test_importing_every_name_does_not_import_pytorch():
+    result = python(
+        "from kotok import *; import sys; print('kotok.tying.embedding' in sys.modules)"
+    )
+    assert result.stdout.split() == ["False"], result.stderr
+
+
 def test_without_pytorch_the_parts_work_and_the_embedding_says_what_to_install():
     program = """
         import sys
         sys.modules["torch"] = None
-        from kotok import *
+        from kotok import KotokError, MorphemeEmbedding, load
         tok = load("mecab+bpe-8k")
         print(tok.morpheme_parts()[-500:])
         try:
