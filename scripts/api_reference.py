@@ -64,6 +64,7 @@ Entries = dict[str, Entry]
 def reference() -> str:
     """Return the text of the page."""
     package: Any = griffe.load("kotok", search_paths=[ROOT], allow_inspection=False)
+    package.exports = sorted([*package.exports, "MorphemeEmbedding"])  # see kotok/__init__.py
     returned = {package[path].name: package[path] for path in RETURNED_CLASSES}
     chapters = [
         ("kotok", package.docstring.value, exports_of(package)),
