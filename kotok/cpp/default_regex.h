@@ -1,13 +1,13 @@
 // Matches the default pattern of `regex`. Twin of kotok/pre_tokenizers/pattern.py.
 #pragma once
 
-#include "character_classes.h"
+#include "unicode_classes.h"
 
 namespace kotok {
 
 class DefaultRegex {
  public:
-  using Ranges = CharacterClasses::Ranges;
+  using Ranges = UnicodeClasses::Ranges;
 
   // `letters` include the combining marks. `word_characters` are those of \w, which decide on \b.
   DefaultRegex(size_t max_digits, const Ranges& letters, const Ranges& numbers,
@@ -58,8 +58,8 @@ class DefaultRegex {
   }
 
   size_t max_digits_;
-  CharacterClasses classes_{kSymbol};
-  CharacterClasses is_word_{false};
+  UnicodeClasses classes_{kSymbol};
+  UnicodeClasses is_word_{false};
 };
 
 }  // namespace kotok

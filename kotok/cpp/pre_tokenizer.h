@@ -26,8 +26,8 @@ class PreTokenizer {
     Analyzer analyzer;
     std::vector<uint32_t> particles;
     std::vector<uint8_t> cut_before;
-    std::vector<uint8_t> seen_cut_before;
-    const Cuts* given_cuts = nullptr;
+    std::vector<uint8_t> seen_cut_before;             // the same, by position in `seen`
+    const Cuts* given_cuts = nullptr;                 // set only within `for_each_chunk_cut_at`
     std::vector<const char32_t*> grammatical_starts;  // of a chunk's particles and endings
     std::vector<uint8_t> is_grammatical;              // by character of the chunk's units
     std::vector<size_t> bounds;

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <array>
 
-#include "character_classes.h"
+#include "unicode_classes.h"
 
 namespace kotok {
 
 class SplitPattern {
  public:
-  using Ranges = CharacterClasses::Ranges;
+  using Ranges = UnicodeClasses::Ranges;
 
   SplitPattern(bool has_phrases, const Ranges& letters, const Ranges& combining_marks,
                const Ranges& numbers, const Ranges& white_space)
@@ -161,7 +161,7 @@ class SplitPattern {
   }
 
   bool has_phrases_;
-  CharacterClasses classes_{kOtherSymbol};
+  UnicodeClasses classes_{kOtherSymbol};
   // By class, the next state for each state. A shift is quicker than a second lookup would be.
   std::array<uint64_t, 256> next_states_{};
 };

@@ -77,7 +77,8 @@ class WordCache {
     return word.size() < kKeyCodes ? highest(word) + 1 < kSharedCode : is_long(word);
   }
 
-  // Returns how many tokens the word has, or 0 if it is not here. Always overwrites kMaxTokens.
+  // Returns how many tokens the word has, or 0 if it is not here. In both cases it overwrites
+  // kMaxTokens items of `tokens`.
   size_t find(const Query& query, uint32_t* tokens) const {
     const Slot& slot = slots_[query.slot];
     const uint64_t stamp = read(slot.stamp);
@@ -90,8 +91,8 @@ class WordCache {
     return (other_key | other_stamp) == 0 ? static_cast<size_t>(stamp & kCountMask) : 0;
   }
 
-  // Reads kMaxTokens from `tokens`, of which `count` are the word's. If the word `is_long`, the
-  // query must come from `long_query`.
+  // Reads kMaxTokens items of `tokens`. The first `count` are the word's. If the word `is_long`,
+  // the query must come from `long_query`.
   void add(const Query& query, Text word, const uint32_t* tokens, size_t count) const {
     if (count > kMaxTokens || !can_hold(word)) return;
     Slot& slot = slots_[query.slot];

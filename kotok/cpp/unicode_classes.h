@@ -11,13 +11,13 @@
 namespace kotok {
 
 // Each class is a bit, so that a set of classes is a number too.
-class CharacterClasses {
+class UnicodeClasses {
  public:
   // The first and the last code point of each range.
   using Ranges = std::vector<std::pair<uint32_t, uint32_t>>;
 
   // A character that is in no range has the class `other`.
-  explicit CharacterClasses(uint8_t other) : classes_(kCodePoints, other) {}
+  explicit UnicodeClasses(uint8_t other) : classes_(kCodePoints, other) {}
 
   // Gives these characters the class `bit`, in place of the one that they had.
   void set(const Ranges& ranges, uint8_t bit) {
