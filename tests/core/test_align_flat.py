@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 from awkward_text import texts
-from conftest import trained
+from conftest import train_small, trained
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -74,3 +74,19 @@ def test_a_bad_text_is_named(strategy):
     ]:
         with pytest.raises(KotokError, match=message):
             tokenizer(strategy).align_flat(bad)
+
+
+def test_a_users_decomposer_may_have_long_spellings(own_registry):
+    @kotok.register
+    class Keystrokes(kotok.normalizers.Jamo):
+        name = "my_keystrokes"
+
+        def spellings(self):
+            return {ord("괜"): "rhoss"}
+
+        def recompose(self, spelled):
+            return spelled.replace("rhoss", "괜")
+
+    tok = train_small(["괜찮다"] * 2, "my_keystrokes+eojeol-1k")
+    assert tok.align("괜찮다 괜찮다").offsets == [(0, 3), (3, 7)]
+    assert tok.align_flat(["괜찮다 괜찮다"]).offsets.tolist() == [[0, 3], [3, 7]]

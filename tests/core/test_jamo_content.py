@@ -33,3 +33,14 @@ def test_both_twins_agree_on_real_sentences_with_compounds(sample_lines):
     text = "\n".join(["동네책방에서", *sample_lines])
     assert fast.split(text)[:2] == [compound, "에서"]
     assert fast.split(text) == slow.split(text)
+
+
+def test_the_spellings_of_a_subclass_leave_endings_as_they_are():
+    class WithLatin(Jamo):
+        def spellings(self):
+            return super().spellings() | {ord("ㅂ"): "q"}
+
+    rules = UnitRules(Mecab(), WithLatin(content_only=True))
+    units = engines.for_pre_tokenizer(rules).split("가ㅂ니다")
+    assert units == rules.split("가ㅂ니다")
+    assert units[-1] == "ㅂ니다"

@@ -67,7 +67,8 @@ def for_pre_tokenizer(
     stage = rules.pre_tokenizer
     if type(stage) not in _UNITS or (marks and not rules.follows_pattern):
         return None
-    if rules.needs_tags and (type(stage) is not Mecab or words):
+    is_plain_jamo_content = type(rules.decomposer) is Jamo and type(stage) is Mecab and not words
+    if rules.needs_tags and not is_plain_jamo_content:
         return None
     regex = None
     if isinstance(stage, Regex):
