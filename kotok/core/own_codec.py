@@ -12,7 +12,7 @@ from kotok.core.token_bytes import TokenBytes
 from kotok.core.units import UnitRules
 from kotok.core.vocabulary import own_vocabulary
 from kotok.models import FewestTokens, WholeUnits
-from kotok.normalizers import Identity
+from kotok.normalizers import NFD, Identity, Jamo
 from kotok.normalizers.base import own_spans
 from kotok.normalizers.chain import Chain
 from kotok.pre_tokenizers import Byte
@@ -92,9 +92,11 @@ class OwnCodec(Codec):
             return None
         if unit_rules(self.parts).needs_tags:  # a syllable's length then depends on its tag
             return None
+        decomposer, token_bytes = self.parts.normalizer.decomposer, self.token_bytes
+        if decomposer and type(decomposer) not in (Jamo, NFD):  # its spellings may be too long
+            return None
         from kotok._native import Aligner
 
-        decomposer, token_bytes = self.parts.normalizer.decomposer, self.token_bytes
         return Aligner(
             encoder,
             self.vocabulary.pieces,
