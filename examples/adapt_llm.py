@@ -77,9 +77,9 @@ def adapt(arguments: argparse.Namespace) -> None:
     korean = Lines(tokenizer, korean_lines, "Korean")
     text = TrainingText(korean, Lines(tokenizer, english_lines, "English"), arguments.ngram_share)
 
+    # 2. Give each new token its rows. This also refuses a tokenizer that does not extend the base.
+    kotok.resize_embeddings(model, base, tokenizer)
     if tokenizer.vocab_size > old_size:
-        # 2. Give each new token its rows.
-        kotok.resize_embeddings(model, base, tokenizer)
         starting_rows.untie_head(model)
         curve.add_point("Mean rows", model, tokenizer)
         if arguments.rows == "counts":
@@ -98,6 +98,8 @@ def adapt(arguments: argparse.Namespace) -> None:
 
     # 4. Train everything.
     start = curve.tflops
+    if start >= arguments.tflops:
+        raise kotok.KotokError(f"the new rows alone took {start:.3g} TFLOPs; give more --tflops")
     steps = training.train_all(model, text, arguments.tflops - start, arguments.rate)
     for point in range(1, POINTS):
         curve.follow(steps, until=start + (arguments.tflops - start) * point / POINTS)
@@ -126,7 +128,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--add", type=int, default=8000, help="how many tokens to add")
     add("--tokenizer", help="use this extended tokenizer, or the model's own to add no tokens")
     add("--rows", choices=("counts", "mean"), default="counts", help="how the new rows start")
-    add("--tflops", type=float, default=30, help="the compute; 30 take 10 minutes on one core")
+    add("--tflops", type=float, default=30, help="the compute; 30 take 14 minutes on one core")
     add("--rate", type=float, default=5e-4, help="the learning rate")
     add("--ngram-share", type=float, default=0.875, help="the share of targets from counts, 0 to 1")
     add("--lines", type=int, default=150_000, help="how many Korean lines to sample")
@@ -136,8 +138,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--tflops, --rate and --lines must be above 0")
     if not 0 <= arguments.ngram_share <= 1:
         parser.error("--ngram-share must be from 0 to 1")
-    if arguments.output.exists() and any(arguments.output.glob("*.safetensors")):
-        parser.error(f"{arguments.output} holds a model already; choose another folder")
+    if arguments.output.is_file() or any(arguments.output.glob("*")):
+        parser.error(f"{arguments.output} is not an empty folder; choose a new one")
     return arguments
 
 

@@ -25,11 +25,13 @@ def scored_lines(files: Sequence[Path]) -> list[str]:
     firsts = [line for file in files for line in islice(kotok.Corpus(file), share)]
     if not firsts:
         raise kotok.KotokError(f"{files[0]} has no text; give a file with some lines to score")
-    return [line[:LINE_CHARACTERS] for line in firsts]
+    return [line.lstrip()[:LINE_CHARACTERS] for line in firsts]
 
 
 def _after_line_end(tokenizer: kotok.Tokenizer, line: str) -> torch.Tensor:
-    return torch.tensor(tokenizer.encode("\n")[-1:] + tokenizer.encode(line))
+    """Return the ids of a line end and the line, as training has them."""
+    leading_spaces = len(tokenizer.encode("\n")) - 1  # Llama 2 puts a space before each text
+    return torch.tensor(tokenizer.encode("\n" + line)[leading_spaces:])
 
 
 @torch.no_grad()

@@ -41,7 +41,7 @@ class Lines:
 
 
 class Followers:
-    """Finds the tokens that follow the same context elsewhere in the text."""
+    """Finds the next tokens of all positions that have the same longest frequent context."""
 
     def __init__(self, ids: Tensor) -> None:
         self._contexts = _longest_frequent_contexts(ids[:-1])

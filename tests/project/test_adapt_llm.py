@@ -71,6 +71,20 @@ def test_the_base_is_a_control(adapt, base):
     assert bits["Trained"] < bits["The base"]
 
 
+def test_a_tokenizer_of_another_model_is_refused(adapt, tmp_path):
+    import llm_bases
+
+    (tmp_path / "other").mkdir()
+    llm_bases.gpt2(tmp_path / "other")
+    with pytest.raises(SystemExit, match="is not an extension of"):
+        adapt("--tokenizer", tmp_path / "other")
+
+
+def test_too_little_compute_is_named(adapt):
+    with pytest.raises(SystemExit, match="give more --tflops"):
+        adapt("--tflops", 1e-6)
+
+
 def test_too_little_text_is_named(adapt, write):
     with pytest.raises(SystemExit, match="the English text has only"):
         adapt("--english", write("en.txt", "Hello."))
