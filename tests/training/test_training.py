@@ -103,7 +103,7 @@ def test_a_small_corpus_gives_a_smaller_vocabulary_and_a_warning():
 @pytest.mark.parametrize("model", ["bpe", "unigram"])
 def test_a_size_below_the_alphabet_names_the_smallest_that_works(model):
     # 7 special tokens, 256 bytes, 22 white space pieces and 3 syllables
-    with pytest.raises(KotokError, match=r"alphabet of 3 characters.* at least 288$"):
+    with pytest.raises(KotokError, match=r"alphabet of 3 characters.* at least 288, or free"):
         kotok.train(["가나다"], f"eojeol+{model}-287")
     assert kotok.train(["가나다"], f"eojeol+{model}-288").vocab_size == 288
 
